@@ -1,0 +1,51 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.programs import ServerProcess
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI everything is installed, so a skip there means that something went untested."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Give each test, and the programs it starts, a data folder of its own."""
+    for name in [name for name in os.environ if name.startswith("HIGHCARD_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HIGHCARD_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "games.db"
+
+
+@pytest.fixture
+def serve(tmp_path, db):
+    """Start `highcard serve` with these flags, by default on the test's database."""
+    servers = []
+
+    def start(*flags, db=db, wait=True, **popen_options):
+        server = ServerProcess(db, tmp_path / f"server-{len(servers)}.log", *flags, **popen_options)
+        servers.append(server)
+        server.launch()
+        if wait:
+            server.wait_until_listening()
+        return server
+
+    yield start
+    for server in servers:
+        server.kill()
