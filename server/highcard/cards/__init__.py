@@ -1,0 +1,1 @@
+"""Cards, decks, hands, players and shuffles."""

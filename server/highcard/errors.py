@@ -1,0 +1,36 @@
+"""The errors that users see. Each message names its cause and stands on its own."""
+
+
+class HighcardError(Exception):
+    """An operation failed."""
+
+
+class BadInput(HighcardError):
+    """What the user gave cannot be used."""
+
+
+class Refusal(HighcardError):
+    """A command or request was refused. ``code`` is one of the protocol's error codes."""
+
+    def __init__(self, code: str, message: str, *, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.retry_after = retry_after
+
+
+class UnknownGame(Refusal):
+    def __init__(self, game: str) -> None:
+        super().__init__("unknown_game", f"there is no game {game!r}")
+
+
+class CorruptGame(Refusal):
+    def __init__(self, game: str, cause: str) -> None:
+        super().__init__("corrupt_game", f"the log of game {game} is damaged: {cause}")
+
+
+class StorageFailed(Refusal):
+    """The database did not answer. Whether a write landed is unknown, and a retry is safe."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("storage_failed", f"the database failed: {cause}", retry_after=0.5)

@@ -1,0 +1,1 @@
+"""The rules. No I/O: time and entropy arrive with the command."""

@@ -1,0 +1,94 @@
+"""Turn a command into events, or refuse it. Deciding changes nothing."""
+
+from typing import Final
+
+from highcard.cards.deck import Deck
+from highcard.cards.shuffles import MAX_SEED
+from highcard.errors import Refusal
+from highcard.rules import commands as c
+from highcard.rules import dealing, seating, turns
+from highcard.rules.dealer import Dealer
+from highcard.rules.events import FORMAT_VERSION, RULES_VERSION, Event, GameAborted, GameCreated
+from highcard.rules.names import is_inert
+from highcard.rules.state import Game
+
+MAX_SEATS: Final = 10
+MAX_CLOCK_MS: Final = 86_400_000
+MAX_PACE_MS: Final = 60_000
+_MAX_REASON_LENGTH: Final = 200
+
+
+def create(game_id: str, settings: c.Settings, at: str, dealer: Dealer) -> GameCreated:
+    """Return the first event of a game."""
+    _check(settings)
+    return GameCreated(
+        seq=1,
+        at=at,
+        game=game_id,
+        kind=settings.kind,
+        format=FORMAT_VERSION,
+        rules=RULES_VERSION,
+        seats=settings.seats,
+        packs=settings.packs,
+        bots=settings.bots,
+        shuffle=settings.shuffle,
+        clock_ms=settings.clock_ms,
+        pace_ms=settings.pace_ms,
+        unlisted=settings.unlisted,
+        open=settings.kind != "game"
+        or settings.seed is not None
+        or settings.bots == settings.seats,
+        commitment=dealer.commitment(game_id),
+        seed=settings.seed,
+        repeat_packs=settings.repeat_packs,
+    )
+
+
+def settings_of(created: GameCreated) -> c.Settings:
+    return c.Settings(**{name: getattr(created, name) for name in c.Settings.__struct_fields__})
+
+
+def decide(game: Game, command: c.Command, at: str, dealer: Dealer) -> list[Event]:
+    """Return the events that a command causes, numbered on from the game's last."""
+    if isinstance(command, c.Play):
+        return turns.play(game, command, at, dealer)
+    if isinstance(command, c.Join):
+        return seating.join(game, command, at, dealer)
+    if isinstance(command, c.Leave):
+        return seating.leave(game, command, at)
+    if isinstance(command, c.Resign):
+        return turns.resign(game, command, at, dealer)
+    if isinstance(command, c.DealOut):
+        return dealing.deal_out(game, at, dealer)
+    if game.ending:
+        raise Refusal("game_over", "the game has ended")
+    if not (0 < len(command.reason) <= _MAX_REASON_LENGTH and is_inert(command.reason)):
+        raise Refusal("bad_request", "the reason for an abort is one short line of text")
+    return [GameAborted(game.seq + 1, at, command.reason, dealer.secret)]
+
+
+def _check(settings: c.Settings) -> None:
+    kind, seats = settings.kind, settings.seats
+    _within("seats", seats, 2 if kind == "game" else 1, 1 if kind == "deck" else MAX_SEATS)
+    _within("packs", settings.packs, 1, Deck.MAX_PACKS)
+    _within("the number of bots", settings.bots, 0, seats if kind == "game" else 0)
+    _within("the clock in milliseconds", settings.clock_ms, 0, MAX_CLOCK_MS)
+    _within("the pace in milliseconds", settings.pace_ms, 0, MAX_PACE_MS)
+    if settings.repeat_packs is not None:
+        if kind != "deck":
+            raise Refusal("bad_request", "only `deck` is repeated with other packs")
+        _within("packs", settings.repeat_packs, 1, Deck.MAX_PACKS)
+    if settings.seed is None:
+        if settings.shuffle != "fair":
+            raise Refusal("bad_request", f"the {settings.shuffle} shuffle needs a seed")
+        return
+    _within("the seed", settings.seed, 1, MAX_SEED)
+    if kind == "game" and seats - settings.bots > 1:
+        raise Refusal(
+            "bad_request", "a seed gives the deck away, so it allows at most one remote seat"
+        )
+
+
+def _within(what: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise Refusal("bad_request", f"{what} must be from {least} to {most}, not {value}")
