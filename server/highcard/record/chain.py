@@ -1,0 +1,72 @@
+"""Canonical JSON, and the hash chain over it."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Final
+
+import msgspec
+
+from highcard.errors import CorruptGame
+from highcard.rules.events import FORMAT_VERSION, RULES_VERSION, Event, GameCreated
+
+GENESIS: Final = bytes(32)
+
+# With ASCII keys and no floats, which is all that events hold, this is RFC 8785.
+canonical: Final = msgspec.json.Encoder(order="sorted").encode
+decode_event: Final = msgspec.json.Decoder[Event](Event).decode
+
+# An event as it is stored: its seq, its canonical JSON and its hash. Not yet trusted.
+Row = tuple[int, bytes, bytes]
+
+
+class Entry(msgspec.Struct, frozen=True, gc=False):
+    """An event, with the bytes that were hashed and its place in the chain."""
+
+    event: Event
+    body: bytes
+    hash: bytes
+
+
+def link(previous: bytes, body: bytes) -> bytes:
+    return sha256(previous + body).digest()
+
+
+def newer_version(format_version: int, rules_version: int) -> str | None:
+    """Say why this release cannot read a game of these versions, if it cannot."""
+    if format_version <= FORMAT_VERSION and rules_version <= RULES_VERSION:
+        return None
+    return (
+        f"it has format {format_version} and rules {rules_version}, and this release reads up to "
+        f"format {FORMAT_VERSION} and rules {RULES_VERSION}; upgrade Highcard"
+    )
+
+
+def read_chain(game_id: str, rows: Iterable[Row], after: Entry | None = None) -> list[Entry]:
+    """Decode the rows that follow an entry, or that start a log, and check that they chain."""
+    seq, head = (after.event.seq, after.hash) if after else (0, GENESIS)
+    entries = []
+    for stored_seq, body, stored_hash in rows:
+        seq += 1
+        if stored_seq != seq:
+            raise CorruptGame(game_id, f"event {seq} is missing")
+        head = link(head, body)
+        if stored_hash != head:
+            raise CorruptGame(game_id, f"event {seq} does not match its hash")
+        try:
+            event = decode_event(body)
+        except (ValueError, RecursionError):
+            raise CorruptGame(game_id, f"event {seq} cannot be read") from None
+        if event.seq != seq:
+            raise CorruptGame(game_id, f"event {seq} is numbered {event.seq}")
+        entries.append(Entry(event, body, head))
+    if after is None:
+        _check_start(game_id, entries)
+    return entries
+
+
+def _check_start(game_id: str, entries: list[Entry]) -> None:
+    created = entries[0].event if entries else None
+    if not isinstance(created, GameCreated) or created.game != game_id:
+        raise CorruptGame(game_id, "it does not start with its own game_created")
+    if reason := newer_version(created.format, created.rules):
+        raise CorruptGame(game_id, reason)

@@ -1,0 +1,53 @@
+"""The one way through: command, decide, chain, evolve. Offline games and live tables share it."""
+
+import base64
+from collections.abc import Sequence
+from typing import Final
+
+from highcard.record.chain import GENESIS, Entry, canonical, link
+from highcard.rules.commands import Command, Settings
+from highcard.rules.dealer import Dealer
+from highcard.rules.decide import create, decide
+from highcard.rules.events import Event
+from highcard.rules.evolve import begin, evolve
+from highcard.rules.state import Game
+
+GAME_ID_BYTES: Final = 10
+GAME_ID_PATTERN: Final = "^[a-z2-7]{16}$"
+
+
+def game_id_from(random_bytes: bytes) -> str:
+    return base64.b32encode(random_bytes[:GAME_ID_BYTES]).decode().lower()
+
+
+class Scribe:
+    """Advances a game, and holds the entries that it has written for storing."""
+
+    __slots__ = ("dealer", "entries", "game", "head")
+
+    def __init__(self, game: Game, head: bytes, dealer: Dealer) -> None:
+        self.game = game
+        self.head = head
+        self.dealer = dealer
+        self.entries: list[Entry] = []
+
+    @classmethod
+    def create(cls, game_id: str, settings: Settings, at: str, dealer: Dealer) -> "Scribe":
+        created = create(game_id, settings, at, dealer)
+        scribe = cls(begin(created), GENESIS, dealer)
+        scribe._write(created)
+        return scribe
+
+    def run(self, command: Command, at: str) -> Sequence[Event]:
+        game = self.game
+        # A log's times never go back, even when a wall clock does.
+        events = decide(game, command, max(at, game.at), self.dealer)
+        for event in events:
+            self._write(event)
+            evolve(game, event)
+        return events
+
+    def _write(self, event: Event) -> None:
+        body = canonical(event)
+        self.head = link(self.head, body)
+        self.entries.append(Entry(event, body, self.head))

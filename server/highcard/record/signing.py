@@ -1,0 +1,72 @@
+"""Seals and receipts: the server's Ed25519 signatures over a game's chain."""
+
+import hmac
+from typing import Annotated, Literal
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from msgspec import Meta, Struct
+
+from highcard.cards.shuffles import mix
+
+Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
+Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
+
+
+class Seal(Struct, frozen=True, forbid_unknown_fields=True):
+    """A signature over the last hash of an ended game."""
+
+    key: Hex32
+    signature: Hex64
+
+    def covers(self, game_id: str, seq: int, head: bytes) -> bool:
+        return _verifies(self.key, self.signature, _statement("seal", game_id, seq, head.hex()))
+
+
+class Receipt(Struct, frozen=True, gc=False):
+    """A signature over the chain so far. The head is blinded, or it would give a card away."""
+
+    seq: int
+    head: Hex32
+    key: Hex32
+    signature: Hex64
+
+    def is_signed(self, game_id: str) -> bool:
+        statement = _statement("receipt", game_id, self.seq, self.head)
+        return _verifies(self.key, self.signature, statement)
+
+
+class Signer:
+    def __init__(self, private_key: Ed25519PrivateKey) -> None:
+        self._private_key = private_key
+        self.public_key = private_key.public_key().public_bytes_raw().hex()
+
+    def seal(self, game_id: str, seq: int, head: bytes) -> Seal:
+        signature = self._private_key.sign(_statement("seal", game_id, seq, head.hex()))
+        return Seal(self.public_key, signature.hex())
+
+    def receipt(self, game_id: str, seq: int, head: bytes, secret: str) -> Receipt:
+        blinded = blind(secret, seq, head)
+        signature = self._private_key.sign(_statement("receipt", game_id, seq, blinded))
+        return Receipt(seq, blinded, self.public_key, signature.hex())
+
+    def derive(self, text: bytes) -> bytes:
+        """Return 256 bits that only this key's holders can work out from the text."""
+        return hmac.digest(self._private_key.private_bytes_raw(), text, "sha256")
+
+
+def blind(secret: str, seq: int, head: bytes) -> str:
+    return mix("highcard blind v1", secret, str(seq), head.hex()).hex()
+
+
+def _statement(label: Literal["seal", "receipt"], game_id: str, seq: int, head: str) -> bytes:
+    return f"highcard {label} v1\n{game_id}\n{seq}\n{head}".encode()
+
+
+def _verifies(key: str, signature: str, statement: bytes) -> bool:
+    try:
+        public_key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+        public_key.verify(bytes.fromhex(signature), statement)
+    except (InvalidSignature, ValueError):
+        return False
+    return True
