@@ -1,0 +1,1 @@
+"""Everything that people and their bots use to reach Highcard."""

@@ -1,0 +1,3 @@
+from highcard_clients.cli.main import main
+
+main()

@@ -1,0 +1,52 @@
+"""Flags that several commands share."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from highcard.errors import BadInput
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="PATH|URL",
+        help="A SQLite file or a database URL. [default: HIGHCARD_DB, or one in your data folder]",
+    ),
+]
+Server = Annotated[
+    str | None,
+    typer.Option("--server", metavar="URL", help="A server's address. [default: HIGHCARD_SERVER]"),
+]
+KeyFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--key-file",
+        envvar="HIGHCARD_KEY_FILE",
+        metavar="PATH",
+        help="The private signing key. [default: a file in your data folder]",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def database_of(db: str | None) -> str | None:
+    """Return the database that the user named, if any."""
+    return db or os.environ.get("HIGHCARD_DB") or None
+
+
+def server_of(server: str | None) -> str | None:
+    """Return the server that the user named, if any."""
+    return server or os.environ.get("HIGHCARD_SERVER") or None
+
+
+def server_instead_of_database(db: str | None, server: str | None) -> str | None:
+    """For a command that takes either: return the server to use, or None for the database.
+
+    A flag beats the environment, and there HIGHCARD_SERVER beats HIGHCARD_DB.
+    """
+    if db and server:
+        raise BadInput("give --db or --server, not both")
+    return None if db else server_of(server)

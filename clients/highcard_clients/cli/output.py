@@ -1,0 +1,26 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import os
+import sys
+
+from highcard.rules.names import is_inert
+
+
+def result(text: str) -> None:
+    """Write text exactly as it is, at once. If the reader has gone, stop quietly."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output as it exits, which would fail once more.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(0) from None
+
+
+def note(message: str) -> None:
+    print(inert(message), file=sys.stderr, flush=True)
+
+
+def inert(text: str) -> str:
+    """Spell out whatever could steer a terminal, other than a line end."""
+    return "".join(char if char == "\n" or is_inert(char) else ascii(char)[1:-1] for char in text)

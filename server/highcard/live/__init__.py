@@ -1,0 +1,1 @@
+"""Tables, clocks, fan-out and the websocket server."""
