@@ -4,6 +4,7 @@ from typing import Final
 
 from highcard.cards.player import SLOTS, house_slot
 from highcard.errors import HighcardError
+from highcard.rules.counter import counter
 from highcard.rules.seat_view import SeatView, Strategy
 
 HOUSE_RULE: Final = "highest"
@@ -26,6 +27,7 @@ STRATEGIES: Final[dict[str, Strategy]] = {
     HOUSE_RULE: highest,
     "lowest": lowest,
     "random": random,
+    "counter": counter,
 }
 
 
