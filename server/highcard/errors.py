@@ -34,3 +34,4 @@ class StorageFailed(Refusal):
 
     def __init__(self, cause: str) -> None:
         super().__init__("storage_failed", f"the database failed: {cause}", retry_after=0.5)
+        self.cause = cause

@@ -1,0 +1,6 @@
+"""Highcard runs these migrations itself, on a connection whose transaction it controls."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

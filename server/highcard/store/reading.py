@@ -1,0 +1,88 @@
+"""Reading whole games, so that a damaged row harms no game but its own."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Final, cast
+
+from sqlalchemy import ColumnElement, Table, and_, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from highcard.record.chain import Row
+from highcard.record.log import RawLog
+from highcard.record.signing import Seal
+from highcard.store import schema
+from highcard.store.database import Database, TailRow
+from highcard.store.derived import Derived, GameRow, PlayerRow
+from highcard.store.stored import StoredGame
+
+_GAMES_A_PAGE: Final = 64
+
+# Given a table's `game` column, says which of its rows are wanted.
+Selection = Callable[[ColumnElement[str]], ColumnElement[bool]]
+
+
+async def next_page(connection: AsyncConnection, after: str) -> tuple[Selection, str | None]:
+    """Select the next games in order of id. The second value is where the page after starts.
+
+    A range of ids, and not a list, so that rows whose events have all gone are found too.
+    """
+    events = schema.events.c
+    starts = select(events.game).where(events.game > after).distinct().order_by(events.game)
+    last = await connection.scalar(starts.offset(_GAMES_A_PAGE - 1).limit(1))
+    return (lambda game: and_(game > after, game <= last) if last else game > after), last
+
+
+async def read_games(
+    database: Database, connection: AsyncConnection, wanted: Selection, *, derived: bool = True
+) -> list[StoredGame]:
+    async def rows_of(table: Table) -> dict[str, list[Any]]:
+        by_game = defaultdict(list)
+        for row in await connection.execute(select(table).where(wanted(table.c.game))):
+            by_game[row[0]].append(row)
+        return by_game
+
+    logs = await _read_events(database, connection, wanted)
+    seals, secrets = await rows_of(schema.seals), await rows_of(schema.secrets)
+    games = await rows_of(schema.games) if derived else {}
+    players = await rows_of(schema.players) if derived else {}
+    found = []
+    for game_id in sorted({*logs, *seals, *games, *players}, key=str):
+        raw = RawLog(game_id, logs.get(game_id, ()))
+        for _, key, signature, imported in seals.get(game_id, ()):
+            raw = RawLog(game_id, raw.rows, Seal(str(key), str(signature)), imported)
+        listing = Derived(
+            GameRow(*games[game_id][0]) if game_id in games else None,
+            frozenset(PlayerRow(*row) for row in players.get(game_id, ())),
+        )
+        kept = {seq: value for _, seq, value in secrets.get(game_id, ())}
+        found.append(StoredGame(raw, listing if derived else None, kept))
+    return found
+
+
+def games_from_tails(rows: Iterable[TailRow]) -> dict[str, StoredGame]:
+    games = {}
+    for game_id, group in groupby(rows, itemgetter(0)):
+        tail = list(group)
+        key, signature, imported = tail[0][5:]
+        seal = Seal(key, signature) if key and signature else None
+        raw = RawLog(game_id, [row[1:4] for row in tail], seal, bool(imported))
+        games[game_id] = StoredGame(raw, None, {row[1]: row[4] for row in tail if row[4]})
+    return games
+
+
+async def _read_events(
+    database: Database, connection: AsyncConnection, wanted: Selection
+) -> dict[str, list[Row]]:
+    events = schema.events.c
+    # Counting first spares a copy of the game's id in every row.
+    sizes = select(events.game, func.count()).group_by(events.game).order_by(events.game)
+    columns = select(events.seq, database.as_bytes(events.body), database.as_bytes(events.hash))
+    everything = columns.where(wanted(events.game)).order_by(events.game, events.seq)
+    rows = cast(list[Row], (await connection.execute(everything)).all())
+    logs, start = {}, 0
+    for game_id, size in await connection.execute(sizes.where(wanted(events.game))):
+        logs[game_id] = rows[start : start + size]
+        start += size
+    return logs

@@ -1,0 +1,185 @@
+"""The store on SQLite: a write-ahead log, a full sync at every commit, and writers in turn."""
+
+import asyncio
+import json
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Final
+
+import aiosqlite
+from filelock import lock_descriptor, unlock_descriptor
+from sqlalchemy import ColumnElement, LargeBinary, NullPool, Table, cast, event
+from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.pool import AsyncAdaptedQueuePool
+
+from highcard.errors import BadInput, HighcardError, StorageFailed
+from highcard.record.log import RawLog
+from highcard.store.database import Database, TailRow, Writer
+
+_BUSY_SECONDS: Final = 2
+_TURN_SECONDS: Final = 10
+_ROWS_A_STATEMENT: Final = 2048
+_TAILS: Final = """
+    SELECT e.game, e.seq, CAST(e.body AS BLOB), CAST(e.hash AS BLOB),
+        value, key, signature, imported
+    FROM (SELECT key AS game, value AS seq FROM json_each(?)) AS head
+    CROSS JOIN events AS e ON e.game = head.game AND e.seq > head.seq
+    LEFT JOIN secrets ON secrets.game = e.game AND secrets.seq = e.seq
+    LEFT JOIN seals ON seals.game = e.game
+    ORDER BY e.game, e.seq
+"""
+
+
+class AlreadyServed(HighcardError):
+    """Another server runs on this SQLite file."""
+
+
+class SqliteDatabase(Database):
+    _FAILURES = (*Database._FAILURES, sqlite3.Error)
+    _CONFLICTS = sqlite3.IntegrityError
+    _BEGIN = "BEGIN IMMEDIATE"
+
+    def __init__(self, path: Path) -> None:
+        if path.is_dir():
+            raise BadInput(f"{path} is a folder, not a database")
+        self.path = path.resolve()
+        self._locks: dict[str, int] = {}
+        readers = create_async_engine(
+            "sqlite+aiosqlite://",
+            async_creator=self._open_reader,
+            poolclass=AsyncAdaptedQueuePool,
+            pool_size=2,
+            max_overflow=0,
+        )
+        event.listen(readers.sync_engine, "begin", lambda reader: reader.exec_driver_sql("BEGIN"))
+        writers = create_async_engine(
+            "sqlite+aiosqlite://", async_creator=self._open_writer, poolclass=NullPool
+        )
+        super().__init__(str(path), readers, writers)
+
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    def claim_for_server(self) -> None:
+        if not lock_descriptor(self._lock_file("server"), blocking=False):
+            raise AlreadyServed(
+                f"another server is running on {self.name}; "
+                "stop it, give this one another --db, or put both on PostgreSQL"
+            )
+
+    async def copy_into(self, target: Path) -> None:
+        """Write one snapshot of the whole database into an empty file."""
+        with self.failures_explained():
+            async with self._open_reader() as reader:
+                await reader.execute("VACUUM INTO ?", [str(target)])
+
+    async def close(self) -> None:
+        await self._readers.dispose()
+        if "writer" in self._locks:
+            # Closing the last writer folds the log into the file, so it takes its turn too.
+            with suppress(StorageFailed):
+                async with self.writer():
+                    await self._drop_writer()
+        await super().close()
+        while self._locks:
+            os.close(self._locks.popitem()[1])
+
+    def as_bytes(self, column: ColumnElement[Any]) -> ColumnElement[bytes]:
+        return cast(column, LargeBinary)
+
+    async def exclude_writers(self, writer: Writer, *, migrating: bool = False) -> None:
+        """BEGIN IMMEDIATE has done so."""
+
+    async def insert(self, writer: Writer, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+        marks = ",".join("?" * len(table.columns))
+        await _insert(writer, table.name, marks, [value for row in rows for value in row])
+
+    async def append(self, writer: Writer, logs: Sequence[RawLog]) -> set[str]:
+        values: list[object] = []
+        for log in logs:
+            game_id = log.game_id
+            for seq, body, digest in log.rows:
+                # The driver binds a bytearray at once, but first looks for an adapter for bytes.
+                values += (game_id, seq, body.decode(), bytearray(digest))
+        await _insert(writer, "events", "?,?,?,?", values)
+        return set()
+
+    def appends_in_one_statement(self, logs: Sequence[RawLog]) -> bool:
+        return sum(len(log.rows) for log in logs) <= _ROWS_A_STATEMENT
+
+    async def tails(self, writer: Writer, heads: Mapping[str, int]) -> Sequence[TailRow]:
+        rows: list[TailRow] = await writer.driver.execute_fetchall(_TAILS, [json.dumps(heads)])
+        return rows
+
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self.path.parent).free
+
+    @asynccontextmanager
+    async def _turn_to_write(self) -> AsyncIterator[None]:
+        # SQLite before 3.51.3 can corrupt a database when two connections write or checkpoint
+        # at the same instant (sqlite.org/wal.html, "WAL-reset bug").
+        lock, give_up = self._lock_file("writer"), time.monotonic() + _TURN_SECONDS
+        while not lock_descriptor(lock, blocking=False):
+            if time.monotonic() > give_up:
+                raise StorageFailed(f"another program has kept it locked for {_TURN_SECONDS} s")
+            await asyncio.sleep(0.001)
+        try:
+            yield
+        finally:
+            unlock_descriptor(lock)
+
+    def _lock_file(self, role: str) -> int:
+        if role not in self._locks:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._locks[role] = os.open(f"{self.path}-{role}.lock", os.O_RDWR | os.O_CREAT, 0o666)
+        return self._locks[role]
+
+    def _open_reader(self) -> aiosqlite.Connection:
+        # A reader makes the log's index beside the file, which read-only media do not allow.
+        frozen = not (os.access(self.path.parent, os.W_OK) or Path(f"{self.path}-wal").exists())
+        return self._open("immutable=1" if frozen else "mode=ro")
+
+    async def _open_writer(self) -> aiosqlite.Connection:
+        if not self.exists():
+            # It will hold the cards of running games.
+            self.path.touch(mode=0o600)
+        connection = await self._open("mode=rw")
+        try:
+            await connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+                "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
+                "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY"
+            )
+        except BaseException:
+            await connection.close()
+            raise
+        return connection
+
+    def _open(self, mode: str) -> aiosqlite.Connection:
+        uri = f"{self.path.as_uri()}?{mode}"
+        return aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS)
+
+
+async def _insert(writer: Writer, table: str, marks: str, values: list[Any]) -> None:
+    """Insert many rows a statement: `executemany` would wait for the GIL again after each row."""
+    width = marks.count("?")
+    for start in range(0, len(values), width * _ROWS_A_STATEMENT):
+        chunk = values[start : start + width * _ROWS_A_STATEMENT]
+        rows = len(chunk) // width
+        statement, room = _insert_statement(table, marks, (rows - 1).bit_length())
+        chunk += [0] * (width * (room - rows))
+        await writer.driver.execute_fetchall(statement, [*chunk, rows])
+
+
+@lru_cache
+def _insert_statement(table: str, marks: str, size_class: int) -> tuple[str, int]:
+    """Sizes double, and LIMIT cuts the padding off, so that a few prepared statements serve."""
+    room = 2**size_class
+    values = ",".join([f"({marks})"] * room)
+    return f"INSERT INTO {table} SELECT * FROM (VALUES {values}) LIMIT ?", room

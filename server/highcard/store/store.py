@@ -1,0 +1,143 @@
+"""The event store: appends, and every way of reading back."""
+
+import re
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+
+from sqlalchemy import delete, func, not_, select
+
+from highcard.errors import UnknownGame
+from highcard.record.log import Log, RawLog
+from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.signing import Signer
+from highcard.store import schema
+from highcard.store.database import Conflict, Database, Writer
+from highcard.store.derived import Derived
+from highcard.store.listing import GamePage, GameQuery, list_games
+from highcard.store.reading import games_from_tails, next_page, read_games
+from highcard.store.stored import StoredGame
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    async def add(self, logs: Iterable[Log]) -> None:
+        """Store new games, all or none. Raise Conflict if an id is taken."""
+        games = [StoredGame.of(log) for log in logs]
+        if games:
+            async with self.database.writing() as writer:
+                if lost := await self._write(writer, games):
+                    raise Conflict(f"the database already holds a game {min(lost)}")
+
+    async def append(self, changes: Sequence[StoredGame]) -> set[str]:
+        """Store many games' next events in one commit.
+
+        Return the games of which nothing was stored, because their events did not follow on.
+        """
+        database = self.database
+        only_events = not any(game.derived or game.secrets or game.raw.seal for game in changes)
+        logs = [game.raw for game in changes]
+        try:
+            if only_events and database.appends_in_one_statement(logs):
+                async with database.writer() as writer:
+                    return await database.append(writer, logs)
+            async with database.writing() as writer:
+                return await self._write(writer, changes)
+        except Conflict:
+            if len(changes) == 1:
+                return {logs[0].game_id}
+        half = len(changes) // 2
+        return await self.append(changes[:half]) | await self.append(changes[half:])
+
+    async def tails(self, heads: Mapping[str, int]) -> dict[str, StoredGame]:
+        """Return what follows each game's seq. A game with nothing new is left out."""
+        async with self.database.writer() as writer:
+            return games_from_tails(await self.database.tails(writer, heads))
+
+    async def fetch(self, ids: Collection[str], *, derived: bool = True) -> dict[str, StoredGame]:
+        """Return those of these games that the database knows."""
+        wanted = [game_id for game_id in ids if re.fullmatch(GAME_ID_PATTERN, game_id)]
+        async with self.database.reading() as connection:
+            games = await read_games(
+                self.database, connection, lambda game: game.in_(wanted), derived=derived
+            )
+        return {game.raw.game_id: game for game in games}
+
+    async def stored(self, game_id: str, *, derived: bool = True) -> StoredGame:
+        try:
+            return (await self.fetch([game_id], derived=derived))[game_id]
+        except KeyError:
+            raise UnknownGame(game_id) from None
+
+    async def raw(self, game_id: str) -> RawLog:
+        return (await self.stored(game_id, derived=False)).raw
+
+    async def log(self, game_id: str) -> Log:
+        return Log.read(await self.raw(game_id))
+
+    async def scan(self, *, derived: bool = True) -> AsyncIterator[list[StoredGame]]:
+        """Yield every game, unlisted ones too, a page at a time. No snapshot outlives its page."""
+        after: str | None = ""
+        while after is not None:
+            async with self.database.reading() as connection:
+                wanted, after = await next_page(connection, after)
+                page = await read_games(self.database, connection, wanted, derived=derived)
+            yield page
+
+    async def games(self, query: GameQuery) -> GamePage:
+        async with self.database.reading() as connection:
+            return await list_games(connection, query)
+
+    async def count(self) -> int:
+        async with self.database.reading() as connection:
+            return await connection.scalar(select(func.count()).select_from(schema.games)) or 0
+
+    async def unfinished(self) -> list[str]:
+        games = schema.games.c
+        async with self.database.reading() as connection:
+            return list(
+                await connection.scalars(select(games.game).where(games.ended_at.is_(None)))
+            )
+
+    async def key_warning(self, signer: Signer) -> str | None:
+        """Say so if the last game that ended here was sealed with another key."""
+        games, seals = schema.games.c, schema.seals.c
+        key = select(seals.key).where(seals.game == games.game, not_(seals.imported))
+        latest = select(key.scalar_subquery()).where(games.ended_at > "", key.exists())
+        async with self.database.reading() as connection:
+            last_key = await connection.scalar(latest.order_by(games.ended_at.desc()).limit(1))
+        if last_key in (None, signer.public_key):
+            return None
+        return (
+            f"the signing key was lost or replaced: the last game here was sealed by {last_key}, "
+            f"and new games will be sealed by {signer.public_key}. "
+            "Older games still verify under the key that sealed them."
+        )
+
+    async def write_derived(self, writer: Writer, listings: Sequence[Derived]) -> None:
+        games = [listing.game for listing in listings if listing.game]
+        players = [row for listing in listings for row in listing.players]
+        await self.database.insert(writer, schema.games, games)
+        await self.database.insert(writer, schema.players, players)
+
+    async def _write(self, writer: Writer, changes: Sequence[StoredGame]) -> set[str]:
+        database = self.database
+        lost = await database.append(writer, [game.raw for game in changes])
+        seals, secrets, listings, outdated = [], [], [], []
+        for game in changes:
+            raw = game.raw
+            if raw.game_id in lost:
+                continue
+            if raw.seal:
+                seals.append((raw.game_id, raw.seal.key, raw.seal.signature, raw.imported))
+            secrets += [(raw.game_id, seq, value) for seq, value in game.secrets.items()]
+            if game.derived:
+                listings.append(game.derived)
+                if raw.rows[0][0] > 1:
+                    outdated.append(raw.game_id)
+        await database.insert(writer, schema.seals, seals)
+        await database.insert(writer, schema.secrets, secrets)
+        for table in schema.DERIVED if outdated else ():
+            await writer.connection.execute(delete(table).where(table.c.game.in_(outdated)))
+        await self.write_derived(writer, listings)
+        return lost
