@@ -1,0 +1,75 @@
+"""A player's own record of a game: what they saw, what they sent, and what the server signed.
+
+A client appends one note a line to `receipts/<game>.jsonl` in the data folder. A note of something
+sent is written before it is sent, so the file never lacks what the server may have received.
+Players who share a data folder share the file, and a note may be repeated.
+"""
+
+from typing import Final
+
+import msgspec
+from msgspec import Struct
+
+from highcard.errors import BadInput
+from highcard.record.json_lines import read_objects
+from highcard.record.signing import Hex32, Receipt
+
+RECEIPTS_FOLDER: Final = "receipts"
+
+
+class _Note(Struct, tag_field="type", frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    game: str
+
+
+class CommitmentSeen(_Note, tag="commitment", frozen=True):
+    """Written before any entropy is sent. `key` is the key that the server showed then."""
+
+    commitment: Hex32
+    key: Hex32 | None = None
+
+
+class Seated(_Note, tag="seated", frozen=True):
+    """A join was accepted. `entropy` is what the first join for this seat sent."""
+
+    seat: int
+    entropy: str
+
+
+class LeaveSent(_Note, tag="leave", frozen=True):
+    seat: int
+
+
+class ResignSent(_Note, tag="resign", frozen=True):
+    seat: int
+
+
+class PlaySent(_Note, tag="play", frozen=True):
+    """`card` is what the player was shown in the slot. Written again with `seq` once accepted."""
+
+    seat: int
+    turn: int
+    slot: int
+    card: str | None = None
+    seq: int | None = None
+
+
+class ReceiptGiven(_Note, tag="receipt", frozen=True):
+    receipt: Receipt
+
+
+Note = CommitmentSeen | Seated | LeaveSent | ResignSent | PlaySent | ReceiptGiven
+
+
+def note_line(note: Note) -> bytes:
+    return msgspec.json.encode(note) + b"\n"
+
+
+def parse_notes(data: bytes) -> list[Note]:
+    """Read a receipts file, however it was saved. Raise BadInput, naming the line."""
+    notes: list[Note] = []
+    for number, fields in read_objects(data):
+        try:
+            notes.append(msgspec.convert(fields, Note))
+        except msgspec.ValidationError as error:
+            raise BadInput(f"line {number} is not part of a receipts file: {error}") from None
+    return notes
