@@ -1,0 +1,18 @@
+"""A typed async client for a Highcard server. docs/bots.md describes these names."""
+
+from highcard.errors import HighcardError, Refusal
+from highcard_clients.sdk.client import Client
+from highcard_clients.sdk.errors import UnfairGame, Unreachable, Unseated
+from highcard_clients.sdk.seat import Seat
+from highcard_clients.sdk.table import Table
+
+__all__ = [
+    "Client",
+    "HighcardError",
+    "Refusal",
+    "Seat",
+    "Table",
+    "UnfairGame",
+    "Unreachable",
+    "Unseated",
+]

@@ -1,0 +1,108 @@
+"""Where a server is, from what a user typed or copied out of the browser."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Final
+from urllib.parse import parse_qs, urlsplit
+
+from highcard.errors import BadInput
+from highcard.live.protocol import DEFAULT_HOST, DEFAULT_PORT, PATH
+
+DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
+
+_IS_SECURE: Final = {"http": False, "ws": False, "https": True, "wss": True}
+_GAME_PAGE: Final = re.compile(r"(.*)/games/([^/]+)(?:/transcript\.txt|/archive\.jsonl)?")
+
+
+def is_link(text: str) -> bool:
+    """Whether a GAME argument names a server too."""
+    return "://" in text or bool(re.match(r"[^/\\]+:\d+(/.*)?/games/[^/]+", text))
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    secure: bool = False
+    # The path under which a proxy offers the server, such as "/cards".
+    prefix: str = ""
+    # Only a link has these.
+    game: str | None = None
+    turn: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        """Read `host`, `host:port`, an http(s) or ws(s) URL, or a link to a game."""
+        text = text.strip()
+        has_scheme = "://" in text
+        try:
+            url = urlsplit(text if has_scheme else f"http://{text}")
+            host, port = url.hostname, url.port
+            (host or "").encode("idna")
+        except ValueError as error:
+            raise _not_an_address(text, str(error)) from None
+        if url.username is not None:
+            raise BadInput("a server's address cannot hold a user name or a password")
+        if url.scheme not in _IS_SECURE:
+            raise _not_an_address(text, "it starts with neither http(s):// nor ws(s)://")
+        if not host:
+            raise _not_an_address(text, "it has no host")
+        if " " in text or not text.isprintable():
+            raise _not_an_address(text, "it holds a space or a control character")
+        secure = _IS_SECURE[url.scheme]
+        if port is None:
+            port = _usual_port(secure) if has_scheme else DEFAULT_PORT
+        path = url.path.rstrip("/")
+        page = _GAME_PAGE.fullmatch(path)
+        if not page:
+            return cls(host, port, secure, path.removesuffix(PATH))
+        turn = parse_qs(url.query).get("turn", [""])[0]
+        is_turn = re.fullmatch("[0-9]{1,9}", turn)
+        return cls(host, port, secure, page[1], page[2], int(turn) if is_turn else None)
+
+    @property
+    def http_url(self) -> str:
+        return f"{'https' if self.secure else 'http'}://{self._location}"
+
+    @property
+    def websocket_url(self) -> str:
+        return f"{'wss' if self.secure else 'ws'}://{self._location}{PATH}"
+
+    @property
+    def is_loopback(self) -> bool:
+        with suppress(ValueError):
+            address = ip_address(self.host)
+            return address.is_loopback or address.is_unspecified
+        return self.host == "localhost" or self.host.endswith(".localhost")
+
+    def link(self, game: str) -> str:
+        return f"{self.http_url}/games/{game}"
+
+    @property
+    def _location(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        port = "" if self.port == _usual_port(self.secure) else f":{self.port}"
+        return f"{host}{port}{self.prefix}"
+
+    def __str__(self) -> str:
+        return self.http_url
+
+
+def _usual_port(secure: bool) -> int:
+    return 443 if secure else 80
+
+
+def _not_an_address(text: str, reason: str) -> BadInput:
+    return BadInput(f"{text!r} is not a server's address, such as {DEFAULT_SERVER}: {reason}")
+
+
+def locate(game: str, server: str | None = None) -> tuple[Address, str]:
+    """Return the server to ask, and the game to ask it for. A link names both."""
+    if not is_link(game):
+        return Address.parse(server or DEFAULT_SERVER), game
+    address = Address.parse(game)
+    if address.game is None:
+        raise BadInput(f"{game} is not a link to a game, such as {address.link('ID')}")
+    return address, address.game

@@ -1,0 +1,64 @@
+"""A game's events as they arrive, and the state that they build."""
+
+from collections.abc import Iterable
+from typing import Final
+
+import msgspec
+
+from highcard.errors import CorruptGame
+from highcard.record.chain import decode_event, newer_version
+from highcard.rules.events import TYPE_NAMES, Event, GameCreated
+from highcard.rules.evolve import begin, evolve
+from highcard.rules.state import Game
+
+_KNOWN_TYPES: Final = frozenset(TYPE_NAMES.values())
+
+
+class _Heading(msgspec.Struct):
+    seq: int
+    type: str
+    hash: str | None = None
+
+
+_decode_heading: Final = msgspec.json.Decoder(_Heading).decode
+
+
+class Feed:
+    def __init__(self, game_id: str) -> None:
+        self.game_id = game_id
+        self.game: Game | None = None
+        # One line for each event; `events` leaves out the types that this release does not know.
+        self.lines: list[bytes] = []
+        self.events: list[Event] = []
+        # Only an ended game's events carry their hashes, and then nothing in them is hidden.
+        self.is_whole = True
+
+    @property
+    def has_ended(self) -> bool:
+        return self.game is not None and self.game.ending is not None
+
+    def extend(self, lines: Iterable[bytes]) -> None:
+        """Take the events that come next, and skip any left over from an earlier request."""
+        for line in lines:
+            try:
+                heading = _decode_heading(line)
+                if heading.seq != len(self.lines) + 1:
+                    continue
+                if heading.type in _KNOWN_TYPES:
+                    self._apply(decode_event(line))
+            except (LookupError, ValueError):
+                seq = len(self.lines) + 1
+                raise CorruptGame(self.game_id, f"event {seq} makes no sense") from None
+            self.lines.append(line)
+            self.is_whole &= heading.hash is not None
+
+    def _apply(self, event: Event) -> None:
+        if self.game:
+            evolve(self.game, event)
+        elif not isinstance(event, GameCreated) or event.game != self.game_id:
+            raise CorruptGame(self.game_id, "it does not start with its own game_created")
+        elif reason := newer_version(event.format, event.rules):
+            raise CorruptGame(self.game_id, reason)
+        else:
+            self.game = begin(event)
+        self.events.append(event)

@@ -1,0 +1,42 @@
+"""A player's receipts file, and holding an ended game to it."""
+
+import os
+
+from highcard.errors import BadInput, HighcardError
+from highcard.record.receipts import RECEIPTS_FOLDER, Note, note_line, parse_notes
+from highcard_clients.sdk.errors import UnfairGame
+from highcard_clients.sdk.private_files import private_path
+
+
+class Notebook:
+    def __init__(self, game_id: str) -> None:
+        self._game_id = game_id
+        self._path = private_path(RECEIPTS_FOLDER, f"{game_id}.jsonl")
+
+    def write(self, note: Note) -> None:
+        # One appending write, since players who share a data folder share the file.
+        with open(self._path, "ab", buffering=0, opener=_private) as file:
+            file.write(note_line(note))
+
+    def check(self, archive: bytes) -> None:
+        """Audit the game, and compare it with what this player sent and was told."""
+        # Imported here, since most clients never hold a seat to the end.
+        from highcard.record.archive import parse_archive
+        from highcard.record.audit import audit
+
+        try:
+            notes = parse_notes(self._path.read_bytes())
+        except BadInput as error:
+            raise HighcardError(f"the game cannot be checked: in {self._path}, {error}") from None
+        try:
+            failure = audit(parse_archive(archive), notes=notes).failure
+        except BadInput as error:
+            failure = str(error)
+        if failure:
+            raise UnfairGame(
+                f"game {self._game_id} fails its audit: {failure} (your receipts: {self._path})"
+            )
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
