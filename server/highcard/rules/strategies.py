@@ -1,6 +1,9 @@
 """The built-in strategies: each takes what a seat may see, and returns a slot."""
 
-from typing import Final
+import operator
+import reprlib
+from traceback import walk_tb
+from typing import Any, Final
 
 from highcard.cards.player import SLOTS, house_slot
 from highcard.errors import HighcardError
@@ -38,15 +41,32 @@ class StrategyFailed(HighcardError):
 def choose(name: str, strategy: Strategy, view: SeatView, game_id: str) -> int:
     """Ask a strategy for its slot, and blame it by name if it has no legal answer."""
     try:
-        slot = strategy(view)
+        answer = strategy(view)
     except (Exception, SystemExit) as error:
-        raise _failed(name, f"raised {error!r}", view, game_id) from error
-    if isinstance(slot, bool) or not hasattr(slot, "__index__") or not 0 <= slot < SLOTS:
-        raise _failed(name, f"returned {slot!r}, which is not slot 0, 1 or 2,", view, game_id)
+        raise _failed(name, f"raised {error!r}", view, game_id, _place_of(error)) from error
+    slot = answer if type(answer) is int else _as_int(answer)
+    if slot is None or not 0 <= slot < SLOTS:
+        deed = f"returned {reprlib.repr(answer)}, which is not slot 0, 1 or 2,"
+        raise _failed(name, deed, view, game_id)
     if view.hand[slot] is None:
         raise _failed(name, f"picked the empty slot {slot}", view, game_id)
-    return int(slot)
+    return slot
 
 
-def _failed(name: str, deed: str, view: SeatView, game_id: str) -> StrategyFailed:
-    return StrategyFailed(f"strategy {name} {deed} in game {game_id}, turn {view.turn}")
+def _as_int(answer: Any) -> int | None:
+    """Take other libraries' integers, such as NumPy's, but not True or 1.0."""
+    try:
+        return None if isinstance(answer, bool) else operator.index(answer)
+    except TypeError:
+        return None
+
+
+def _place_of(error: BaseException) -> str:
+    """Name the last line that ran in the strategy's own file."""
+    places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)][1:]
+    own = [f" ({file}, line {line})" for file, line in places if file == places[0][0]]
+    return own[-1] if own else ""
+
+
+def _failed(name: str, deed: str, view: SeatView, game_id: str, place: str = "") -> StrategyFailed:
+    return StrategyFailed(f"strategy {name} {deed} in game {game_id}, turn {view.turn}{place}")

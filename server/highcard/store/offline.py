@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from highcard.errors import HighcardError
 from highcard.record.log import Log
 from highcard.record.scribe import Scribe
 from highcard.record.signing import Signer
-from highcard.rules.commands import DealOut, Join, Play, Settings
+from highcard.rules.commands import Abort, DealOut, Join, Play, Settings
 from highcard.rules.seat_view import Strategy
-from highcard.rules.strategies import choose
+from highcard.rules.strategies import StrategyFailed, choose
 from highcard.store.fresh import new_dealer, new_game_id, timestamp
 
 
@@ -18,18 +19,30 @@ class Bot(NamedTuple):
     strategy: Strategy
 
 
+class GameAbandoned(HighcardError):
+    """A strategy failed. `log` is the game up to there, aborted and sealed."""
+
+    def __init__(self, failure: StrategyFailed, log: Log) -> None:
+        super().__init__(str(failure))
+        self.log = log
+
+
 def play_game(
     settings: Settings, bots: Sequence[Bot], signer: Signer, luck: Callable[[], float]
 ) -> Log:
     at = timestamp()
     scribe = Scribe.create(new_game_id(), settings, at, new_dealer())
-    game = scribe.game
+    game, game_id = scribe.game, scribe.game.id
     for bot in bots:
         scribe.run(Join(bot.name, bot.strategy_name), at)
-    while not game.ending:
-        turn = game.turn
-        for seat, bot in enumerate(bots):
-            slot = choose(bot.strategy_name, bot.strategy, game.seat_view(seat, luck()), game.id)
+    seats = [(seat, bot.strategy_name, bot.strategy) for seat, bot in enumerate(bots)]
+    for turn in range(1, game.turns + 1):
+        for seat, name, strategy in seats:
+            try:
+                slot = choose(name, strategy, game.seat_view(seat, luck()), game_id)
+            except StrategyFailed as failure:
+                scribe.run(Abort(f"strategy {name} failed in turn {turn}"), at)
+                raise GameAbandoned(failure, _sealed(scribe, signer)) from failure
             scribe.run(Play(seat, turn, slot, "bot"), at)
     return _sealed(scribe, signer)
 

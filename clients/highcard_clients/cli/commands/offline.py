@@ -1,3 +1,180 @@
+"""The commands that play by themselves: run, deck, deal and simulate."""
+
+from pathlib import Path
+from typing import Annotated, Final
+
 import typer
 
+from highcard.cards.deck import Deck
+from highcard.cards.shuffles import ShuffleName
+from highcard.errors import BadInput
+from highcard.record.game_file import MAX_GAME_FILE_BYTES, parse_seed
+from highcard.rules.commands import Settings
+from highcard.rules.decide import MAX_PACE_MS, MAX_SEATS
+from highcard_clients.cli.options import (
+    Db,
+    Json,
+    KeyFile,
+    Server,
+    database_of,
+    server_instead_of_database,
+)
+
 app = typer.Typer()
+
+_PACKS: Final = "How many packs of 52 cards."
+Packs = Annotated[int, typer.Option(min=1, max=Deck.MAX_PACKS, metavar="P", help=_PACKS)]
+Seed = Annotated[
+    int | None,
+    typer.Option(parser=parse_seed, metavar="N", help="1 to 4294967295. Makes the run repeatable."),
+]
+GameShuffle = Annotated[
+    ShuffleName | None, typer.Option(help="[default: gcc with a seed, otherwise fair]")
+]
+DealerShuffle = Annotated[
+    ShuffleName | None, typer.Option(help="[default: msvc with a seed, otherwise fair]")
+]
+
+
+@app.command()
+def run(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="FILE", help="Two names and a seed. [default: cardgame.txt]"),
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="2 to 10 names, instead of a file.")
+    ] = None,
+    seed: Seed = None,
+    packs: Packs = 1,
+    shuffle: GameShuffle = None,
+    db: Db = None,
+    server: Server = None,
+    pace: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            max=MAX_PACE_MS / 1000,
+            metavar="SECONDS",
+            help="The time a turn takes on a server. [default: 1 on a terminal, otherwise 0]",
+        ),
+    ] = None,
+    key_file: KeyFile = None,
+    max_file_bytes: Annotated[
+        int, typer.Option(min=1, max=2**30, metavar="N", help="The largest FILE to read.")
+    ] = MAX_GAME_FILE_BYTES,
+) -> None:
+    """Play cardgame.txt, store the game and print its transcript."""
+    from highcard_clients.cli import running
+
+    if players is None:
+        names, file_seed = running.read_game_file(file or Path("cardgame.txt"), max_file_bytes)
+        seed = seed or file_seed
+    elif file is None:
+        names = _by_seat(players, "--players")
+    else:
+        raise BadInput("give a file or --players, not both")
+    settings = Settings(
+        seats=len(names),
+        bots=len(names),
+        packs=packs,
+        seed=seed,
+        shuffle=_shuffle(shuffle, seed, "gcc"),
+    )
+    if address := server_instead_of_database(db, server):
+        from highcard_clients.cli.running_remotely import run_on_server
+
+        run_on_server(address, settings, names, pace)
+    elif pace is None:
+        running.run_here(settings, names, database_of(db), key_file)
+    else:
+        raise BadInput("--pace is for a game on a server; give --server too")
+
+
+@app.command()
+def deck(
+    packs: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=Deck.MAX_PACKS, metavar="P", help=f"{_PACKS} [default: 2, and then 1]"
+        ),
+    ] = None,
+    seed: Seed = None,
+    shuffle: DealerShuffle = None,
+    db: Db = None,
+    key_file: KeyFile = None,
+) -> None:
+    """Deal a deck out, unshuffled and then shuffled."""
+    from highcard_clients.cli import running
+
+    settings = Settings(
+        kind="deck",
+        seats=1,
+        packs=packs or 2,
+        repeat_packs=None if packs else 1,
+        seed=seed,
+        shuffle=_shuffle(shuffle, seed, "msvc"),
+    )
+    running.deal_here(settings, database_of(db), key_file)
+
+
+@app.command()
+def deal(
+    hands: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_SEATS, metavar="H", help="How many hands. [default: ask]"),
+    ] = None,
+    packs: Packs = 1,
+    seed: Seed = None,
+    shuffle: DealerShuffle = None,
+    db: Db = None,
+    key_file: KeyFile = None,
+) -> None:
+    """Deal a deck to 1 to 10 hands, unshuffled and then shuffled."""
+    from highcard_clients.cli import running
+
+    method = _shuffle(shuffle, seed, "msvc")
+    seats = hands or running.ask_for_hands()
+    settings = Settings(kind="deal", seats=seats, packs=packs, seed=seed, shuffle=method)
+    running.deal_here(settings, database_of(db), key_file)
+
+
+@app.command()
+def simulate(
+    games: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many games.")],
+    bots: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B,...",
+            help="A strategy for each of 2 to 10 seats: highest, lowest, random, counter, "
+            "module:function or file.py:function.",
+        ),
+    ] = "highest,highest",
+    packs: Packs = 1,
+    seed: Seed = None,
+    as_json: Json = False,
+    db: Db = None,
+    key_file: KeyFile = None,
+) -> None:
+    """Play and store many games, and compare the strategies."""
+    from highcard_clients.cli.simulation.playing import Plan, run_simulation
+
+    plan = Plan(games, _by_seat(bots, "--bots"), packs, seed)
+    run_simulation(plan, database_of(db), key_file, as_json=as_json)
+
+
+def _by_seat(text: str, flag: str) -> list[str]:
+    values = [value.strip() for value in text.split(",")]
+    if not 2 <= len(values) <= MAX_SEATS:
+        raise BadInput(
+            f"{flag} takes 2 to {MAX_SEATS} names with commas between them, not {len(values)}"
+        )
+    return values
+
+
+def _shuffle(chosen: ShuffleName | None, seed: int | None, seeded: ShuffleName) -> ShuffleName:
+    if seed:
+        return chosen or seeded
+    if chosen not in (None, "fair"):
+        raise BadInput(f"the {chosen} shuffle needs a seed; give --seed too")
+    return "fair"

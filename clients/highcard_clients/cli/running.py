@@ -1,0 +1,85 @@
+"""The work of `run`, `deck` and `deal`: one game, played here, stored and printed."""
+
+import asyncio
+import random
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from highcard.errors import BadInput
+from highcard.record.game_file import parse_game_file, parse_number
+from highcard.record.log import Log
+from highcard.record.signing import Signer
+from highcard.record.transcript import transcript
+from highcard.rules.commands import Settings
+from highcard.rules.decide import MAX_SEATS
+from highcard.rules.strategies import HOUSE_RULE, highest
+from highcard.store.keyfile import load_signer
+from highcard.store.offline import Bot, deal_out, play_game
+from highcard_clients.cli.output import note, result
+
+
+def read_game_file(path: Path, max_bytes: int) -> tuple[list[str], int]:
+    """Return the names and the seed."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except FileNotFoundError:
+        raise BadInput(
+            f"there is no file {path}; write two names and a seed in it, or give --players A,B"
+        ) from None
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > max_bytes:
+        limit = f"{max_bytes} bytes" if max_bytes % 1024 else f"{max_bytes // 1024} KiB"
+        raise BadInput(f"{path} is larger than the limit of {limit} (--max-file-bytes)")
+    names, seed, warning = parse_game_file(data, str(path))
+    if warning:
+        note(f"warning: {warning}")
+    return list(names), seed
+
+
+def ask_for_hands() -> int:
+    while True:
+        print(f"How many hands? (1 - {MAX_SEATS}, please): ", end="", file=sys.stderr, flush=True)
+        answer = sys.stdin.buffer.readline() if sys.stdin else b""
+        if not answer:
+            note("")
+            raise BadInput("the input ended before a number of hands; answer, or give --hands")
+        try:
+            # PowerShell puts a byte-order mark before what it pipes.
+            return parse_number(answer.decode("utf-8-sig", "replace").strip(), "that", MAX_SEATS)
+        except BadInput as error:
+            note(f"Sorry, {error}.")
+
+
+def run_here(
+    settings: Settings, names: Sequence[str], db: str | None, key_file: Path | None
+) -> None:
+    signer = load_signer(key_file)
+    bots = [Bot(name, HOUSE_RULE, highest) for name in names]
+    _store_and_print(play_game(settings, bots, signer, random.random), signer, db)
+
+
+def deal_here(settings: Settings, db: str | None, key_file: Path | None) -> None:
+    signer = load_signer(key_file)
+    _store_and_print(deal_out(settings, signer), signer, db)
+
+
+def _store_and_print(log: Log, signer: Signer, db: str | None) -> None:
+    asyncio.run(_store(log, signer, db))
+    try:
+        result(transcript(log.events()))
+    finally:
+        # Last, where a terminal still shows it, and even if the reader left early.
+        note(f"game {log.game.id}")
+
+
+async def _store(log: Log, signer: Signer, db: str | None) -> None:
+    # SQLAlchemy takes long to import, and neither bad input nor a question should wait for it.
+    from highcard.store.opening import open_store
+
+    async with open_store(db, write=True) as store:
+        if warning := await store.key_warning(signer):
+            note(f"warning: {warning}")
+        await store.add([log])

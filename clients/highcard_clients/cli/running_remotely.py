@@ -1,0 +1,35 @@
+"""The work of `run --server`: the server's own bots play, and we watch."""
+
+import asyncio
+import sys
+from collections.abc import Sequence
+
+from highcard.rules.commands import Settings
+from highcard.rules.names import checked_name
+from highcard.rules.strategies import HOUSE_RULE
+from highcard_clients.cli.output import note
+from highcard_clients.cli.watching import print_live
+from highcard_clients.sdk import Client
+
+
+def run_on_server(
+    address: str, settings: Settings, names: Sequence[str], pace: float | None
+) -> None:
+    bots = [(HOUSE_RULE, checked_name(name)) for name in names]
+    if pace is None:
+        pace = 1 if sys.stdout.isatty() else 0
+    asyncio.run(_run(address, settings, bots, pace))
+
+
+async def _run(address: str, settings: Settings, bots: list[tuple[str, str]], pace: float) -> None:
+    async with Client(address) as client:
+        game = await client.create(
+            seats=settings.seats,
+            packs=settings.packs,
+            bots=bots,
+            seed=settings.seed,
+            shuffle=settings.shuffle,
+            pace=pace,
+        )
+        note(f"game {game}\nwatch it at {client.address.link(game)}")
+        await print_live(await client.watch(game))

@@ -1,0 +1,1 @@
+"""The work of `simulate`: this process plays, and a second one stores."""
