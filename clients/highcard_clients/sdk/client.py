@@ -1,6 +1,7 @@
 """A connection to one server, and all that can be asked of it."""
 
 import asyncio
+import logging
 import os
 import re
 import secrets
@@ -40,6 +41,7 @@ class Client:
         self._lobby = Lobby(self._connection)
         self._tables: dict[str, Table] = {}
         self._key: str | None = None
+        self.key_warning: str | None = None
 
     async def __aenter__(self) -> Self:
         await self._connection.open()
@@ -164,7 +166,9 @@ class Client:
     def _notice_key(self, key: str) -> None:
         if key != self._key:
             self._key = key
-            remember_key(self.address, key)
+            if warning := remember_key(self.address, key):
+                self.key_warning = warning
+                logging.getLogger(__package__).warning("warning: %s", warning)
 
     async def _unfollow(self, game: str) -> None:
         """A connection follows a game in one way at a time."""

@@ -33,7 +33,7 @@ class Seat(Table):
         self.name = ticket.name
         self.number = -1
         self._claim = claim
-        self._leaving = self._left = False
+        self.has_left = self._leaving = False
         self._notebook = Notebook(ticket.game)
         self._notebook.write(notes.CommitmentSeen(ticket.game, ticket.commitment, key))
         super().__init__(connection, ticket.game)
@@ -93,10 +93,11 @@ class Seat(Table):
         try:
             await self._request(p.Leave(0, self.id), p.Done)
         except Refusal as refusal:
-            if not (refusal.code == "not_seated" or self._left):
+            if not (refusal.code == "not_seated" or self.has_left):
                 raise
         finally:
             self._leaving = False
+        self.has_left = True
         self._claim.forget()
         await self.close()
 
@@ -115,8 +116,10 @@ class Seat(Table):
         if self._leaving:
             # If the leave was stored and its reply lost, a join would take a seat again.
             players = (await channel.call(p.Get(0, self.id), p.Got)).table.players
-            self._left = (self.number, self.name) not in [(one.seat, one.name) for one in players]
-        if self._left:
+            self.has_left = (self.number, self.name) not in [
+                (one.seat, one.name) for one in players
+            ]
+        if self.has_left:
             return await super()._subscribe(channel, after)
         ticket = self._claim.ticket
         join = p.Join(0, self.id, self.name, ticket.token, ticket.entropy, ticket.commitment, after)

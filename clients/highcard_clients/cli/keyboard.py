@@ -1,0 +1,54 @@
+"""Lines from standard input, without holding up the connection."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import suppress
+from typing import Final
+
+from highcard_clients.cli.output import inert
+
+_LONGEST_LINE: Final = 1024
+
+
+def has_screen() -> bool:
+    """Whether the full-screen app can run."""
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    is_terminal = all(stream and stream.isatty() for stream in streams)
+    return is_terminal and os.environ.get("TERM") != "dumb"
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self.is_interactive = os.isatty(0)
+        self._pending: asyncio.Future[str | None] | None = None
+
+    def prompt(self, question: str) -> None:
+        # Without an echo, nothing else would end the line.
+        end = " " if self.is_interactive else "\n"
+        print(inert(question), end=end, file=sys.stderr, flush=True)
+
+    async def ask(self, question: str) -> str | None:
+        self.prompt(question)
+        return await self.line()
+
+    async def line(self) -> str | None:
+        """Return the next line, trimmed and in lower case, or None at the end of the input."""
+        if self._pending is None:
+            self._pending = asyncio.get_running_loop().create_future()
+            # A daemon, since a read cannot be cancelled and must not keep the program alive.
+            threading.Thread(target=_read_into, args=(self._pending,), daemon=True).start()
+        line = await asyncio.shield(self._pending)
+        self._pending = None
+        return line
+
+
+def _read_into(pending: asyncio.Future[str | None]) -> None:
+    raw = b""
+    with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as unbuffered:
+        raw = unbuffered.readline(_LONGEST_LINE)
+    line = raw.decode("utf-8-sig", errors="replace").strip().lower() if raw else None
+    # The loop may have closed meanwhile.
+    with suppress(RuntimeError):
+        pending.get_loop().call_soon_threadsafe(pending.set_result, line)

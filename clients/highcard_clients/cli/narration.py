@@ -1,0 +1,64 @@
+"""A table line by line: its transcript as a result, and what goes on around it as notes."""
+
+from highcard.record.transcript import Transcriber
+from highcard.rules import events as e
+from highcard_clients.cli.output import inert, note, result
+from highcard_clients.cli.phrases import counted, name_of, waiting_for
+from highcard_clients.sdk import Seat, Table
+
+
+class Narrator:
+    def __init__(self, table: Table) -> None:
+        self.text = ""
+        self._table = table
+        self._transcriber = Transcriber()
+        self._told = 0
+        self._was_online = True
+        self._absent: set[int] = set()
+        self._watching = 0
+
+    async def follow(self) -> None:
+        """Tell the game to its end."""
+        async for game in self._table.changes():
+            self.catch_up()
+            if game.ending:
+                return
+
+    def catch_up(self) -> None:
+        table = self._table
+        if table.online != self._was_online and not table.game.ending:
+            self._was_online = table.online
+            note("Connected again." if table.online else "The connection is lost; reconnecting...")
+        events = table.events[self._told :]
+        if text := inert(self._transcriber.feed(events)):
+            self.text += text
+            result(text)
+        # What happened around the game before we came is no news.
+        for event in events if self._told else ():
+            self._remark_on(event)
+        self._told += len(events)
+        if events and table.game.status == "waiting":
+            note(f"{waiting_for(table.game)}...")
+        if isinstance(table, Seat) and table.game.status == "playing":
+            self._tell_presence(table)
+
+    def _remark_on(self, event: e.Event) -> None:
+        match event:
+            case e.PlayerJoined():
+                note(f"{event.name} sits down.")
+            case e.PlayerLeft():
+                note(f"{event.name} leaves.")
+            case e.CardPlayed(by="clock") if event.seat not in self._table.game.resigned:
+                name = name_of(self._table.game, event.seat)
+                note(f"The clock plays turn {event.turn} for {name}.")
+
+    def _tell_presence(self, seat: Seat) -> None:
+        game, presence = seat.game, seat.presence
+        if not (presence and seat.online and presence.turn == game.turn):
+            return
+        absent = set(range(game.created.seats)) - {*presence.connected, seat.number}
+        for other in sorted(absent ^ self._absent):
+            note(f"{name_of(game, other)} is {'not connected' if other in absent else 'back'}.")
+        if presence.watching != self._watching:
+            note(f"{counted(presence.watching, 'spectator')} watching.")
+        self._absent, self._watching = absent, presence.watching

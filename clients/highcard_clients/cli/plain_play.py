@@ -1,0 +1,93 @@
+"""Playing a seat by typed lines."""
+
+import asyncio
+from math import ceil
+from typing import Final
+
+from highcard.errors import BadInput, Refusal
+from highcard_clients.cli.keyboard import Keyboard
+from highcard_clients.cli.narration import Narrator
+from highcard_clients.cli.output import note
+from highcard_clients.cli.phrases import TIMEOUTS_UNTIL_AWAY
+from highcard_clients.sdk import Seat
+from highcard_clients.sdk.seat import TOO_LATE
+
+_HELP: Final = "Type a card's number or its code (such as 10D), or resign, or quit."
+
+
+class PlainPlayer:
+    def __init__(self, seat: Seat, keyboard: Keyboard) -> None:
+        self._seat = seat
+        self._keyboard = keyboard
+        self._narrator = Narrator(seat)
+        self._asked_in_turn = 0
+
+    async def play(self) -> None:
+        """Return when the game has ended, or the player quits."""
+        tasks = [asyncio.create_task(self._narrate()), asyncio.create_task(self._obey())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+        done.pop().result()
+        if self._seat.game.ending:
+            self._narrator.catch_up()
+
+    async def _narrate(self) -> None:
+        async for game in self._seat.changes():
+            self._tell()
+            if game.ending:
+                return
+
+    def _tell(self) -> None:
+        self._narrator.catch_up()
+        seat, game = self._seat, self._seat.game
+        if not seat.my_turn or self._asked_in_turn == game.turn:
+            return
+        self._asked_in_turn = game.turn
+        hand = game.seat_view(seat.number, 0).playable
+        cards = ", ".join(f"{slot + 1} is {card.code}" for slot, card in hand)
+        seconds = seat.seconds_left or game.created.clock_ms / 1000
+        clock = f", {ceil(seconds)} s" if seconds else ""
+        self._keyboard.prompt(f"Turn {game.turn} of {game.turns}{clock}: {cards}. Your card?")
+
+    async def _obey(self) -> None:
+        seat = self._seat
+        while True:
+            # A person may resign or quit at any time, but a pipe's lines wait for their turns.
+            if not self._keyboard.is_interactive:
+                async for _ in seat.changes():
+                    if seat.my_turn:
+                        break
+                self._tell()
+            answer = await self._keyboard.line()
+            if answer is None:
+                raise BadInput("the input ended before the game did")
+            if answer in ("q", "quit"):
+                if seat.game.status == "waiting" and seat.online:
+                    await seat.leave()
+                return
+            try:
+                await self._act_on(answer)
+            except Refusal as refusal:
+                note(f"{'Too late' if refusal.code in TOO_LATE else 'Refused'}: {refusal}.")
+
+    async def _act_on(self, answer: str) -> None:
+        seat, game = self._seat, self._seat.game
+        if answer == "resign":
+            await seat.resign()
+            return
+        # The table no longer waits for this seat, and any play tells it that we are back.
+        is_away = len(game.timeouts[seat.number]) >= TIMEOUTS_UNTIL_AWAY
+        if not (seat.my_turn or is_away):
+            note("It is not your turn. You can resign, or quit.")
+            return
+        for slot, card in game.seat_view(seat.number, 0).playable:
+            if answer in (str(slot + 1), card.code.lower()):
+                await seat.play(slot)
+                return
+        note(_HELP)
+        self._asked_in_turn = 0
+        self._tell()
