@@ -1,0 +1,105 @@
+"""Running every check over one log."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from highcard.record.audit import decisions, integrity
+from highcard.record.audit.report import Check, Report, skipped
+from highcard.record.audit.testimony import check_receipts
+from highcard.record.audit.unproven import unproven
+from highcard.record.chain import Entry
+from highcard.record.log import Log, RawLog
+from highcard.record.receipts import Note
+from highcard.rules.dealer import Dealer
+from highcard.rules.events import Ending, Event, GameCreated
+from highcard.rules.state import Game
+
+
+class Custody(NamedTuple):
+    """What a database holds of a game besides its log. Only there may a game be unfinished."""
+
+    listed_as_ended: bool
+    # The shuffle secret, which a running game's events do not hold yet.
+    secret: str | None
+    check_derived: Callable[[Log], Check]
+
+
+def audit(
+    raw: RawLog,
+    *,
+    keys: Collection[str] = (),
+    notes: Sequence[Note] = (),
+    custody: Custody | None = None,
+) -> Report:
+    """Verify a log. `keys` may have sealed it, and `notes` are a player's receipts file.
+
+    Whatever the log holds, this reports and does not raise.
+    """
+    events, form = integrity.read_events(raw.rows)
+    ending = next((event for event in reversed(events) if isinstance(event, Ending)), None)
+    must_end = bool(custody is None or custody.listed_as_ended or raw.seal or ending)
+    sequence = integrity.check_sequence(raw, events, must_end=must_end)
+    chain = integrity.check_chain(raw.rows)
+    seal = integrity.check_seal(raw, keys, must_end=must_end)
+    secret, commitment = _secret(events, ending, None if must_end else custody)
+    secret_known = commitment.status == "passed"
+    game, rules = _decide_again(events, len(raw.rows), secret, secret_known=secret_known)
+    checks = [form, sequence, chain, seal, commitment, *rules]
+
+    log = None
+    if game and form.status == sequence.status == chain.status == "passed":
+        rows = zip(events, raw.rows, strict=True)
+        entries = [Entry(event, body, head) for event, (_, body, head) in rows]
+        log = Log(game, entries, raw.seal, raw.imported)
+    if notes:
+        checks.append(check_receipts(raw, events, secret if secret_known else None, notes))
+    if custody and log:
+        checks.append(custody.check_derived(log))
+    elif custody:
+        checks.append(skipped("derived", "there is no sound log to derive them from"))
+    # A damaged list may call a running game ended, so only the log itself lifts the secrecy.
+    if custody and not (ending or raw.seal):
+        checks = [check.withheld() for check in checks]
+
+    signer = raw.seal.key if raw.seal and seal.status == "passed" else None
+    return Report(
+        game=raw.game_id if integrity.is_game_id(raw.game_id) else None,
+        events=len(raw.rows),
+        ended=ending is not None,
+        signer=signer,
+        imported=bool(raw.imported),
+        checks=checks,
+        unproven=list(unproven(game if log else None, signer, keys, notes)),
+        log=log,
+    )
+
+
+def _secret(
+    events: Sequence[Event], ending: Ending | None, running: Custody | None
+) -> tuple[str, Check]:
+    """Find the game's secret, and check it against the commitment."""
+    created = events[0] if events else None
+    if isinstance(created, GameCreated) and ending:
+        return ending.secret, integrity.check_commitment(created, ending.secret, ending.seq)
+    if isinstance(created, GameCreated) and running:
+        secret = running.secret or ""
+        return secret, integrity.check_commitment(created, secret, None)
+    return "", skipped("commitment", "the log lacks the commitment or the secret")
+
+
+def _decide_again(
+    events: list[Event], rows: int, secret: str, *, secret_known: bool
+) -> tuple[Game | None, list[Check]]:
+    if not events:
+        return None, decisions.rules_stopped(1, None)
+    dealer = Dealer(secret) if secret_known else decisions.TrustingDealer(secret, events)
+    try:
+        game = decisions.decide_again(events, dealer)
+    except decisions.Broken as broken:
+        seq = broken.check.seq or 1
+        # An event that cannot be read is not missing, and the format check has reported it.
+        unreadable = len(events) < rows and seq > len(events)
+        return None, decisions.rules_stopped(seq, None if unreadable else broken.check)
+    if len(events) < rows:
+        return None, decisions.rules_stopped(len(events) + 1, None)
+    return game, decisions.rules_held(game, events, secret_known=secret_known)

@@ -1,0 +1,149 @@
+"""The checks that know nothing of cards: form, order, hashes, the seal and the commitment."""
+
+import re
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Final
+
+import msgspec
+
+from highcard.record.audit.differences import first_difference
+from highcard.record.audit.report import Check, failed, passed, skipped
+from highcard.record.chain import GENESIS, Row, canonical, decode_event, link, newer_version
+from highcard.record.log import RawLog
+from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.wording import counted
+from highcard.rules.dealer import Dealer
+from highcard.rules.events import TYPE_NAMES, Ending, Event, GameCreated
+
+_TIME: Final = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{6}Z", re.ASCII)
+_SECRET: Final = re.compile("[0-9a-f]{64}")
+
+
+def read_events(rows: Sequence[Row]) -> tuple[list[Event], Check]:
+    """Decode events until one cannot be, and check that each holds nothing but its own fields."""
+    events: list[Event] = []
+    fault = None
+    for _, body, _ in rows:
+        try:
+            event = decode_event(body)
+            if canonical(event) != body and not fault:
+                fault = _not_canonical(len(events) + 1, event, body)
+        except (ValueError, TypeError, RecursionError) as error:
+            found = f"{error}".replace("`", "")
+            unreadable = failed("format", len(events) + 1, "it cannot be read", "an event", found)
+            return events, fault or unreadable
+        events.append(event)
+    first = events[0] if events else None
+    if isinstance(first, GameCreated) and (reason := newer_version(first.format, first.rules)):
+        return [], Check("format", "failed", reason, 1)
+    return events, fault or passed("format", "every event has its own fields, and no others")
+
+
+def _not_canonical(seq: int, event: Event, body: bytes) -> Check:
+    ours, theirs = msgspec.json.decode(canonical(event)), msgspec.json.decode(body)
+    if ours == theirs:
+        return failed("format", seq, "it is spelled wrongly", "canonical JSON", body.decode())
+    sealed = "seal" in theirs
+    message = "its seal is malformed or misplaced" if sealed else "it has a field that it may not"
+    return failed("format", seq, message, *first_difference(ours, theirs))
+
+
+def check_sequence(raw: RawLog, events: Sequence[Event], *, must_end: bool) -> Check:
+    if fault := _numbering_fault(raw, events) or _time_fault(events):
+        return fault
+    if len(events) < len(raw.rows):
+        return skipped("sequence", f"not checked from event {len(events) + 1} on")
+    if not events:
+        return Check("sequence", "failed", "the log has no events", 1)
+    if must_end and not isinstance(events[-1], Ending):
+        expected, found = "events up to game_finished or game_aborted", "the end of the log"
+        return failed("sequence", len(events) + 1, "the log is cut short", expected, found)
+    return passed("sequence", f"{counted(len(events), 'event')} in order, with no gap")
+
+
+def _numbering_fault(raw: RawLog, events: Sequence[Event]) -> Check | None:
+    for seq, (row, event) in enumerate(zip(raw.rows, events, strict=False), 1):
+        if not seq == row[0] == event.seq:
+            found = row[0] if event.seq == seq else event.seq
+            message = "an event is missing, repeated or out of place"
+            return failed("sequence", seq, message, f"seq {seq}", f"seq {found!r}")
+    if not events:
+        return None
+    first = events[0]
+    if not isinstance(first, GameCreated):
+        found_type = TYPE_NAMES[type(first)]
+        return failed("sequence", 1, "the log starts wrongly", "game_created", found_type)
+    if not is_game_id(first.game):
+        return failed("sequence", 1, "the id is malformed", "16 of a-z2-7", repr(first.game))
+    if first.game != raw.game_id:
+        return failed("sequence", 1, "the log is another game's", f"{raw.game_id}", first.game)
+    return None
+
+
+def is_game_id(text: object) -> bool:
+    return isinstance(text, str) and bool(re.fullmatch(GAME_ID_PATTERN, text))
+
+
+def _time_fault(events: Sequence[Event]) -> Check | None:
+    latest = None
+    for event in events:
+        if event.at == latest:
+            continue
+        if not _is_time(event.at):
+            example = "one like 2026-01-02T03:04:05.000000Z"
+            return failed("sequence", event.seq, "its time is malformed", example, repr(event.at))
+        if latest and event.at < latest:
+            return failed("sequence", event.seq, "time goes back", f"{latest} or later", event.at)
+        latest = event.at
+    return None
+
+
+def _is_time(at: str) -> bool:
+    try:
+        return bool(_TIME.fullmatch(at) and datetime.fromisoformat(at))
+    except ValueError:
+        return False
+
+
+def check_chain(rows: Sequence[Row]) -> Check:
+    head = GENESIS
+    for seq, (_, body, claimed) in enumerate(rows, 1):
+        head = link(head, body)
+        if head != claimed:
+            found = claimed.hex() if claimed else "no valid hash"
+            return failed("chain", seq, "it does not match its hash", head.hex(), found)
+    if not rows:
+        return skipped("chain", "there is nothing to hash")
+    return passed("chain", "every hash follows from its event and the hash before")
+
+
+def check_seal(raw: RawLog, keys: Collection[str], *, must_end: bool) -> Check:
+    seal, last = raw.seal, len(raw.rows)
+    if seal is None and not must_end:
+        return skipped("seal", "a game is sealed when it ends")
+    if seal is None:
+        return failed("seal", None, "the log is not sealed", "a seal on its last event", "none")
+    if not (raw.rows and seal.covers(raw.game_id, last, raw.rows[-1][2])):
+        expected = f"a signature over event {last} by {seal.key}"
+        return failed("seal", None, "the seal does not fit this log", expected, "another")
+    if keys and seal.key not in keys:
+        message = "another key sealed it (an older game needs the key of its day)"
+        return failed("seal", None, message, " or ".join(keys), seal.key)
+    return passed("seal", f"signed by {'the pinned key ' if keys else ''}{seal.key}")
+
+
+def check_commitment(created: GameCreated, secret: str, revealed_at: int | None) -> Check:
+    """`revealed_at` is None for a running game, whose secret the database keeps apart."""
+    if not _SECRET.fullmatch(secret):
+        if revealed_at is None:
+            message = "the database has no secret for this unfinished game: it was cut short"
+            return Check("commitment", "failed", message)
+        expected = "64 hex digits"
+        return failed("commitment", revealed_at, "the secret is malformed", expected, repr(secret))
+    commitment = Dealer(secret).commitment(created.game)
+    if commitment != created.commitment:
+        message = "the secret is not the one that the server committed to"
+        expected, found = f"commitment {created.commitment}", f"commitment {commitment}"
+        return failed("commitment", revealed_at, message, expected, found)
+    return passed("commitment", "the secret is the one that the server committed to at the start")

@@ -1,0 +1,48 @@
+"""What a log cannot prove, even when every check passes."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Final
+
+from highcard.record.audit.decisions import has_entropy
+from highcard.record.audit.report import Unproven
+from highcard.record.audit.testimony import signing_keys
+from highcard.record.receipts import Note
+from highcard.rules.state import Game
+
+_NO_KEY: Final = Unproven(
+    "no_key", "who sealed it: no key was pinned, and anyone can seal a log with a key of their own"
+)
+_NOT_ENDED: Final = Unproven(
+    "not_ended", "that the log is whole: the game has not ended, so nothing is sealed yet"
+)
+_SEEDED: Final = Unproven(
+    "seeded", "a fair deck: the shuffle was seeded, so whoever knew the seed knew every card"
+)
+_NO_ENTROPY: Final = Unproven(
+    "no_entropy", "a fair deck: no player gave entropy, so the server could have picked its secret"
+)
+_NO_RECEIPTS: Final = Unproven(
+    "no_receipts", "that the players sent this entropy and these plays: only receipts show that"
+)
+_OTHER_KEY: Final = Unproven(
+    "other_key", "that the player's server sealed it: the receipts show another key than the seal"
+)
+
+
+def unproven(
+    game: Game | None, signer: str | None, keys: Collection[str], notes: Sequence[Note]
+) -> Iterator[Unproven]:
+    if signer and not keys:
+        yield _NO_KEY
+    if signer and signing_keys(notes) - {signer}:
+        yield _OTHER_KEY
+    if game is None:
+        return
+    if not game.ending:
+        yield _NOT_ENDED
+    if game.created.seed is not None:
+        yield _SEEDED
+    elif (game.players or game.hands) and not has_entropy(game):
+        yield _NO_ENTROPY
+    if not notes and any(entrant and not entrant.bot for entrant in game.entrants):
+        yield _NO_RECEIPTS
