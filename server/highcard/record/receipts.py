@@ -13,6 +13,7 @@ from msgspec import Struct
 from highcard.errors import BadInput
 from highcard.record.json_lines import read_objects
 from highcard.record.signing import Hex32, Receipt
+from highcard.record.wording import one_line
 
 RECEIPTS_FOLDER: Final = "receipts"
 
@@ -71,5 +72,6 @@ def parse_notes(data: bytes) -> list[Note]:
         try:
             notes.append(msgspec.convert(fields, Note))
         except msgspec.ValidationError as error:
-            raise BadInput(f"line {number} is not part of a receipts file: {error}") from None
+            cause = one_line(str(error)[:200])
+            raise BadInput(f"line {number} is not part of a receipts file: {cause}") from None
     return notes

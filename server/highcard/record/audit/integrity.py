@@ -17,7 +17,8 @@ from highcard.rules.dealer import Dealer
 from highcard.rules.events import TYPE_NAMES, Ending, Event, GameCreated
 
 _TIME: Final = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{6}Z", re.ASCII)
-_SECRET: Final = re.compile("[0-9a-f]{64}")
+_HEX_32: Final = re.compile("[0-9a-f]{64}")
+_HEX_64: Final = re.compile("[0-9a-f]{128}")
 
 
 def read_events(rows: Sequence[Row]) -> tuple[list[Event], Check]:
@@ -124,6 +125,9 @@ def check_seal(raw: RawLog, keys: Collection[str], *, must_end: bool) -> Check:
         return skipped("seal", "a game is sealed when it ends")
     if seal is None:
         return failed("seal", None, "the log is not sealed", "a seal on its last event", "none")
+    if not (_HEX_32.fullmatch(seal.key) and _HEX_64.fullmatch(seal.signature)):
+        found = f"{seal.key!r} and {seal.signature!r}"
+        return failed("seal", None, "the seal is malformed", "a key and a signature in hex", found)
     if not (raw.rows and seal.covers(raw.game_id, last, raw.rows[-1][2])):
         expected = f"a signature over event {last} by {seal.key}"
         return failed("seal", None, "the seal does not fit this log", expected, "another")
@@ -135,7 +139,7 @@ def check_seal(raw: RawLog, keys: Collection[str], *, must_end: bool) -> Check:
 
 def check_commitment(created: GameCreated, secret: str, revealed_at: int | None) -> Check:
     """`revealed_at` is None for a running game, whose secret the database keeps apart."""
-    if not _SECRET.fullmatch(secret):
+    if not _HEX_32.fullmatch(secret):
         if revealed_at is None:
             message = "the database has no secret for this unfinished game: it was cut short"
             return Check("commitment", "failed", message)

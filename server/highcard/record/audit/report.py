@@ -118,3 +118,8 @@ class Report(Struct, frozen=True):
             "checks": msgspec.to_builtins(self.checks),
             "unproven": msgspec.to_builtins(self.unproven),
         }
+
+
+def unreadable(game_id: str, cause: str) -> Report:
+    """Report a game whose log could not be had at all."""
+    return Report(game_id, 0, False, None, False, [Check("format", "failed", cause)], [], None)

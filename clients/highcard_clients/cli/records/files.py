@@ -1,0 +1,61 @@
+"""Archives and other files that a user names."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final, TypeVar
+
+from highcard.errors import BadInput
+from highcard.record.archive import parse_archive
+from highcard.record.audit import Report, audit
+from highcard.record.audit.integrity import read_events
+from highcard.record.chain import canonical
+from highcard.record.json_lines import read_objects
+from highcard.record.log import RawLog
+from highcard_clients.cli.records.source import View, Witness
+
+STANDARD_INPUT: Final = "-"
+
+T = TypeVar("T")
+
+
+def read_file(name: str, max_bytes: int, parse: Callable[[bytes], T]) -> T:
+    shown = "standard input" if name == STANDARD_INPUT else name
+    try:
+        if name == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(max_bytes + 1) if sys.stdin else b""
+        else:
+            with Path(name).open("rb") as file:
+                data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read {shown}: {error.strerror}") from None
+    if len(data) > max_bytes:
+        limit = f"{max_bytes} bytes" if max_bytes % 2**20 else f"{max_bytes // 2**20} MiB"
+        raise BadInput(f"{shown} is larger than the limit of {limit} (--max-archive-bytes)")
+    try:
+        return parse(data)
+    except BadInput as error:
+        raise BadInput(f"cannot read {shown}: {error}") from None
+
+
+class Archive:
+    """A source of one game. Nobody vouches for it, so it is audited before it is shown."""
+
+    def __init__(self, data: bytes, *, imported: bool = False) -> None:
+        self._data = data
+        parsed = parse_archive(data)
+        self.raw = RawLog(parsed.game_id, parsed.rows, parsed.seal, imported)
+
+    async def find(self, game: str) -> str:
+        return self.raw.game_id
+
+    async def view(self, game_id: str) -> View:
+        raw, report = self.raw, audit(self.raw)
+        signer = report.signer if raw.imported else None
+        if report.ok and report.log:
+            return View(game_id, report.log.events(), report.log.lines(), signer)
+        lines = [canonical(fields) for _, fields in read_objects(self._data)]
+        return View(game_id, read_events(raw.rows)[0], lines, signer, report.failure)
+
+    async def audit(self, game_id: str, witness: Witness) -> Report:
+        return audit(self.raw, keys=witness.keys, notes=witness.notes(game_id))

@@ -1,0 +1,65 @@
+"""Games in a database, which is only ever read."""
+
+import re
+from collections.abc import AsyncIterator
+
+from msgspec.structs import replace
+
+from highcard.errors import BadInput, CorruptGame, UnknownGame
+from highcard.record.audit import Report
+from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.summary import StatusFilter, Summary
+from highcard.store.auditing import audit_stored
+from highcard.store.listing import GameQuery
+from highcard.store.store import Store
+from highcard_clients.cli.records.source import View, Witness
+
+
+class InDatabase:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def find(self, game: str) -> str:
+        wanted = game.strip().lower()
+        if re.fullmatch(GAME_ID_PATTERN, wanted):
+            return wanted
+        if wanted == "last":
+            found = (await self._store.games(GameQuery(order="ended", limit=1))).games
+            if not found:
+                raise BadInput(f"{self._store.database.name} lists no ended game")
+        else:
+            found = (await self._store.games(GameQuery(prefix=wanted, limit=5))).games
+        if not (found and wanted):
+            raise UnknownGame(game)
+        if len(found) > 1:
+            ids = ", ".join(summary.id for summary in found)
+            raise BadInput(f"{game!r} starts more than one game's id, among them {ids}")
+        return found[0].id
+
+    async def page(
+        self, status: StatusFilter | None, player: str | None, limit: int, cursor: str | None
+    ) -> tuple[list[Summary], str | None]:
+        return await self._store.games(GameQuery(status, player, limit=limit, cursor=cursor))
+
+    async def view(self, game_id: str) -> View:
+        log = await self._store.log(game_id)
+        if bool(log.seal) != bool(log.game.ending):
+            raise CorruptGame(game_id, "it is cut short" if log.seal else "its seal is missing")
+        signer = log.seal.key if log.seal and log.imported else None
+        return View(game_id, log.events(), log.lines(), signer)
+
+    async def audit(self, game_id: str, witness: Witness) -> Report:
+        stored = await self._store.stored(game_id)
+        return audit_stored(stored, keys=witness.keys, notes=witness.notes(game_id))
+
+    async def count(self) -> int | None:
+        return await self._store.count()
+
+    async def audit_all(self, witness: Witness) -> AsyncIterator[Report]:
+        async for page in self._store.scan():
+            for stored in page:
+                notes = witness.notes(stored.raw.game_id)
+                report = audit_stored(stored, keys=witness.keys, notes=notes)
+                # An unlisted game's id is the key to it, so it is given only for a repair.
+                unlisted = report.log and report.log.game.created.unlisted
+                yield replace(report, game=None) if unlisted and report.ok else report

@@ -1,0 +1,68 @@
+"""The work of `games`."""
+
+import asyncio
+from typing import Final
+
+import msgspec
+
+from highcard.record.summary import SeatSummary, StatusFilter, Summary
+from highcard.record.wording import counted, one_line
+from highcard_clients.cli.output import note, result
+from highcard_clients.cli.records.places import Place
+from highcard_clients.cli.records.printing import print_json_lines
+
+_PAGE: Final = 200
+_ROW: Final = "{:<16}  {:<16}  {:<8}  {}"
+
+
+def list_games(
+    place: Place, status: StatusFilter | None, player: str | None, limit: int, *, as_json: bool
+) -> None:
+    async def print_pages() -> None:
+        shown, cursor = 0, None
+        async with place.library() as library:
+            while True:
+                size = min(limit - shown, _PAGE) if limit else _PAGE
+                summaries, cursor = await library.page(status, player, size, cursor)
+                if as_json:
+                    print_json_lines(map(msgspec.json.encode, summaries))
+                elif summaries:
+                    heading = (
+                        [] if shown else [_ROW.format("GAME", "CREATED (UTC)", "STATUS", "PLAYERS")]
+                    )
+                    rows = [*heading, *map(_row, summaries)]
+                    result("".join(f"{row}\n" for row in rows))
+                shown += len(summaries)
+                if cursor is None or 0 < limit <= shown:
+                    break
+        if cursor:
+            note(f"These are the newest {shown}; --limit 0 lists them all.")
+        elif not shown:
+            note("No game matches." if status or player else "There are no games yet.")
+
+    asyncio.run(print_pages())
+
+
+def _row(summary: Summary) -> str:
+    created = summary.created_at[:16].replace("T", " ")
+    origin = f"  [imported, signed by {summary.signer}]" if summary.imported else ""
+    return one_line(_ROW.format(summary.id, created, summary.status, _about(summary) + origin))
+
+
+def _about(summary: Summary) -> str:
+    if summary.kind == "deck":
+        return f"a deck of {counted(summary.packs, 'pack')}, dealt out"
+    if summary.kind == "deal":
+        return f"{counted(summary.packs, 'pack')} dealt to {counted(summary.seats, 'hand')}"
+    seats = [_seat(summary, player) for player in summary.players]
+    if free := summary.seats - len(seats):
+        seats.append(f"({counted(free, 'free seat')})")
+    return " - ".join(seats)
+
+
+def _seat(summary: Summary, player: SeatSummary) -> str:
+    """A star marks a winner, as in a transcript."""
+    star = "*" if player.seat in (summary.winners or ()) else ""
+    score = dict(enumerate(summary.scores or ())).get(player.seat)
+    words = [f"{player.name}{star}", *([] if score is None else [str(score)])]
+    return " ".join(words + ["(resigned)"] * player.resigned)

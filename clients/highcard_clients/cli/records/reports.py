@@ -1,0 +1,76 @@
+"""An audit's findings as text: one line a check."""
+
+import os
+import sys
+from collections import Counter
+from typing import Final, get_args
+
+from highcard.record.audit import Report
+from highcard.record.audit.report import CheckName, Unproven
+from highcard.record.wording import counted, one_line
+
+_WORDS: Final = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}
+_COLOURS: Final = {"passed": 32, "failed": 31, "skipped": 33}
+
+
+def report_text(report: Report) -> str:
+    origin = f", imported, signed by {report.signer or 'no valid key'}" if report.imported else ""
+    lines = [f"Game {report.game or '(no valid id)'}, {counted(report.events, 'event')}{origin}"]
+    lines += [_check_line(check.status, check.name, str(check)) for check in report.checks]
+    lines += [f"Not proved: {unproven.message}." for unproven in report.unproven]
+    if failure := report.first_failure:
+        place = "" if failure.seq is None else f" at event {failure.seq}"
+        lines.append(f"The audit FAILED{place}: {one_line(failure.message)}.")
+    else:
+        lines.append(f"The audit passed{'' if report.ended else ' so far'}.")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def failure_line(report: Report) -> str:
+    return one_line(f"Game {report.game or '(no valid id)'} FAILED: {report.failure}") + "\n"
+
+
+class Tally:
+    """Counts of many audits. It keeps no report, so it does not grow with them."""
+
+    def __init__(self) -> None:
+        self.failed = 0
+        self._games = self._events = self._imported = 0
+        self._outcomes: Counter[tuple[str, str]] = Counter()
+        self._unproven: Counter[Unproven] = Counter()
+
+    def add(self, report: Report) -> None:
+        self.failed += not report.ok
+        self._games += 1
+        self._events += report.events
+        self._imported += report.imported
+        self._outcomes.update([(check.name, check.status) for check in report.checks])
+        self._unproven.update(report.unproven)
+
+    def has_run(self, name: CheckName) -> bool:
+        return any(self._outcomes[name, status] for status in _WORDS)
+
+    def text(self) -> str:
+        lines = []
+        for name in filter(self.has_run, get_args(CheckName)):
+            counts = {status: n for status in _WORDS if (n := self._outcomes[name, status])}
+            overall = next(each for each in ("failed", "passed", "skipped") if each in counts)
+            summary = ", ".join(f"{number:,} {status}" for status, number in counts.items())
+            lines.append(_check_line(overall, name, summary))
+        for unproven, number in self._unproven.most_common():
+            lines.append(f"Not proved for {counted(number, 'game')}: {unproven.message}.")
+        return "".join(f"{line}\n" for line in [*lines, self.verdict()])
+
+    def verdict(self) -> str:
+        imported = f" ({self._imported:,} imported)" if self._imported else ""
+        games = f"{counted(self._games, 'game')}{imported}, {counted(self._events, 'event')}"
+        if self.failed:
+            return f"The audit FAILED for {self.failed:,} of {games}."
+        return f"The audit passed: {games}."
+
+
+def _check_line(status: str, name: str, text: str) -> str:
+    word = f"{_WORDS[status]:<7}"
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        word = f"\x1b[{_COLOURS[status]}m{word}\x1b[0m"
+    return f"  {word}  {name:<10}  {one_line(text)}"
