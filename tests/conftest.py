@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.postgres import Postgres, programs_folder
 from tests.support.programs import ServerProcess
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -31,6 +32,22 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def db(tmp_path):
     return tmp_path / "games.db"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not programs_folder():
+        pytest.skip("PostgreSQL is not installed: there is no initdb")
+    with Postgres() as cluster:
+        yield cluster
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_db(request, db):
+    """An empty database of each kind, as `--db` takes it."""
+    if request.param == "sqlite":
+        return str(db)
+    return request.getfixturevalue("postgres").new_database()
 
 
 @pytest.fixture

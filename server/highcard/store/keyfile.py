@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from highcard.errors import HighcardError
 from highcard.record.signing import Signer
+from highcard.store.files import sync
 from highcard.store.home import data_folder
 
 _OPEN_TO_OTHERS = 0o077
@@ -51,9 +52,4 @@ def _create(path: Path) -> None:
         # A link appears whole or not at all, and of programs that start together one wins.
         with suppress(FileExistsError):
             os.link(draft.name, path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    sync(path.parent)

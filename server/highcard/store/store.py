@@ -99,6 +99,11 @@ class Store:
                 await connection.scalars(select(games.game).where(games.ended_at.is_(None)))
             )
 
+    async def touch(self) -> None:
+        """Make a write that changes nothing, to learn whether the database takes writes."""
+        async with self.database.writer() as writer:
+            await writer.driver.execute("UPDATE alembic_version SET version_num = version_num")
+
     async def key_warning(self, signer: Signer) -> str | None:
         """Say so if the last game that ended here was sealed with another key."""
         games, seals = schema.games.c, schema.seals.c

@@ -1,3 +1,116 @@
+"""The commands for whoever runs a server: demo, serve and db."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from highcard.live.protocol import DEFAULT_HOST, DEFAULT_PORT
+from highcard_clients.cli.options import Db, KeyFile, database_of
+
 app = typer.Typer()
+db_app = typer.Typer(help="Migrate, back up, rebuild or copy a database.", no_args_is_help=True)
+app.add_typer(db_app, name="db")
+
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="0 takes any free port.")]
+
+
+@app.command()
+def demo(
+    db: Db = None,
+    port: Port = DEFAULT_PORT,
+    pace: Annotated[
+        float, typer.Option(min=0, max=60, metavar="SECONDS", help="The time a turn takes.")
+    ] = 0.33,
+) -> None:
+    """Stream a game live, replay it from the database, and compare the two."""
+    from highcard_clients.cli.hosting.demo import demo
+    from highcard_clients.cli.hosting.serving import run_fast
+
+    run_fast(demo(database_of(db), port, pace))
+
+
+@app.command()
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="H", help="The address to listen on.")
+    ] = DEFAULT_HOST,
+    port: Port = DEFAULT_PORT,
+    db: Db = None,
+    key_file: KeyFile = None,
+    exhibition: Annotated[
+        int, typer.Option(min=0, max=10_000, metavar="N", help="Keep N tables of bots playing.")
+    ] = 0,
+    limit: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="HIGHCARD_LIMITS",
+            metavar="NAME=N",
+            help="Change a limit; repeat for more. A wrong name lists them all.",
+        ),
+    ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="IP[/BITS]", help="Believe this proxy's X-Forwarded-For."),
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="Let pages from this origin, or * for any, connect."),
+    ] = None,
+) -> None:
+    """Run the server: websockets, the web client and the archive, on one port."""
+    from highcard.live.limits import Limits
+    from highcard.live.server import running_server
+    from highcard_clients.cli.hosting import serving
+
+    serving.serve(
+        running_server(
+            database_of(db),
+            host,
+            port,
+            key_file=key_file,
+            web_folder=serving.WEB_FOLDER,
+            limits=Limits.parse(limit or ()),
+            exhibitions=exhibition,
+            proxies=trusted_proxy or (),
+            origins=allow_origin or (),
+        )
+    )
+
+
+@db_app.command()
+def upgrade(db: Db = None) -> None:
+    """Create the database, or migrate it to this release's schema."""
+    from highcard_clients.cli.hosting import upkeep
+
+    asyncio.run(upkeep.upgrade(database_of(db)))
+
+
+@db_app.command()
+def backup(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A new SQLite file.")], db: Db = None
+) -> None:
+    """Copy the database into one file, also while a server uses it."""
+    from highcard_clients.cli.hosting import upkeep
+
+    asyncio.run(upkeep.backup(database_of(db), path))
+
+
+@db_app.command()
+def rebuild(db: Db = None) -> None:
+    """Rebuild every derived table from the events."""
+    from highcard_clients.cli.hosting import upkeep
+
+    asyncio.run(upkeep.rebuild(database_of(db)))
+
+
+@db_app.command()
+def copy(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A SQLite file or a URL.")],
+    target: Annotated[str, typer.Argument(metavar="TARGET", help="The same; made if missing.")],
+) -> None:
+    """Copy every game, unfinished ones too. Run it again to finish an interrupted copy."""
+    from highcard_clients.cli.hosting import upkeep
+
+    asyncio.run(upkeep.copy(source, target))

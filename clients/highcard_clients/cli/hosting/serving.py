@@ -1,0 +1,48 @@
+"""Running a server as a process."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Coroutine
+from contextlib import AbstractAsyncContextManager, suppress
+from pathlib import Path
+from typing import Any, Final
+
+import highcard_clients
+from highcard.live.logs import log_to_stderr
+from highcard.live.server import Server
+
+WEB_FOLDER: Final = Path(highcard_clients.__file__).with_name("web")
+
+
+def serve(starting: AbstractAsyncContextManager[Server]) -> None:
+    log_to_stderr()
+    run_fast(_serve(starting))
+
+
+async def _serve(starting: AbstractAsyncContextManager[Server]) -> None:
+    stop = stop_signal()
+    async with starting as server:
+        # Nothing loaded so far is garbage, and a collection that walks it would hold up turns.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 50)
+        await server.run_until(stop)
+
+
+def stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    # Windows has no such handlers; there Ctrl-C cancels the task, which also drains the server.
+    with suppress(NotImplementedError):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+def run_fast(work: Coroutine[Any, Any, None]) -> None:
+    if sys.platform == "win32":
+        asyncio.run(work)
+    else:
+        import uvloop
+
+        uvloop.run(work)

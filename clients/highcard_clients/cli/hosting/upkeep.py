@@ -1,0 +1,62 @@
+"""`highcard db`."""
+
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from highcard.errors import BadInput, HighcardError
+from highcard.store import upkeep
+from highcard.store.opening import open_store
+from highcard.store.schema import REVISION
+from highcard_clients.cli.output import note, result
+from highcard_clients.cli.progress import progress_bar
+
+
+async def upgrade(db: str | None) -> None:
+    async with open_store(db, write=True) as store:
+        result(f"{store.database.name} is at schema {REVISION}, the newest.\n")
+
+
+async def backup(db: str | None, path: Path) -> None:
+    async with open_store(db) as store:
+        await upkeep.back_up(store, path)
+    async with open_store(path) as copy:
+        result(f"Backed up {_games(await copy.count())} to {path}.\n")
+    note("The signing key is not in the database; back it up too.")
+
+
+async def rebuild(db: str | None) -> None:
+    async with open_store(db, rebuilding=True) as store:
+        done = await _follow("Rebuilding", None, upkeep.rebuild(store))
+    result(f"Rebuilt the derived tables of {_games(done.written)}.\n")
+    _fail_on(done.problems)
+
+
+async def copy(source_db: str, target_db: str) -> None:
+    async with open_store(source_db) as source, open_store(target_db, write=True) as target:
+        if source.database.name == target.database.name:
+            raise BadInput("the source and the target are the same database")
+        done = await _follow("Copying", await source.count(), upkeep.copy(source, target))
+    there = done.seen - done.written - len(done.problems)
+    result(f"Copied {_games(done.written)} to {target.database.name}; it already had {there}.\n")
+    _fail_on(done.problems)
+
+
+async def _follow(doing: str, games: int | None, steps: AsyncIterator[upkeep.Step]) -> upkeep.Step:
+    seen, written, problems = 0, 0, []
+    with progress_bar(doing, games) as bar:
+        async for step in steps:
+            seen, written = seen + step.seen, written + step.written
+            problems += step.problems
+            bar.advance(step.seen)
+    return upkeep.Step(seen, written, problems)
+
+
+def _fail_on(problems: list[str]) -> None:
+    for problem in problems:
+        note(problem)
+    if problems:
+        raise HighcardError(f"{_games(len(problems))} had to be left out")
+
+
+def _games(count: int) -> str:
+    return f"{count:,} game{'' if count == 1 else 's'}"

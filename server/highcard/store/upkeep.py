@@ -1,0 +1,97 @@
+"""Rebuilding, copying and backing up a store, all of which may be in use meanwhile."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import delete
+
+from highcard.errors import BadInput, CorruptGame
+from highcard.record.log import Log
+from highcard.store import schema
+from highcard.store.derived import derive
+from highcard.store.files import sync
+from highcard.store.opening import open_store
+from highcard.store.reading import next_page, read_games
+from highcard.store.sqlite import SqliteDatabase
+from highcard.store.store import Store
+from highcard.store.stored import StoredGame
+
+
+class Step(NamedTuple):
+    """What became of one page of games."""
+
+    seen: int
+    written: int
+    problems: list[str]
+
+
+async def rebuild(store: Store) -> AsyncIterator[Step]:
+    """Write every derived row again. A damaged game keeps the rows that it has."""
+    database = store.database
+    async with database.writing() as writer:
+        await writer.connection.run_sync(schema.metadata.create_all, schema.DERIVED)
+    after: str | None = ""
+    while after is not None:
+        async with database.writing() as writer:
+            await database.exclude_writers(writer)
+            wanted, after = await next_page(writer.connection, after)
+            page = await read_games(database, writer.connection, wanted, derived=False)
+            listings, damaged = [], {}
+            for game in page:
+                try:
+                    listings.append(derive(Log.read(game.raw)))
+                except CorruptGame as damage:
+                    damaged[game.raw.game_id] = damage.message
+            for table in schema.DERIVED:
+                outdated = wanted(table.c.game) & table.c.game.not_in(damaged)
+                await writer.connection.execute(delete(table).where(outdated))
+            await store.write_derived(writer, listings)
+        yield Step(len(page), len(listings), list(damaged.values()))
+        # Long enough for a server that is waiting to write to get its turn.
+        await asyncio.sleep(0.005)
+
+
+async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
+    """Add to the target whatever it lacks, so that running this again finishes the job."""
+    async for page in source.scan():
+        present = await target.fetch([game.raw.game_id for game in page], derived=False)
+        changes, problems = [], []
+        for game in page:
+            game_id, rows = game.raw.game_id, game.raw.rows
+            held = present[game_id].raw.rows if game_id in present else ()
+            if any(ours != theirs for ours, theirs in zip(rows, held, strict=False)):
+                problems.append(f"the target holds a different game {game_id}")
+            elif not rows:
+                problems.append(f"game {game_id} has no events")
+            elif len(rows) > len(held):
+                secrets = {seq: value for seq, value in game.secrets.items() if seq > len(held)}
+                tail = replace(game.raw, rows=rows[len(held) :])
+                changes.append(StoredGame(tail, game.derived, secrets))
+        refused = await target.append(changes) if changes else set()
+        problems += [f"the events of game {game_id} do not follow on" for game_id in refused]
+        yield Step(len(page), len(changes) - len(refused), problems)
+
+
+async def back_up(store: Store, path: Path) -> None:
+    """Write the whole store to a new SQLite file, which appears complete or not at all."""
+    if path.exists():
+        raise BadInput(f"{path} exists, and a backup never overwrites anything")
+    if not path.parent.is_dir():
+        raise BadInput(f"there is no folder {path.parent}")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".highcard-backup-") as folder:
+        draft = Path(folder, "games.db")
+        draft.touch(mode=0o600)
+        if isinstance(store.database, SqliteDatabase):
+            await store.database.copy_into(draft)
+        else:
+            async with open_store(draft, write=True) as backup:
+                async for step in copy(store, backup):
+                    for problem in step.problems:
+                        raise BadInput(f"the backup would be incomplete: {problem}")
+        sync(draft)
+        draft.replace(path)
+    sync(path.parent)

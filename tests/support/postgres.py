@@ -1,0 +1,79 @@
+"""A throwaway PostgreSQL cluster on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from itertools import count
+from pathlib import Path
+
+PASSWORD = "sesame-4711"
+
+
+def programs_folder():
+    """Return where initdb is, or None. Debian keeps it off the PATH."""
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    found = debian[-1] if debian else shutil.which("initdb")
+    return Path(found).resolve().parent if found else None
+
+
+class Postgres:
+    def __init__(self):
+        self.programs = programs_folder()
+        self.folder = Path(tempfile.mkdtemp(prefix="highcard-postgres-"))
+        self.numbers = count(1)
+        # PostgreSQL refuses to run as root.
+        self.user = "nobody" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+
+    def __enter__(self):
+        password = self.folder / "password"
+        password.write_text(PASSWORD)
+        password.chmod(0o644)
+        self._run(
+            *("initdb", "--pgdata=data", "--username=highcard", f"--pwfile={password}"),
+            *("--auth=password", "--encoding=UTF8", "--no-locale", "--no-sync"),
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        try:
+            self.stop()
+        finally:
+            shutil.rmtree(self.folder)
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k ''"
+        self._run("pg_ctl", "start", "--pgdata=data", "--log=log", "--wait", "-o", options)
+
+    def stop(self):
+        """Stop as a crash would."""
+        self._run("pg_ctl", "stop", "--pgdata=data", "--mode=immediate", "--wait")
+
+    @property
+    def pid(self):
+        return int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
+
+    def new_database(self):
+        """Return the URL of an empty database."""
+        name = f"games{next(self.numbers)}"
+        self._run("psql", self._url("postgres"), "--command", f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def _url(self, name):
+        return f"postgresql://highcard:{PASSWORD}@127.0.0.1:{self.port}/{name}"
+
+    def _run(self, program, *arguments):
+        done = subprocess.run(
+            [self.programs / program, *arguments],
+            cwd=self.folder,
+            user=self.user,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stderr
