@@ -123,6 +123,15 @@ def audit(
         Path | None,
         typer.Option(metavar="PATH", help="A player's receipts: a file, or a folder of them."),
     ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=60,
+            metavar="N",
+            help="Processes that share --all. [default: up to one a CPU, for a large database]",
+        ),
+    ] = None,
     as_json: Json = False,
     db: Db = None,
     server: Server = None,
@@ -137,7 +146,7 @@ def audit(
     place = Place(db, server, max_bytes)
     evidence = auditing.Evidence(keys or [], receipts, max_bytes)
     if game is None:
-        ok = auditing.audit_all(place, evidence, as_json=as_json)
+        ok = auditing.audit_all(place, evidence, jobs, as_json=as_json)
     else:
         ok = auditing.audit_one(place, game, evidence, as_json=as_json)
     raise typer.Exit(0 if ok else 1)

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import aclosing
 from pathlib import Path
 
 import msgspec
@@ -56,15 +57,18 @@ def audit_one(place: Place, game: str, evidence: Evidence, *, as_json: bool) -> 
     return report.ok
 
 
-def audit_all(place: Place, evidence: Evidence, *, as_json: bool) -> bool:
+def audit_all(place: Place, evidence: Evidence, jobs: int | None, *, as_json: bool) -> bool:
     from highcard_clients.cli.records.progress import progress_bar
 
     tally = Tally()
 
     async def audit_each() -> None:
-        async with place.library() as library:
+        async with (
+            place.library() as library,
+            aclosing(library.audit_all(evidence, jobs)) as reports,
+        ):
             with progress_bar(await library.count()) as bar:
-                async for report in library.audit_all(evidence):
+                async for report in reports:
                     tally.add(report)
                     if as_json:
                         with bar.aside():

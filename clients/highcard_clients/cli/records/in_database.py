@@ -1,9 +1,7 @@
 """Games in a database, which is only ever read."""
 
 import re
-from collections.abc import AsyncIterator
-
-from msgspec.structs import replace
+from collections.abc import AsyncGenerator
 
 from highcard.errors import BadInput, CorruptGame, UnknownGame
 from highcard.record.audit import Report
@@ -13,10 +11,12 @@ from highcard.store.auditing import audit_stored
 from highcard.store.listing import GameQuery
 from highcard.store.store import Store
 from highcard_clients.cli.records.source import View, Witness
+from highcard_clients.cli.records.sweeping import sweep
 
 
 class InDatabase:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, db: str | None) -> None:
+        self._db = db
         self._store = store
 
     async def find(self, game: str) -> str:
@@ -55,11 +55,5 @@ class InDatabase:
     async def count(self) -> int | None:
         return await self._store.count()
 
-    async def audit_all(self, witness: Witness) -> AsyncIterator[Report]:
-        async for page in self._store.scan():
-            for stored in page:
-                notes = witness.notes(stored.raw.game_id)
-                report = audit_stored(stored, keys=witness.keys, notes=notes)
-                # An unlisted game's id is the key to it, so it is given only for a repair.
-                unlisted = report.log and report.log.game.created.unlisted
-                yield replace(report, game=None) if unlisted and report.ok else report
+    def audit_all(self, witness: Witness, jobs: int | None) -> AsyncGenerator[Report]:
+        return sweep(self._store, self._db, witness, jobs)

@@ -1,6 +1,6 @@
 """Games on a server. Its archives are downloaded and judged here, never taken on trust."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 from highcard.errors import BadInput, HighcardError
 from highcard.record.audit import Report
@@ -43,8 +43,8 @@ class OnServer:
     async def count(self) -> int | None:
         return None
 
-    async def audit_all(self, witness: Witness) -> AsyncIterator[Report]:
-        """Audit the ended games that the server lists."""
+    async def audit_all(self, witness: Witness, jobs: int | None) -> AsyncGenerator[Report]:
+        """Audit the ended games that the server lists, one at a time."""
         cursor = None
         while True:
             summaries, cursor = await self.page("ended", None, 50, cursor)

@@ -33,8 +33,9 @@ class Place(NamedTuple):
             from highcard.store.opening import open_store
             from highcard_clients.cli.records.in_database import InDatabase
 
-            async with open_store(database_of(self.db)) as store:
-                yield InDatabase(store)
+            db = database_of(self.db)
+            async with open_store(db) as store:
+                yield InDatabase(store, db)
 
     @asynccontextmanager
     async def source_of(self, game: str) -> AsyncIterator[Source]:

@@ -1,6 +1,6 @@
 """What the commands need of wherever games are kept."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncGenerator, Collection, Sequence
 from typing import NamedTuple, Protocol
 
 from highcard.errors import HighcardError
@@ -62,4 +62,4 @@ class Library(Source, Protocol):
 
     async def count(self) -> int | None: ...
 
-    def audit_all(self, witness: Witness) -> AsyncIterator[Report]: ...
+    def audit_all(self, witness: Witness, jobs: int | None) -> AsyncGenerator[Report]: ...

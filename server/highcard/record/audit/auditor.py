@@ -48,9 +48,8 @@ def audit(
 
     log = None
     if game and form.status == sequence.status == chain.status == "passed":
-        rows = zip(events, raw.rows, strict=True)
-        entries = [Entry(event, body, head) for event, (_, body, head) in rows]
-        log = Log(game, entries, raw.seal, raw.imported)
+        _, bodies, heads = zip(*raw.rows, strict=True)
+        log = Log(game, list(map(Entry, events, bodies, heads)), raw.seal, raw.imported)
     if notes:
         checks.append(check_receipts(raw, events, secret if secret_known else None, notes))
     if custody and log:
