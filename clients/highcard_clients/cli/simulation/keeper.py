@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Final
 
+from msgspec import msgpack
+
 from highcard.errors import HighcardError
 from highcard.store.keyfile import load_signer
 from highcard.store.opening import open_store
@@ -41,7 +43,7 @@ def _batches() -> Iterator[Batch]:
     # A batch that an interruption cut short ends the input like any other end.
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            yield pickle.load(sys.stdin.buffer)
+            yield msgpack.decode(pickle.load(sys.stdin.buffer), type=Batch)
 
 
 def _answer(answer: object) -> None:

@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final, NamedTuple, Self
 
+from msgspec import msgpack
+
 from highcard.errors import BadInput, HighcardError
 from highcard.record.log import Log
 from highcard.store.stored import StoredGame
@@ -90,10 +92,11 @@ class Storage:
 
     def _flush(self) -> None:
         batch, self._batch, self._events = self._batch, [], 0
-        self._send(batch)
+        # Far quicker than pickling every event.
+        self._send(msgpack.encode(batch))
         self._sent_at = time.monotonic()
 
-    def _send(self, message: Opening | Batch) -> None:
+    def _send(self, message: Opening | bytes) -> None:
         data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
         # Nothing may follow a message that Ctrl-C has cut short.
         self._can_send = False

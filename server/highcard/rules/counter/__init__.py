@@ -1,13 +1,21 @@
-"""The strong built-in strategy."""
+"""The strong built-in strategy: count the cards, read the rivals, and plan the last turns.
 
-from highcard.cards.player import house_slot
+Nearly every card gets played, so all there is to choose is which turn it meets. A rival who
+plays by habit is left with known cards at the end, and the gain lies in keeping the right
+answers to those.
+"""
+
+from highcard.rules.counter.endgame import SOLVED_FROM, solve
+from highcard.rules.counter.planning import plan
+from highcard.rules.counter.reading import read_table
 from highcard.rules.seat_view import SeatView
 
 
 def counter(view: SeatView) -> int:
-    """Spend the high cards, then the lowest, and keep middle cards for the end."""
-    best = house_slot(view.hand)
-    card = view.hand[best]
-    if view.cards_left == 0 or (card and card.points >= 9):
-        return best
-    return min(view.playable, key=lambda choice: choice[1].rank)[0]
+    playable = view.playable
+    if len({card.points for _, card in playable}) == 1:
+        return playable[0][0]
+    rivals = read_table(view)
+    if len(rivals) == 1 and view.cards_left <= SOLVED_FROM:
+        return solve(view, rivals[0])
+    return plan(view, rivals)
