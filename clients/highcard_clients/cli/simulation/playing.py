@@ -53,15 +53,15 @@ def run_simulation(plan: Plan, db: str | None, key_file: Path | None, *, as_json
 def _play_into(storage: Storage, games: Iterator[Log], total: int) -> bool:
     """Return whether Ctrl-C stopped the playing."""
     # Imported here, while the keeper starts up.
-    from highcard_clients.cli.simulation.progress import tracked
+    from highcard_clients.cli.progress import progress_bar
 
     if warning := storage.wait_until_open():
         note(f"warning: {warning}")
     try:
-        with redirect_stdout(sys.stderr), tracked(total) as advance:
+        with redirect_stdout(sys.stderr), progress_bar("Playing", total) as bar:
             for log in games:
                 storage.add(log)
-                advance()
+                bar.advance()
     except KeyboardInterrupt:
         return True
     except GameAbandoned as abandoned:
