@@ -55,4 +55,5 @@ def progress_of(summary: Summary) -> str:
 
 
 def provenance(signer: str) -> str:
-    return f"Imported, signed by {inert(signer)}"
+    # With the key, this fits a line of 80 columns.
+    return f"Imported, key {inert(signer)}"

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from highcard.errors import BadInput
+from highcard.errors import BadInput, Refusal
 from highcard_clients.sdk import Client, Unreachable, tickets
 from highcard_clients.sdk.address import Address, is_link, locate
 
@@ -49,6 +49,8 @@ async def venue(
                 hint = "Start one with `highcard serve`, or try `highcard play --bot counter`"
                 raise Unreachable(f"{error}. {hint}") from None
         if client:
+            if wanted == "last" and not (remembered and await _is_running(client, remembered)):
+                wanted_game = wanted
             yield Venue(client, wanted_game)
             return
 
@@ -66,6 +68,13 @@ def _remembered(address: Address, game: str) -> str | None:
         return ours[0] if ours else None
     found = {one for one in ours if game and one.startswith(game.lower())}
     return found.pop() if len(found) == 1 else None
+
+
+async def _is_running(client: Client, game: str) -> bool:
+    try:
+        return (await client.get(game)).ended_at is None
+    except Refusal:
+        return False
 
 
 async def _fallback(remembered: str | None, *, solo: bool) -> list[str | None]:

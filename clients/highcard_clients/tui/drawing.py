@@ -1,0 +1,83 @@
+"""Cards and columns as lines of text. A user's text is only ever appended, never parsed."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Final
+
+from rich.style import Style
+from rich.text import Text
+
+from highcard.cards.card import FACE_DOWN, Card
+from highcard_clients.tui import palette as ink
+
+CARD_WIDTH: Final = 7
+CARD_HEIGHT: Final = 5
+CHIP_WIDTH: Final = 3
+
+_PIPS: Final = {"Clubs": "♣", "Hearts": "♥", "Spades": "♠", "Diamonds": "♦"}
+_RED_SUITS: Final = ("Hearts", "Diamonds")
+
+Block = list[Text]
+
+
+def card_block(card: Card | None, *, lit: bool = False) -> Block:
+    """Draw a card, or an empty slot. A lit card has a heavy edge."""
+    if card is None:
+        face = edge = Style(color=ink.FAINT, dim=True)
+        rows = ["     "] * 3
+    elif card is FACE_DOWN:
+        face = edge = Style(color=ink.BACK_INK, bgcolor=ink.BACK)
+        rows = ["◇ ◇ ◇", " ◇ ◇ ", "◇ ◇ ◇"]
+    else:
+        face = _face_style(card, lit=lit)
+        edge = face + Style(color=ink.BLACK_INK if lit else ink.PAPER_EDGE, bold=False)
+        rows = [f"{card.face:<5}", f"  {_PIPS[card.suit]}  ", f"{card.face:>5}"]
+    top, side, bottom = ("┏━━━━━┓", "┃", "┗━━━━━┛") if lit else ("╭─────╮", "│", "╰─────╯")
+    middle = [Text.assemble((side, edge), (row, face), (side, edge)) for row in rows]
+    return [Text.assemble((top, edge)), *middle, Text.assemble((bottom, edge))]
+
+
+def chip(card: Card | None, *, lit: bool = False) -> Text:
+    """Draw a card on one line."""
+    if card is None:
+        return Text.assemble((" · ", ink.FAINT))
+    if card is FACE_DOWN:
+        return Text.assemble((" ◇ ", ink.BACK_INK))
+    unlit = Style(color=ink.ALARM if card.suit in _RED_SUITS else ink.CHALK)
+    style = _face_style(card, lit=True) + Style(underline=True) if lit else unlit
+    return Text.assemble((f"{card.face}{_PIPS[card.suit]}".rjust(CHIP_WIDTH), style))
+
+
+def fit(text: Text, width: int) -> Text:
+    """Pad or cut a line to a width in cells."""
+    fitted = Text.assemble(text)
+    fitted.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return fitted
+
+
+def centred(text: Text, width: int) -> Text:
+    return fit(Text.assemble(" " * max(0, (width - text.cell_len) // 2), text), width)
+
+
+def beside(blocks: Sequence[Block], gap: int = 1) -> Block:
+    widths = [max((line.cell_len for line in block), default=1) for block in blocks]
+    return [
+        Text(" " * gap).join(fit(part, width) for part, width in zip(row, widths, strict=True))
+        for row in zip_longest(*blocks, fillvalue=Text())
+    ]
+
+
+def spread(blocks: Iterable[Block], height: int) -> Block:
+    """Stack blocks in the middle of a height, with as much air between them as fits."""
+    stack = [block for block in blocks if block]
+    spare = max(0, height - sum(map(len, stack)))
+    gap = min(2, spare // len(stack))
+    lines = [Text()] * ((spare - gap * (len(stack) - 1) + 1) // 2)
+    for place, block in enumerate(stack):
+        lines += [Text()] * (gap if place else 0) + block
+    return lines
+
+
+def _face_style(card: Card, *, lit: bool) -> Style:
+    colour = ink.RED_INK if card.suit in _RED_SUITS else ink.BLACK_INK
+    return Style(color=colour, bgcolor=ink.GOLD if lit else ink.PAPER, bold=True)
