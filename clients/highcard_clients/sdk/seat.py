@@ -79,11 +79,7 @@ class Seat(Table):
 
     async def resign(self) -> None:
         self._notebook.write(notes.ResignSent(self.id, self.number))
-        try:
-            await self._request(p.Resign(0, self.id), p.Done)
-        except Refusal as refusal:
-            if refusal.code != "already_resigned":
-                raise
+        await self._request(p.Resign(0, self.id), p.Done)
         await self._until(lambda: self.number in self.game.resigned)
 
     async def leave(self) -> None:

@@ -10,8 +10,8 @@ from textual.screen import Screen
 
 from highcard.errors import HighcardError, Refusal
 from highcard.rules.events import Event
-from highcard_clients.cli.new_table import NewTable
 from highcard_clients.cli.output import inert
+from highcard_clients.cli.tables.new_table import NewTable
 from highcard_clients.sdk import Client, Seat, Table
 from highcard_clients.tui.lobby_screen import LobbyScreen
 from highcard_clients.tui.palette import THEME

@@ -11,7 +11,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Select, Static
 
 from highcard.errors import BadInput
 from highcard.rules.strategies import STRATEGIES
-from highcard_clients.cli.new_table import DEFAULT_CLOCK, NewTable
+from highcard_clients.cli.tables.new_table import DEFAULT_CLOCK, NewTable
 
 # Each field's label, first value, least and most.
 _NUMBERS = {

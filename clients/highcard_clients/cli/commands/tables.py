@@ -25,7 +25,7 @@ def watch(game: OptionalGame = None, plain: Plain = False, server: Server = None
     """Follow a game live, or open the lobby."""
     import asyncio
 
-    from highcard_clients.cli import watching
+    from highcard_clients.cli.tables import watching
 
     asyncio.run(watching.watch(game, server_of(server), plain=plain))
 
@@ -83,8 +83,8 @@ def play(
 
     import asyncio
 
-    from highcard_clients.cli import playing
-    from highcard_clients.cli.new_table import NewTable
+    from highcard_clients.cli.tables import playing
+    from highcard_clients.cli.tables.new_table import NewTable
 
     new = NewTable.of(bots or [], seats, packs or 1, clock, unlisted) if is_new else None
     asyncio.run(playing.play(game, new, name, None if db else server_of(server), db, plain=plain))
@@ -108,6 +108,6 @@ def bot(
     """Seat a strategy at a table, and print the game as it sees it."""
     import asyncio
 
-    from highcard_clients.cli import playing
+    from highcard_clients.cli.tables import playing
 
     asyncio.run(playing.seat_bot(game, strategy, name, server_of(server)))

@@ -17,7 +17,7 @@ from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
 from highcard_clients.cli.output import note
 from highcard_clients.cli.running import read_game_file
-from highcard_clients.cli.watching import print_live
+from highcard_clients.cli.tables.watching import print_live
 from highcard_clients.sdk import Client
 
 _GAME_FILE: Final = Path(__file__).with_name("cardgame.txt")

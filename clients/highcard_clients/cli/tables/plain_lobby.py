@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from highcard.record.summary import Summary
-from highcard_clients.cli.keyboard import Keyboard
 from highcard_clients.cli.output import inert, note, result
-from highcard_clients.cli.phrases import players_of, progress_of
+from highcard_clients.cli.tables.keyboard import Keyboard
+from highcard_clients.cli.tables.phrases import players_of, progress_of
 from highcard_clients.sdk import Client
 
 

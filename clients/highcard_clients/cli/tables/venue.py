@@ -54,10 +54,10 @@ async def venue(
             yield Venue(client, wanted_game)
             return
 
-        from highcard_clients.cli.embedded import embedded_server
+        from highcard_clients.cli.hosting.embedded import embedded_server
 
-        url, db = await stack.enter_async_context(embedded_server(databases))
-        client = await stack.enter_async_context(Client(url))
+        embedded, db = await stack.enter_async_context(embedded_server(databases))
+        client = await stack.enter_async_context(Client(embedded.url))
         yield Venue(client, wanted_game, is_embedded=True, db=db)
 
 
@@ -81,8 +81,6 @@ async def _fallback(remembered: str | None, *, solo: bool) -> list[str | None]:
     if not (solo or remembered):
         return []
 
-    from highcard_clients.cli.embedded import holding_solo_game, usual_databases
+    from highcard_clients.cli.tables.own_databases import own_databases
 
-    if remembered:
-        return await holding_solo_game(remembered, usual_databases())
-    return usual_databases()
+    return await own_databases(remembered)

@@ -5,10 +5,10 @@ from math import ceil
 from typing import Final
 
 from highcard.errors import BadInput, Refusal
-from highcard_clients.cli.keyboard import Keyboard
-from highcard_clients.cli.narration import Narrator
 from highcard_clients.cli.output import note
-from highcard_clients.cli.phrases import TIMEOUTS_UNTIL_AWAY
+from highcard_clients.cli.tables.keyboard import Keyboard
+from highcard_clients.cli.tables.narration import Narrator
+from highcard_clients.cli.tables.phrases import TIMEOUTS_UNTIL_AWAY
 from highcard_clients.sdk import Seat
 from highcard_clients.sdk.seat import TOO_LATE
 

@@ -3,7 +3,7 @@
 from highcard.record.transcript import Transcriber
 from highcard.rules import events as e
 from highcard_clients.cli.output import inert, note, result
-from highcard_clients.cli.phrases import counted, name_of, waiting_for
+from highcard_clients.cli.tables.phrases import counted, name_of, waiting_for
 from highcard_clients.sdk import Seat, Table
 
 

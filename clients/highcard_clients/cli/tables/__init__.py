@@ -1,0 +1,1 @@
+"""The work of `watch`, `play` and `bot`."""

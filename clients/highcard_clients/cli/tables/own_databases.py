@@ -1,0 +1,26 @@
+"""The databases that an embedded server may play on."""
+
+from contextlib import suppress
+
+from highcard.errors import UnknownGame
+from highcard.store.database import NoDatabase
+from highcard.store.opening import open_store
+from highcard_clients.cli.hosting.embedded import with_spares
+from highcard_clients.cli.options import database_of
+
+
+async def own_databases(game: str | None) -> list[str | None]:
+    """Return them all for a new game, or the one that holds this game against bots alone.
+
+    A game with other people is left alone, since their server may be about to come back.
+    """
+    databases = with_spares(database_of(None))
+    if game is None:
+        return databases
+    for db in databases:
+        with suppress(NoDatabase, UnknownGame):
+            async with open_store(db) as store:
+                created = (await store.log(game)).game.created
+                if created.bots == created.seats - 1:
+                    return [db]
+    return []
