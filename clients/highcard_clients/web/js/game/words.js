@@ -1,0 +1,85 @@
+// How games are put into words, for the eye and for screen readers.
+
+/** @import { Frame } from "./frames.js" */
+import { cardName, pointsOf } from "./cards.js";
+
+const list = new Intl.ListFormat("en-GB");
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * Keeps a right-to-left name from reordering the words around it.
+ * @param {string} name
+ */
+export const isolated = (name) => (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`);
+
+/** @param {string[]} names */
+export function matchTitle(names) {
+  const [first, second] = names.map(isolated);
+  if (names.length > 3) return `${first}, ${second} and ${names.length - 2} others`;
+  return names.map(isolated).join(" vs ") || "An empty table";
+}
+
+/**
+ * Bots may share a name, and then their seats tell them apart.
+ * @param {Frame} frame
+ * @param {number} seat
+ */
+export function nameOf({ seats }, seat) {
+  const { name } = seats[seat];
+  if (name === null) return `Seat ${seat + 1}`;
+  const shared = seats.filter((other) => other.name === name).length > 1;
+  return shared ? `${isolated(name)} (${seat + 1})` : isolated(name);
+}
+
+/** @param {Frame} frame */
+export function outcomeText(frame) {
+  if (!frame.outcome) return "";
+  const { plays, winner, points } = frame.outcome;
+  if (winner !== null) return `${nameOf(frame, winner)} takes ${counted(points, "point")}`;
+  return `Tied at ${Math.max(...plays.map(({ card }) => pointsOf(card)))}: nobody scores`;
+}
+
+/** @param {Frame} frame */
+export function resultText(frame) {
+  const { ending, seats } = frame;
+  if (!ending) return "";
+  if (ending.type === "game_aborted") return `Aborted: ${ending.reason}`;
+  const names = list.format(ending.winners.map((seat) => nameOf(frame, seat)));
+  const best = ending.scores[ending.winners[0]];
+  if (ending.winners.length > 1) return `${names} tie at ${best}`;
+  if (seats.filter((seat) => !seat.resigned).length === 1) return `${names} wins by resignation`;
+  if (seats.length > 2) return `${names} wins with ${best}`;
+  return `${names} wins ${best}–${ending.scores[1 - ending.winners[0]]}`;
+}
+
+/** @param {Frame} frame */
+export function spokenTurn(frame) {
+  const plays = frame.outcome?.plays.map(
+    ({ seat, card }) => `${nameOf(frame, seat)}, ${cardName(card)}`,
+  );
+  const turn = plays && `Turn ${frame.turn}: ${plays.join("; ")}. ${outcomeText(frame)}`;
+  const deal = frame.started && !frame.ending && !plays && "The cards are dealt";
+  return [deal, turn, resultText(frame)].flatMap((part) => (part ? `${part}.` : [])).join(" ");
+}
+
+/** @param {string} at */
+export const dateText = (at) =>
+  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} seconds */
+export const clockText = (seconds) => (seconds ? `${seconds} s a turn` : "no clock");
+
+/** @param {string} key */
+export const shortKey = (key) => `${key.slice(0, 8)}…${key.slice(-8)}`;
+
+/** @param {{kind: string, seats: number}} dealing */
+export const dealingTitle = ({ kind, seats }) =>
+  kind === "deck" ? "A deck, dealt out" : `A deal to ${counted(seats, "hand")}`;

@@ -1,0 +1,133 @@
+/** @import { Connection } from "../net/connection.js" */
+import { clockText, sentence } from "../game/words.js";
+import { Refusal } from "../net/connection.js";
+import { claimSeat, randomHex } from "../net/seats.js";
+import { gamePath, navigate } from "../router.js";
+import { recall } from "../storage.js";
+import { h, set } from "../ui/dom.js";
+import { field, nameInput, select } from "../ui/parts.js";
+
+const MODES = { bots: "Play bots", people: "Play people", watch: "Watch bots" };
+
+/** @type {[string, string][]} */
+const STRATEGIES = [
+  ["counter", "counter (strong)"],
+  ["highest", "highest"],
+  ["random", "random"],
+  ["lowest", "lowest"],
+];
+
+/** @type {(from: number, to: number) => [number, string][]} */
+const numbers = (from, to) =>
+  Array.from({ length: to - from + 1 }, (_, i) => [from + i, String(from + i)]);
+
+/**
+ * @param {Connection} connection
+ * @param {AbortSignal} signal
+ */
+export function createTableForm(connection, signal) {
+  const modes = Object.entries(MODES).map(([value, label], index) =>
+    h("label", {}, h("input", { type: "radio", name: "mode", value, checked: index === 0 }), label),
+  );
+  const inputs = {
+    name: nameInput(recall("name")),
+    seats: select({}, numbers(2, 10)),
+    packs: select({}, numbers(1, 6)),
+    bots: select({}, numbers(0, 8)),
+    strategy: select({}, STRATEGIES),
+    clock: select(
+      {},
+      [10, 30, 60, 300, 0].map((seconds) => [seconds, clockText(seconds)]),
+      30,
+    ),
+    pace: select(
+      {},
+      [0.5, 1, 2, 4].map((seconds) => [seconds, clockText(seconds)]),
+      2,
+    ),
+    seed: h("input", { type: "number", min: 1, max: 2 ** 32 - 1, placeholder: "optional" }),
+    unlisted: h("input", { type: "checkbox" }),
+  };
+  const error = h("p", { class: "error", role: "alert" });
+  const submit = h("button", {}, "Create the table");
+  const form = h(
+    "form",
+    { class: "panel new-table", "aria-label": "New table", onchange: adapt, onsubmit: create },
+    h("h2", {}, "New table"),
+    h("div", { class: "segments", role: "radiogroup", "aria-label": "Kind of table" }, ...modes),
+    field("Your name", inputs.name),
+    h(
+      "div",
+      { class: "fields" },
+      field("Seats", inputs.seats),
+      field("Packs", inputs.packs),
+      field("Clock", inputs.clock),
+      field("Pace", inputs.pace),
+      field("Seats for bots", inputs.bots),
+      field("Strategy", inputs.strategy),
+      field("Seed", inputs.seed),
+    ),
+    h("label", { class: "row" }, inputs.unlisted, "Unlisted: only the link finds it"),
+    error,
+    submit,
+  );
+  adapt();
+
+  function plan() {
+    const mode = new FormData(form).get("mode");
+    const seats = Number(inputs.seats.value);
+    const invited = Math.min(Number(inputs.bots.value), seats - 2);
+    return { mode, seats, bots: mode === "people" ? invited : seats - Number(mode === "bots") };
+  }
+
+  /** Offer only what applies to this kind of table. */
+  function adapt() {
+    const { mode, seats, bots } = plan();
+    /** @type {[HTMLElement, boolean][]} */
+    const applies = [
+      [inputs.name, mode !== "watch"],
+      [inputs.clock, mode !== "watch"],
+      [inputs.pace, mode === "watch"],
+      [inputs.bots, mode === "people" && seats > 2],
+      [inputs.strategy, bots > 0],
+      [inputs.seed, mode !== "people"],
+    ];
+    for (const [input, wanted] of applies) {
+      set(input, { disabled: !wanted }).parentElement?.toggleAttribute("hidden", !wanted);
+    }
+    for (const option of inputs.bots.options) option.disabled = option.index > seats - 2;
+    if (mode === "people") inputs.bots.value = String(bots);
+  }
+
+  /** @param {Event} event */
+  async function create(event) {
+    event.preventDefault();
+    const { mode, seats, bots } = plan();
+    const strategy = inputs.strategy.value;
+    const settings = {
+      seats,
+      packs: Number(inputs.packs.value),
+      bots: Array.from({ length: bots }, (_, i) => ({
+        strategy,
+        name: bots > 1 ? `${strategy}-${i + 1}` : strategy,
+      })),
+      clock: Number(inputs.clock.value),
+      pace: mode === "watch" ? Number(inputs.pace.value) : undefined,
+      seed: (mode !== "people" && inputs.seed.valueAsNumber) || undefined,
+      unlisted: inputs.unlisted.checked,
+      request: randomHex(),
+    };
+    submit.disabled = true;
+    try {
+      const table = await connection.request("create", settings, signal);
+      if (mode !== "watch") claimSeat(table, inputs.name.value);
+      navigate(gamePath(table.game));
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      error.textContent = sentence(refusal.message);
+      submit.disabled = false;
+    }
+  }
+
+  return form;
+}

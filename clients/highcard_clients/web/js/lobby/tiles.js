@@ -1,0 +1,82 @@
+/** @import { Summary } from "../types.js" */
+import { clockText, counted } from "../game/words.js";
+import { seatAt } from "../net/seats.js";
+import { gamePath } from "../router.js";
+import { arrange, h, refill } from "../ui/dom.js";
+import { seatToken } from "../ui/parts.js";
+import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
+
+const PLAYERS_SHOWN = 3;
+
+/**
+ * A section with a small table for each unfinished game.
+ * @param {string} title
+ * @param {string} whenEmpty
+ * @param {AbortSignal} signal
+ */
+export function createTiles(title, whenEmpty, signal) {
+  const grid = h("div", { class: "tiles" });
+  const note = h("p", { class: "empty" }, "Loading…");
+  const element = h("section", { "aria-label": title }, h("h2", {}, title), grid, note);
+  /** @type {Map<string, HTMLElement>} */
+  let tiles = new Map();
+  /** @type {Summary[]} */
+  let shown = [];
+  onResultsToggled(() => render(shown), signal);
+
+  /** @param {Summary[]} games */
+  function render(games) {
+    shown = games;
+    // Oldest first, so that a new table does not push the others from under the pointer.
+    const entries = games.toReversed().map((game) => {
+      const tile = tiles.get(game.id) ?? h("a", { class: "tile", href: gamePath(game.id) });
+      refill(tile, [game, resultsHidden()], () => contents(game));
+      return /** @type {const} */ ([game.id, tile]);
+    });
+    tiles = new Map(entries);
+    arrange(grid, [...tiles.values()]);
+    note.textContent = whenEmpty;
+    note.hidden = games.length > 0;
+  }
+
+  return { element, render };
+}
+
+/** @param {Summary} game */
+function contents(game) {
+  const scores = resultsHidden() ? null : game.scores;
+  const scoreOf = (/** @type {number} */ seat) => scores?.[seat] ?? 0;
+  const crowded = game.players.length > PLAYERS_SHOWN;
+  const players = crowded
+    ? game.players.toSorted((a, b) => scoreOf(b.seat) - scoreOf(a.seat)).slice(0, PLAYERS_SHOWN - 1)
+    : game.players;
+  const rows = players.map(({ seat, name }) =>
+    h(
+      "span",
+      { class: "row" },
+      seatToken(seat),
+      h("bdi", { class: "name" }, name),
+      h("b", {}, String(scores?.[seat] ?? "")),
+    ),
+  );
+  const others =
+    crowded && h("span", { class: "note" }, `and ${game.players.length - players.length} others`);
+  const own = typeof seatAt(game.id)?.seat === "number";
+  if (game.status === "waiting") {
+    const free = counted(game.seats - game.players.length, "free seat");
+    const call = h("span", { class: "call" }, own ? "Return" : "Join");
+    return [
+      ...rows,
+      others,
+      h("span", { class: "row note foot" }, `${free} · ${clockText(game.clock)}`, call),
+    ];
+  }
+  const played = game.turns_played;
+  const turn = played === null ? "Playing" : `Turn ${played + 1} of ${game.turns}`;
+  return [
+    ...rows,
+    others,
+    h("span", { class: "row note foot" }, turn, own && h("span", { class: "call" }, "Return")),
+    h("progress", { max: game.turns, value: played ?? 0, "aria-hidden": "true" }),
+  ];
+}

@@ -1,0 +1,36 @@
+// What this browser remembers. Where it refuses to, values last as long as the page.
+
+const PREFIX = "highcard.";
+
+/** @type {Map<string, unknown>} */
+const unsaved = new Map();
+
+/**
+ * @param {string} name
+ * @returns {any} The value, or null.
+ */
+export function recall(name) {
+  if (unsaved.has(name)) return unsaved.get(name);
+  try {
+    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value Null forgets it.
+ * @returns {boolean} Whether it will survive a reload.
+ */
+export function remember(name, value) {
+  try {
+    if (value === null) localStorage.removeItem(PREFIX + name);
+    else localStorage.setItem(PREFIX + name, JSON.stringify(value));
+    unsaved.delete(name);
+    return true;
+  } catch {
+    unsaved.set(name, value);
+    return false;
+  }
+}

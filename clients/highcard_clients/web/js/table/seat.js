@@ -1,0 +1,89 @@
+/** @import { Scene } from "./table.js" */
+import { cardName, FACE_DOWN } from "../game/cards.js";
+import { nameOf } from "../game/words.js";
+import { h, refill, set } from "../ui/dom.js";
+import { seatToken } from "../ui/parts.js";
+import { cardElement } from "./card.js";
+
+const HURRY_SECONDS = 8;
+
+/**
+ * One seat: its name plate, its clock and its three slots.
+ * @param {number} seat
+ * @param {((slot: number) => void) | null} onPlay Given for the viewer's own seat.
+ */
+export function createSeat(seat, onPlay) {
+  const name = h("bdi", { class: "name" });
+  const state = h("span", { class: "state" });
+  const clock = h("span", { class: "clock", role: "timer", hidden: true });
+  const score = h("span", { class: "score" });
+  const slots = [0, 1, 2].map((slot) =>
+    onPlay
+      ? h("button", { class: "slot", "data-key": slot + 1, onclick: () => onPlay(slot) })
+      : h("span", { class: "slot" }),
+  );
+  const who = h("span", { class: "who" }, name, h("span", { class: "status" }, state, clock));
+  const element = h(
+    "div",
+    { class: "seat", role: "group", "data-seat": seat },
+    h("div", { class: "plate" }, seatToken(seat), who, score),
+    h("div", { class: "hand" }, ...slots),
+  );
+
+  /** @param {Scene} scene */
+  function render(scene) {
+    const { frame } = scene;
+    const player = frame.seats[seat];
+    const visible = scene.viewpoint === null || scene.viewpoint === seat;
+    const chosen = (onPlay ? scene.sentSlot : null) ?? (visible ? player.chosen?.slot : null);
+    const [mood, words] = stateOf(scene, seat);
+    set(element, { "aria-label": nameOf(frame, seat), "data-mood": mood });
+    set(name, { title: player.name }).textContent = player.name ?? "Free seat";
+    state.textContent = words;
+    score.textContent = frame.started ? String(player.score) : "";
+    slots.forEach((slot, index) => {
+      const card = player.slots[index] && (visible ? player.slots[index] : FACE_DOWN);
+      refill(slot, card, () => [card && cardElement(card)]);
+      slot.classList.toggle("chosen", chosen === index);
+      if (!onPlay) return;
+      const label = card ? `Play the ${cardName(card)}` : "Empty slot";
+      // Not `disabled`, which would throw the keyboard's focus away on every turn.
+      set(slot, { "aria-label": label, "aria-disabled": String(!(card && scene.yourMove)) });
+    });
+    tick(scene);
+  }
+
+  /** @param {Scene} scene */
+  function tick({ frame, presence }) {
+    const { chosen, bot, resigned } = frame.seats[seat];
+    const allowed = presence?.turn === frame.turn + 1 ? presence.seconds_left : null;
+    clock.hidden = allowed === null || Boolean(chosen || bot || resigned);
+    if (!presence || allowed === null) return;
+    const left = Math.max(0, Math.ceil(allowed - (performance.now() - presence.heardAt) / 1000));
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    clock.classList.toggle("hurry", left <= HURRY_SECONDS);
+  }
+
+  return { element, slots, score, render, tick };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} seat
+ * @returns {[string, string]} A word for the style sheet, and words for the viewer.
+ */
+function stateOf({ frame, presence, ownSeat, yourMove, live }, seat) {
+  const { name, bot, resigned, chosen } = frame.seats[seat];
+  const { ending } = frame;
+  if (name === null) return ["free", ""];
+  if (ending?.type === "game_finished" && ending.winners.includes(seat)) {
+    return ["won", ending.winners.length > 1 ? "tied" : "winner"];
+  }
+  if (resigned) return ["out", "resigned"];
+  if (seat === ownSeat && yourMove) return ["move", "your move"];
+  if (chosen) return ["played", "played"];
+  if (presence && !presence.connected.includes(seat)) return ["out", "away"];
+  if (bot) return ["", bot === name ? "bot" : `${bot} bot`];
+  if (seat === ownSeat) return ["", "you"];
+  return ["", live && frame.started ? "thinking" : ""];
+}

@@ -1,0 +1,26 @@
+/** Something wrong with a record. */
+export class Fault extends Error {
+  /**
+   * @param {number | null} position Which event, counting from 1, if one is to blame.
+   * @param {string} message
+   */
+  constructor(position, message) {
+    super(message);
+    this.position = position;
+  }
+}
+
+/** @param {unknown} value */
+export function quoted(value) {
+  const text = JSON.stringify(value) ?? "nothing";
+  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
+}
+
+/**
+ * @param {number} position
+ * @param {string} what
+ * @param {unknown} expected
+ * @param {unknown} found
+ */
+export const mismatch = (position, what, expected, found) =>
+  new Fault(position, `${what} should be ${quoted(expected)}, but is ${quoted(found)}`);

@@ -1,0 +1,31 @@
+// A viewer shows a game from the server or from a file, and need hardly know which.
+
+/** @import { Feed } from "../net/feed.js" */
+/** @import { Created, GameEvent } from "../types.js" */
+/** @import { Report } from "../verify/verify.js" */
+import { knownKey } from "../ui/server-key.js";
+import { verify } from "../verify/verify.js";
+
+/**
+ * @typedef {object} Source
+ * @property {Created} created
+ * @property {() => GameEvent[]} events Those that can be shown.
+ * @property {() => Record<string, unknown>[]} record Everything, well formed or not.
+ * @property {() => Promise<Report>} check
+ * @property {Feed} [feed]
+ * @property {File} [file]
+ */
+
+/**
+ * @param {Feed} feed
+ * @returns {Source}
+ */
+export const servedSource = (feed) => ({
+  feed,
+  get created() {
+    return /** @type {Created} */ (feed.events[0]);
+  },
+  events: () => feed.events,
+  record: () => feed.events,
+  check: () => verify(feed.events, { game: feed.game, serverKey: knownKey(), evidence: feed.held }),
+});

@@ -1,0 +1,65 @@
+/** @import { Frame } from "../game/frames.js" */
+import { pointsOf } from "../game/cards.js";
+import { nameOf, resultText } from "../game/words.js";
+import { cardChip } from "../table/card.js";
+import { h, refill, set } from "../ui/dom.js";
+import { seatToken } from "../ui/parts.js";
+
+const CARDS_IN_A_ROW = 3;
+
+/**
+ * The list of turns, one row for each step.
+ * @param {(step: number) => void} onPick
+ */
+export function createTurnList(onPick) {
+  const list = h("ol", { class: "turns" });
+  const element = h("section", { class: "panel turn-list" }, h("h2", {}, "Turns"), list);
+  /** @type {HTMLButtonElement[]} */
+  const rows = [];
+  let marked = -1;
+
+  /**
+   * @param {Frame[]} frames
+   * @param {number} present
+   */
+  function render(frames, present) {
+    for (const row of rows.splice(frames.length)) row.parentElement?.remove();
+    const focused = list.contains(document.activeElement);
+    frames.forEach((frame, step) => {
+      if (!rows[step]) {
+        rows[step] = h("button", { onclick: () => onPick(step) });
+        list.append(h("li", {}, rows[step]));
+      }
+      refill(rows[step], frame.outcome?.points ?? null, () => cells(frame, step));
+      // One stop for the Tab key; the arrows move within the list.
+      set(rows[step], {
+        "aria-current": step === present && "step",
+        tabindex: step === present ? 0 : -1,
+      });
+    });
+    if (marked === present) return;
+    marked = present;
+    if (focused) rows[present].focus({ preventScroll: true });
+    list.scrollTop = rows[present].offsetTop - (list.clientHeight - rows[present].offsetHeight) / 2;
+  }
+
+  return { element, render };
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} step
+ */
+function cells(frame, step) {
+  const { outcome } = frame;
+  const number = h("span", { class: "number" }, outcome && String(frame.turn));
+  if (!outcome)
+    return [number, h("span", { class: "name muted" }, step ? resultText(frame) : "The deal")];
+  const { winner, points } = outcome;
+  const cards = outcome.plays.map(({ card }) => card);
+  if (cards.length > CARDS_IN_A_ROW) cards.sort((a, b) => pointsOf(b) - pointsOf(a));
+  const chips = h("span", { class: "chips" }, ...cards.slice(0, CARDS_IN_A_ROW).map(cardChip));
+  if (winner === null) return [number, chips, h("span", { class: "name muted" }, "tied")];
+  const name = h("span", { class: "name" }, nameOf(frame, winner));
+  return [number, chips, seatToken(winner), name, h("b", {}, `+${points}`)];
+}
