@@ -1,0 +1,1 @@
+from tests.support.clients import client, closed_port, other, relay, relayed, url  # noqa: F401
