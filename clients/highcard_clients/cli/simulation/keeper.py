@@ -5,13 +5,14 @@ catch it with a transaction open. It reads pickles from its parent, and answers 
 """
 
 import asyncio
+import os
 import pickle
 import signal
 import sys
-import time
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Final
+from queue import Queue
+from threading import Thread
+from typing import BinaryIO, Final
 
 from msgspec import msgpack
 
@@ -23,40 +24,47 @@ from highcard_clients.cli.simulation.tally import Tally
 
 # A server that waits to write tries again every millisecond, and has to find the door open.
 _PAUSE_SECONDS: Final = 0.002
+# Lets the playing go on through a checkpoint or a slow sync.
+_BATCHES_AHEAD: Final = 8
 
 
-async def _keep(opening: Opening, tally: Tally) -> None:
+async def _keep(opening: Opening, batches: Queue[Batch | None], tally: Tally) -> None:
     async with open_store(opening.db, write=True) as store:
         _answer(await store.key_warning(load_signer(opening.key_file)))
-        resume = 0.0
-        for batch in _batches():
-            await asyncio.sleep(resume - time.monotonic())
+        while batch := batches.get():
             if lost := await store.append([game for game, _ in batch]):
                 raise HighcardError(f"the database refused game {min(lost)}")
-            resume = time.monotonic() + _PAUSE_SECONDS
             for game, scores in batch:
                 if scores:
                     tally.add(scores, len(game.raw.rows))
+            await asyncio.sleep(_PAUSE_SECONDS)
 
 
-def _batches() -> Iterator[Batch]:
-    # A batch that an interruption cut short ends the input like any other end.
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            yield msgpack.decode(pickle.load(sys.stdin.buffer), type=Batch)
+def _read_ahead(parent: BinaryIO, batches: Queue[Batch | None]) -> None:
+    try:
+        # A batch that an interruption cut short ends the input like any other end.
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                batches.put(msgpack.decode(pickle.load(parent), type=Batch))
+    finally:
+        batches.put(None)
 
 
 def _answer(answer: object) -> None:
-    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as parent:
+    with suppress(BrokenPipeError), os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as parent:
         pickle.dump(answer, parent)
 
 
 def _main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    opening: Opening = pickle.load(sys.stdin.buffer)
+    # Not sys.stdin, which Python cannot shut down while a thread is reading it.
+    parent = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+    opening: Opening = pickle.load(parent)
+    batches: Queue[Batch | None] = Queue(_BATCHES_AHEAD)
+    Thread(target=_read_ahead, args=(parent, batches), daemon=True).start()
     tally = Tally.empty(opening.seats)
     try:
-        asyncio.run(_keep(opening, tally))
+        asyncio.run(_keep(opening, batches, tally))
     except Exception as error:
         _answer(Failure.of(error, tally.games))
     else:
