@@ -12,6 +12,8 @@ from highcard.record.log import RawLog
 from highcard.record.signing import Seal
 
 MAX_ARCHIVE_BYTES: Final = 16 * 2**20
+# Over ten times what the longest game holds. Without it, a file of tiny lines is slow to refuse.
+MAX_EVENTS: Final = 20_000
 
 _HASH: Final = re.compile("[0-9a-f]{64}")
 
@@ -30,6 +32,8 @@ def parse_archive(data: bytes) -> RawLog:
                 raise BadInput(f"line {number} starts a second game, and an archive holds one")
         if not fields.keys() & {"seq", "hash"}:
             raise BadInput(f"line {number} is not an event: it has no seq and no hash")
+        if len(events) == MAX_EVENTS:
+            raise BadInput(f"it has more events than the limit of {MAX_EVENTS:,}")
         events.append(fields)
     if not events:
         raise BadInput("it is empty")

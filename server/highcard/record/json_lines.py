@@ -12,7 +12,8 @@ MAX_DEPTH: Final = 8
 MAX_INTEGER: Final = 2**53
 MAX_LINE_LENGTH: Final = 65_536
 
-_LINE_END: Final = re.compile(r"\r\n|\r|\n")
+# Joining files leaves a byte-order mark at the start of a line.
+_LINE: Final = re.compile(r"[^\s\ufeff].*")
 # The closing quote is optional so that a string which never ends is scanned only once.
 _STRING_OR_BRACKET: Final = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
 
@@ -25,29 +26,36 @@ def read_objects(data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
         raise BadInput(
             f"it is not UTF-8 or UTF-16 text, or is cut short (at byte {error.start})"
         ) from None
-    for number, line in enumerate(_LINE_END.split(text), 1):
-        # Joining files leaves a byte-order mark at the start of a line.
-        if line := line.strip().removeprefix("\ufeff"):
-            try:
-                yield number, _parse(line)
-            except ValueError as error:
-                raise BadInput(f"line {number} {error}") from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    number, counted_to = 1, 0
+    for line in _LINE.finditer(text):
+        number += text.count("\n", counted_to, line.start())
+        counted_to = line.end()
+        try:
+            yield number, _parse(line[0].rstrip())
+        except ValueError as error:
+            raise BadInput(f"line {number} {error}") from None
 
 
 def _parse(line: str) -> dict[str, Any]:
     if len(line) > MAX_LINE_LENGTH:
         raise ValueError(f"is longer than the limit of {MAX_LINE_LENGTH} characters")
     if line == "{":
-        raise ValueError("holds only `{`; put each object on one line, as `jq -c .` does")
+        raise ValueError("is cut short after `{`; an object goes on one line, as `jq -c .` puts it")
     if not line.startswith("{"):
         raise ValueError("is not a JSON object")
     _check_depth(line)
     try:
         found: dict[str, Any] = _decode(line)
     except json.JSONDecodeError as error:
-        if error.pos >= len(line) or error.msg.startswith("Unterminated"):
-            raise ValueError("is cut short") from None
-        raise ValueError(f"is not JSON: {error.msg.lower()} (column {error.colno})") from None
+        unclosed = error.pos >= len(line) or error.msg.startswith("Unterminated") or line[-1] != "}"
+        if error.msg == "Extra data":
+            fault = f"goes on after its object ends (column {error.colno})"
+        elif unclosed:
+            fault = "is cut short"
+        else:
+            fault = f"is not JSON: {error.msg.lower()} (column {error.colno})"
+        raise ValueError(fault) from None
     if "\\u" in line:
         try:
             json.dumps(found, ensure_ascii=False).encode()

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import aclosing
+from contextlib import AbstractContextManager, aclosing, suppress
 from pathlib import Path
 
 import msgspec
@@ -47,10 +47,11 @@ def audit_one(place: Place, game: str, evidence: Evidence, *, as_json: bool) -> 
     report = asyncio.run(audited())
     if evidence.receipts and report.ok and not _used_receipts(report):
         raise BadInput(f"{evidence.receipts} holds no receipts of game {report.game}")
-    if as_json:
-        _print_json(report)
-    else:
-        result(report_text(report))
+    with _even_if_unread():
+        if as_json:
+            _print_json(report)
+        else:
+            result(report_text(report))
     kept = _receipts_in(data_folder() / RECEIPTS_FOLDER, report.game)
     if kept and not evidence.receipts:
         note(f"You played in this game. To hold the server to your receipts: --receipts {kept}")
@@ -58,7 +59,7 @@ def audit_one(place: Place, game: str, evidence: Evidence, *, as_json: bool) -> 
 
 
 def audit_all(place: Place, evidence: Evidence, jobs: int | None, *, as_json: bool) -> bool:
-    from highcard_clients.cli.records.progress import progress_bar
+    from highcard_clients.cli.progress import progress_bar
 
     tally = Tally()
 
@@ -67,7 +68,7 @@ def audit_all(place: Place, evidence: Evidence, jobs: int | None, *, as_json: bo
             place.library() as library,
             aclosing(library.audit_all(evidence, jobs)) as reports,
         ):
-            with progress_bar(await library.count()) as bar:
+            with progress_bar("Auditing", await library.count()) as bar:
                 async for report in reports:
                     tally.add(report)
                     if as_json:
@@ -78,14 +79,20 @@ def audit_all(place: Place, evidence: Evidence, jobs: int | None, *, as_json: bo
                             result(failure_line(report))
                     bar.advance()
 
-    asyncio.run(audit_each())
-    if as_json:
-        note(tally.verdict())
-    else:
-        result(tally.text())
-    if evidence.receipts and not tally.has_run("receipts"):
-        note(f"warning: {evidence.receipts} holds no receipts of these games")
+    with _even_if_unread():
+        asyncio.run(audit_each())
+        if as_json:
+            note(tally.verdict())
+        else:
+            result(tally.text())
+        if evidence.receipts and not tally.has_run("receipts"):
+            note(f"warning: {evidence.receipts} holds no receipts of these games")
     return not tally.failed
+
+
+def _even_if_unread() -> AbstractContextManager[None]:
+    """A closed pipe ends a command with success, which must not hide a failure that was found."""
+    return suppress(SystemExit)
 
 
 def _used_receipts(report: Report) -> bool:

@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from tests.support.forging import (
+    GAME,
+    SIGNER,
+    STRANGER,
+    Table,
+    aborted_game,
+    resealed,
+    stored_in,
+    whole_game,
+)
+from tests.support.in_process import highcard
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(archive):
+        path = tmp_path / f"{len(list(tmp_path.glob('*.jsonl')))}.jsonl"
+        path.write_bytes(archive)
+        return path
+
+    return save
+
+
+def ids_in(db):
+    lines = highcard("games", "--json", "--db", db).stdout.splitlines()
+    return [json.loads(line)["id"] for line in lines]
+
+
+def test_an_archive_round_trips_exactly_even_through_powershell(any_db, saved):
+    archive = Table().start("\x9b\u2028😀\0").finish().archive()
+    highcard(
+        "import", saved(archive.decode().replace("\n", "\r\n").encode("utf-16")), "--db", any_db
+    )
+    assert highcard("export", GAME, "--db", any_db).stdout.encode() == archive
+
+
+def test_a_second_import_does_nothing(db, saved):
+    path = saved(whole_game().archive())
+    assert highcard("import", path, path, "--db", db).stdout.count("imported") == 1
+    assert "already here" in highcard("import", path, "--db", db).stdout
+    assert ids_in(db) == [GAME]
+
+
+def test_a_game_that_was_played_here_stays_our_own(db, saved):
+    stored_in(db, whole_game())
+    highcard("import", saved(whole_game().archive()), "--db", db)
+    assert "imported" not in highcard("games", "--db", db).stdout
+
+
+def test_an_import_is_shown_everywhere_with_its_signer(db, saved):
+    highcard("import", saved(whole_game().archive()), "--db", db)
+    for command in ("games", "replay last", "log last", "export last", "audit last"):
+        done = highcard(*command.split(), "--db", db)
+        lines = (done.stdout + done.stderr).splitlines()
+        assert any("imported" in line and SIGNER.public_key in line for line in lines), command
+    assert "(1 imported)" in highcard("audit", "--all", "--db", db).stdout
+
+
+def test_one_bad_archive_keeps_all_out(db, saved):
+    good, whole = saved(aborted_game("b" * 16).archive()), whole_game().archive()
+    cut = saved(b"".join(whole.splitlines(keepends=True)[:-1]))
+    assert f"{cut} fails its audit" in highcard("import", good, cut, "--db", db, status=1).stderr
+    highcard("import", good, saved(whole[:-9]), "--db", db, status=2)
+    highcard("import", good, "--key", STRANGER.public_key, "--db", db, status=1)
+    highcard("import", saved(whole), saved(aborted_game().archive()), "--db", db, status=1)
+    assert not db.exists()
+
+
+@pytest.mark.parametrize(
+    "other",
+    [aborted_game().archive(), resealed(whole_game().events(), STRANGER)],
+    ids=["game", "seal"],
+)
+def test_a_different_game_with_the_same_id_is_never_stored(db, saved, other):
+    stored_in(db, whole_game())
+    new = saved(aborted_game("b" * 16).archive())
+    assert "different game" in highcard("import", new, saved(other), "--db", db, status=1).stderr
+    assert ids_in(db) == [GAME]
+    assert highcard("export", GAME, "--db", db).stdout.encode() == whole_game().archive()
+
+
+def test_a_running_game_has_no_archive(db):
+    done = highcard("export", GAME, "--db", stored_in(db, Table().start()), status=1)
+    assert "has not ended" in done.stderr and not done.stdout
