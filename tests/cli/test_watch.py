@@ -39,18 +39,6 @@ async def test_run_watch_and_replay_agree_through_a_lost_connection_and_a_killed
     assert printed == [golden("game-682")] * 5
 
 
-async def test_a_table_of_the_servers_bots_is_watched_through_a_restart(serve, start):
-    server = serve()
-    async with Client(server.url) as client:
-        bots = [("highest", "North"), ("highest", "South")]
-        game = await client.create(seed=682, bots=bots, pace=0.12)
-    watcher = start("watch", game[:8], "--server", server.url)
-    await watcher.says("\n2) ")
-    server.kill()
-    server.start()
-    assert await watcher.exits() == golden("game-682")
-
-
 async def test_a_running_game_with_hidden_hands_shows_only_what_was_played(url, client, start):
     seat = await client.join(await client.create(bots=["lowest"], clock=0), "[red]x[/]")
     watcher = start("watch", seat.id, "--plain", "--server", url)

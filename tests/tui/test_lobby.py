@@ -1,3 +1,10 @@
+import random
+
+from highcard.rules.commands import Settings
+from highcard.rules.strategies import highest
+from highcard.store.keyfile import load_signer
+from highcard.store.offline import Bot, play_game
+from highcard.store.opening import open_store
 from highcard_clients.tui.app import HighcardApp
 from tests.tui.screens import using
 
@@ -45,15 +52,15 @@ async def test_a_spectator_watches_is_refused_a_seat_and_sees_all_at_the_end(cli
         assert "◇" not in user.screen
 
 
-async def test_an_imported_game_is_listed_and_replayed_as_imported(client, start, db, tmp_path):
-    elsewhere = ("--db", tmp_path / "elsewhere.db")
-    await start("run", "--players", "A,B", *elsewhere, "--key-file", tmp_path / "key").exits()
-    archive = await start("export", "last", *elsewhere).exits()
-    (tmp_path / "game.jsonl").write_text(archive)
-    await start("import", tmp_path / "game.jsonl", "--db", db).exits()
-    signer = archive.rpartition('"key":"')[2][:64]
+async def test_an_imported_game_is_listed_and_replayed_as_imported(client, db, tmp_path):
+    stranger = load_signer(tmp_path / "stranger.key")
+    bots = [Bot(name, "highest", highest) for name in "AB"]
+    log = play_game(Settings(bots=2), bots, stranger, random.random)
+    log.imported = True
+    async with open_store(db, write=True) as store:
+        await store.add([log])
     async with using(HighcardApp(client, as_player=False)) as user:
         await user.press("tab")
         await user.sees("A, B", "imported")
         await user.press("enter")
-        await user.sees("The deal", f"Imported, key {signer}")
+        await user.sees("The deal", f"Imported, key {stranger.public_key}")

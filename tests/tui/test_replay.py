@@ -56,3 +56,10 @@ async def test_a_recorded_deal_shows_its_hands():
     log = deal_out(Settings(kind="deal", seats=6), load_signer())
     async with using(ReplayApp(log.events(), None, None)) as user:
         await user.sees("Here are our hands", "Hand = ( K of Spades")
+
+
+async def test_a_fault_in_the_app_is_handed_to_the_command_without_a_traceback(events, capfd):
+    app = ReplayApp(events[1:], None, None)
+    await app.run_async(headless=True)
+    assert "a log starts with game_created" in str(app.failure)
+    assert "Traceback" not in "".join(capfd.readouterr())

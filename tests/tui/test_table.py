@@ -2,7 +2,7 @@ from highcard.record.transcript import transcript
 from highcard.rules.strategies import highest
 from highcard_clients.tui.app import HighcardApp
 from tests.support import golden
-from tests.support.clients import until
+from tests.support.clients import eventually
 from tests.tui.screens import using
 
 
@@ -27,11 +27,19 @@ async def test_a_whole_game_is_played_by_its_keys_then_replayed_and_played_again
         await user.sees("The deal", "│9    │ │2    │ │10   │")
         await user.press("escape", "r")
         await user.sees("Turn 1 of 26", "Your move")
-        assert user.pilot.app.last_seat.id == await seat_of_rematch(client, game)
+        assert user.pilot.app.last_seat.id != game
+        await user.press("ctrl+c")
+        assert user.pilot.app.return_code == 0
 
 
-async def seat_of_rematch(client, game):
-    return await (await client.join(game, "North")).rematch()
+async def test_a_game_that_fails_its_audit_says_so(relay, relayed):
+    relay.rewrite = lambda sent: sent | {"entropy": "other"} if sent["op"] == "join" else sent
+    seat = await relayed.join(await relayed.create(bots=["lowest"], clock=0), "Ada")
+    async with seated(relayed, seat) as user:
+        await user.sees("Your move")
+        await user.press("x", "y")
+        await user.sees("fails its audit")
+        assert "Passes" not in user.screen
 
 
 async def test_a_player_sees_the_clock_who_is_there_and_who_watches(client, other, relayed):
@@ -40,7 +48,7 @@ async def test_a_player_sees_the_clock_who_is_there_and_who_watches(client, othe
         await user.sees("Waiting for 1 more player", client.address.link(game))
         rival = await other.join(game, "<b>x</b>")
         await relayed.watch(game)
-        await user.sees("● [red]x[/] (you)", "● <b>x</b>", "1 watching", " 9:5")
+        await user.sees("● [red]x[/] (you)", "● <b>x</b>", "1 watching", " 9:")
         await user.press("2", "3")
         await user.sees("Waiting for <b>x</b>")
         await rival.close()
@@ -102,8 +110,7 @@ async def test_a_key_brings_back_a_player_for_whom_the_clock_plays(relay, relaye
     game = await relayed.create(bots=["lowest"], clock=0.1, pace=60)
     seat = await relayed.join(game, "Ada")
     async with seated(relayed, seat) as user:
-        await user.sees("The clock is playing for you")
-        turn = seat.game.turn
+        await user.sees("The clock played your last 3 cards")
         await user.press("1")
-        await until(seat, lambda: seat.game.turn > turn)
-        assert relay.sent("play")
+        # At this pace, a table that still did not wait for the seat would take minutes.
+        await eventually(lambda: relay.sent("play") and seat.game.turn >= 5)

@@ -11,6 +11,7 @@ import msgspec
 from filelock import FileLock
 
 from highcard.errors import HighcardError
+from highcard.record.text import decode_text
 from highcard.store.home import data_folder
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ def private_path(*parts: str) -> Path:
 def read(name: str, shape: type[T]) -> T:
     path = data_folder() / name
     try:
-        return msgspec.json.decode(path.read_bytes(), type=shape)
+        return msgspec.json.decode(decode_text(path.read_bytes()), type=shape)
     except FileNotFoundError:
         return shape()
     except ValueError as error:

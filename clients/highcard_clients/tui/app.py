@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
-from typing import Any, Final
+from typing import Any, ClassVar, Final
 
 from textual.app import App
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from highcard.errors import HighcardError, Refusal
@@ -32,13 +33,13 @@ class _App(App[None]):
     TITLE = "Highcard"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
     def __init__(self) -> None:
         super().__init__()
         self.failure: Exception | None = None
         self.register_theme(THEME)
         self.theme = THEME.name
-        self.bind("ctrl+c", "quit", show=False)
 
     async def show(self) -> None:
         await self.run_async()

@@ -23,9 +23,9 @@ Block = list[Text]
 def card_block(card: Card | None, *, lit: bool = False) -> Block:
     """Draw a card, or an empty slot. A lit card has a heavy edge."""
     if card is None:
-        face = edge = Style(color=ink.FAINT, dim=True)
-        rows = ["     "] * 3
-    elif card is FACE_DOWN:
+        corners = ["╭     ╮", *[" " * CARD_WIDTH] * 3, "╰     ╯"]
+        return [Text.assemble((row, ink.FAINT)) for row in corners]
+    if card is FACE_DOWN:
         face = edge = Style(color=ink.BACK_INK, bgcolor=ink.BACK)
         rows = ["◇ ◇ ◇", " ◇ ◇ ", "◇ ◇ ◇"]
     else:
@@ -71,7 +71,7 @@ def spread(blocks: Iterable[Block], height: int) -> Block:
     """Stack blocks in the middle of a height, with as much air between them as fits."""
     stack = [block for block in blocks if block]
     spare = max(0, height - sum(map(len, stack)))
-    gap = min(2, spare // len(stack))
+    gap = min(2, (spare + 1) // len(stack))
     lines = [Text()] * ((spare - gap * (len(stack) - 1) + 1) // 2)
     for place, block in enumerate(stack):
         lines += [Text()] * (gap if place else 0) + block

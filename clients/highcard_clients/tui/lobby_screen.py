@@ -157,16 +157,21 @@ class LobbyScreen(Screen[None]):
     def _list(self, games: list[Summary]) -> None:
         """Replace the rows, and keep the cursor on its game as others come and go."""
         grid, selected, scrolled = self._grid, self._selected(), self._grid.scroll_y
-        width = max(10, self.size.width - 50)
+        width = max(10, self.size.width - 44)
         grid.clear(columns=True)
-        for label, size in (("Game", 8), ("Players", width), ("State", 15), ("Score", 15)):
+        for label, size in (("Game", 8), ("Players", width), ("State", 15), ("Score", 11)):
             grid.add_column(label, width=size)
         for game in games:
             is_ours = game.id in self._ours and not game.ended_at
             players = Text("▸ " * is_ours + players_of(game), "bold" if is_ours else "")
             state = Text(progress_of(game), ink.GOLD if game.status == "waiting" else "")
-            scores = Text(" : ".join(map(str, game.scores or ())))
-            grid.add_row(Text(game.id[:8], ink.FAINT), fit(players, width), state, fit(scores, 15))
+            scores = Text(_scores_of(game))
+            grid.add_row(Text(game.id[:8], ink.FAINT), fit(players, width), state, scores)
         self._listed, ids = games, [game.id for game in games]
         grid.scroll_y = scrolled
         grid.move_cursor(row=ids.index(selected.id) if selected and selected.id in ids else 0)
+
+
+def _scores_of(game: Summary) -> str:
+    scores = game.scores or ()
+    return f"best {max(scores)}" if len(scores) > 2 else " : ".join(map(str, scores))

@@ -62,7 +62,8 @@ class Scene:
         for slot, card in enumerate(self.game.players[seat].slots):
             block = card_block(card, lit=slot == self.chosen_slot(seat))
             if seat == self.viewer:
-                key = str(slot + 1) if card and not self.game.ending else ""
+                is_over = self.game.ending or seat in self.game.resigned
+                key = str(slot + 1) if card and not is_over else ""
                 block.append(centred(Text(key, f"bold {ink.GOLD}"), CARD_WIDTH))
                 for line in block:
                     line.apply_meta({"slot": slot})

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid, Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Button, Checkbox, Input, Label, Select, Static
+from textual.widgets import Button, Input, Label, Select, Static
 
 from highcard.errors import BadInput
 from highcard.rules.strategies import STRATEGIES
@@ -35,9 +35,12 @@ class TableForm(ModalScreen[NewTable | None]):
                     yield Input(str(value), id=field, restrict="[0-9]{0,5}", compact=True)
                 yield Label("The bots' strategy")
                 options = [(name, name) for name in STRATEGIES]
-                yield Select(options, value="counter", allow_blank=False, compact=True)
-                yield Label("Reached only by its link")
-                yield Checkbox("unlisted", compact=True)
+                yield Select(
+                    options, value="counter", id="strategy", allow_blank=False, compact=True
+                )
+                yield Label("Who can find it")
+                reach = [("anyone", False), ("only by its link", True)]
+                yield Select(reach, value=False, id="unlisted", allow_blank=False, compact=True)
             yield Static(classes="fault")
             yield Button("Open the table", variant="primary", compact=True)
 
@@ -50,8 +53,8 @@ class TableForm(ModalScreen[NewTable | None]):
     def _submit(self) -> None:
         try:
             seats, packs, clock, bots = map(self._number, _NUMBERS)
-            strategies = [str(self.query_one(Select).value)] * bots
-            unlisted = self.query_one(Checkbox).value
+            strategies = [str(self.query_one("#strategy", Select).value)] * bots
+            unlisted = self.query_one("#unlisted", Select).value is True
             self.dismiss(NewTable.of(strategies, seats, packs, clock, unlisted))
         except BadInput as error:
             self.query_one(".fault", Static).update(Text(str(error)))

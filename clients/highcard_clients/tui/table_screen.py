@@ -13,7 +13,6 @@ from textual.widgets import Footer
 from highcard.errors import HighcardError, Refusal
 from highcard.record.transcript import transcript
 from highcard_clients.cli.output import inert
-from highcard_clients.cli.tables.phrases import TIMEOUTS_UNTIL_AWAY
 from highcard_clients.sdk import Seat, Table, UnfairGame, Unseated
 from highcard_clients.sdk.seat import TOO_LATE
 from highcard_clients.tui import palette as ink
@@ -78,10 +77,9 @@ class TableScreen(Screen[None]):
 
     def action_play(self, slot: int) -> None:
         seat, game = self.seat, self.table.game
-        if not seat or self._sending is not None or not game.players[seat.number].slots[slot]:
+        if not (seat and seat.my_turn and self._sending is None):
             return
-        # Any play tells a table that has stopped waiting for this seat that we are back.
-        if seat.my_turn or len(game.timeouts[seat.number]) >= TIMEOUTS_UNTIL_AWAY:
+        if game.players[seat.number].slots[slot]:
             self._sending = slot
             self._show()
             self.run_worker(self._play(seat, slot, game.turn))

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from highcard_clients.cli.tables.phrases import TIMEOUTS_UNTIL_AWAY, name_of, outcome, waiting_for
+from highcard_clients.cli.tables.phrases import name_of, outcome, waiting_for
 from highcard_clients.sdk import Seat, Table
 from highcard_clients.tui import palette as ink
 
@@ -37,6 +37,6 @@ def _prompt(seat: Seat) -> Text:
 
 def _timeouts(seat: Seat) -> Text:
     missed = 0 if seat.number in seat.game.resigned else len(seat.game.timeouts[seat.number])
-    if missed >= TIMEOUTS_UNTIL_AWAY:
-        return Text("The clock is playing for you. Play a card to come back", ink.ALARM)
+    if missed > 1:
+        return Text(f"The clock played your last {missed} cards. Play one to come back", ink.ALARM)
     return Text("The clock played your last card" if missed else "", ink.ALARM)

@@ -12,7 +12,7 @@ app = typer.Typer()
 _GAME_HELP = "An id, the start of one, `last`, or a link from the browser."
 
 OptionalGame = Annotated[
-    str | None, typer.Argument(metavar="[GAME]", help=_GAME_HELP, show_default=False)
+    str | None, typer.Argument(metavar="GAME", help=_GAME_HELP, show_default=False)
 ]
 Plain = Annotated[
     bool,

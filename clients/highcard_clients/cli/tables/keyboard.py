@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from typing import Final
 
-from highcard_clients.cli.output import inert
+from highcard_clients.cli.output import note
 
 _LONGEST_LINE: Final = 1024
 
@@ -24,17 +24,15 @@ class Keyboard:
         self.is_interactive = os.isatty(0)
         self._pending: asyncio.Future[str | None] | None = None
 
-    def prompt(self, question: str) -> None:
-        # Without an echo, nothing else would end the line.
-        end = " " if self.is_interactive else "\n"
-        print(inert(question), end=end, file=sys.stderr, flush=True)
-
     async def ask(self, question: str) -> str | None:
-        self.prompt(question)
+        note(question)
         return await self.line()
 
     async def line(self) -> str | None:
         """Return the next line, trimmed and in lower case, or None at the end of the input."""
+        if sys.stdin is None:
+            # It was closed, so descriptor 0 now belongs to something else.
+            return None
         if self._pending is None:
             self._pending = asyncio.get_running_loop().create_future()
             # A daemon, since a read cannot be cancelled and must not keep the program alive.

@@ -1,14 +1,9 @@
 """Words that the plain commands and the full-screen app share. None of them steers a terminal."""
 
-from typing import Final
-
 from highcard.record.summary import Summary
 from highcard.rules.events import GameAborted
 from highcard.rules.state import Game
 from highcard_clients.cli.output import inert
-
-# After this many plays by the clock in a row, a table stops waiting for the seat.
-TIMEOUTS_UNTIL_AWAY: Final = 3
 
 
 def counted(number: int, noun: str) -> str:

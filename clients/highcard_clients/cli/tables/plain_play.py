@@ -8,7 +8,6 @@ from highcard.errors import BadInput, Refusal
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.narration import Narrator
-from highcard_clients.cli.tables.phrases import TIMEOUTS_UNTIL_AWAY
 from highcard_clients.sdk import Seat
 from highcard_clients.sdk.seat import TOO_LATE
 
@@ -51,18 +50,18 @@ class PlainPlayer:
         cards = ", ".join(f"{slot + 1} is {card.code}" for slot, card in hand)
         seconds = seat.seconds_left or game.created.clock_ms / 1000
         clock = f", {ceil(seconds)} s" if seconds else ""
-        self._keyboard.prompt(f"Turn {game.turn} of {game.turns}{clock}: {cards}. Your card?")
+        note(f"Turn {game.turn} of {game.turns}{clock}: {cards}. Your card?")
 
     async def _obey(self) -> None:
         seat = self._seat
         while True:
+            answer = await self._keyboard.line()
             # A person may resign or quit at any time, but a pipe's lines wait for their turns.
             if not self._keyboard.is_interactive:
                 async for _ in seat.changes():
                     if seat.my_turn:
                         break
                 self._tell()
-            answer = await self._keyboard.line()
             if answer is None:
                 raise BadInput("the input ended before the game did")
             if answer in ("q", "quit"):
@@ -79,10 +78,8 @@ class PlainPlayer:
         if answer == "resign":
             await seat.resign()
             return
-        # The table no longer waits for this seat, and any play tells it that we are back.
-        is_away = len(game.timeouts[seat.number]) >= TIMEOUTS_UNTIL_AWAY
-        if not (seat.my_turn or is_away):
-            note("It is not your turn. You can resign, or quit.")
+        if not seat.my_turn:
+            note(f"{'It is not your turn' if seat.online else 'Still reconnecting'}. You can quit.")
             return
         for slot, card in game.seat_view(seat.number, 0).playable:
             if answer in (str(slot + 1), card.code.lower()):

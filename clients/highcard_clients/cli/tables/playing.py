@@ -43,6 +43,9 @@ async def play(
         finally:
             if app.last_seat:
                 _say_how_to_return(place, app.last_seat)
+        if app.last_seat and app.last_seat.revealed:
+            # A failed audit must outlast the screen that showed it.
+            await app.last_seat.ended()
 
 
 async def seat_bot(game: str, spec: str, name: str | None, server: str | None) -> None:
@@ -101,5 +104,7 @@ def _say_where(client: Client, seat: Seat) -> None:
 def _say_how_to_return(place: Venue, seat: Seat) -> None:
     if seat.game.ending:
         note(f"To see every hand: {place.command('replay', seat.id)}")
-    elif not (seat.has_left or seat.number in seat.game.resigned):
+    elif seat.number in seat.game.resigned:
+        note(f"You have resigned. To see the game out: {place.command('play', seat.id)}")
+    elif not seat.has_left:
         note(f"Your seat is kept. To resume: {place.command('play', seat.id)}")
