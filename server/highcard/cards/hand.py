@@ -15,8 +15,10 @@ class Hand:
         self._cards: list[Card] = []
 
     def take_card(self, card: Card) -> bool:
-        """Add a card. Return False, and add nothing, for the error card or a full hand."""
-        if card.error_flag or len(self._cards) == Deck.MAX_CARDS_PER_DECK:
+        """Add a card. Return False, and add nothing, if it is no real card or there is no room."""
+        if not isinstance(card, Card) or card.error_flag:
+            return False
+        if len(self._cards) == Deck.MAX_CARDS_PER_DECK:
             return False
         self._cards.append(card)
         return True

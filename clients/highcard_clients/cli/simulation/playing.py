@@ -58,7 +58,7 @@ def _play_into(storage: Storage, games: Iterator[Log], total: int) -> bool:
     if warning := storage.wait_until_open():
         note(f"warning: {warning}")
     try:
-        with redirect_stdout(sys.stderr), progress_bar("Playing", total) as bar:
+        with progress_bar("Playing", total) as bar, redirect_stdout(sys.stderr):
             for log in games:
                 storage.add(log)
                 bar.advance()

@@ -1,0 +1,178 @@
+import json
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing
+from textwrap import dedent
+
+import pytest
+
+from highcard_clients.cli.simulation.report import text_report
+from highcard_clients.cli.simulation.tally import Tally, wilson_interval
+from tests.support import programs
+from tests.support.in_process import highcard
+
+STRATEGIES = """
+    import os, random, sys
+    from pathlib import Path
+
+    calls = 0
+
+    def moody(view):
+        global calls
+        calls += 1
+        print("thinking")
+        return random.choice(view.playable[calls % len(view.playable) :])[0]
+
+    def fails_in_game_3(view):
+        global calls
+        calls += 1
+        return view.playable[0][0] // (calls != 2 * 26 + 5)
+
+    def first_slot(view):
+        return 0
+
+    def stalls_in_game_61(view):
+        global calls
+        calls += 1
+        if calls == 60 * 26 + 5:
+            Path(__file__).with_name("stalled").touch()
+            sys.stdin.read()
+        return view.playable[0][0]
+"""
+
+
+@pytest.fixture
+def mine(tmp_path):
+    (tmp_path / "mine.py").write_text(dedent(STRATEGIES))
+    return tmp_path / "mine.py"
+
+
+def stored(*flags):
+    lines = highcard("games", "--json", "--limit", 1000, *flags).stdout.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def test_the_json_agrees_with_the_stored_games_and_they_pass_the_audit(any_db):
+    flags = ("--bots", "counter,random,lowest", "--packs", 2, "--json", "--db", any_db)
+    report = json.loads(highcard("simulate", "--games", 30, *flags).stdout)
+    games = stored("--db", any_db)
+    assert report["games"] == len(games) == 30
+    assert report["wins"] == [sum(game["winners"] == [s] for game in games) for s in range(3)]
+    assert report["ties"] == sum(len(game["winners"]) > 1 for game in games)
+    margins = sorted(game["scores"][0] - max(game["scores"][1:]) for game in games)
+    assert [margin for margin, count in report["margins"] for _ in range(count)] == margins
+    highcard("audit", "--all", "--db", any_db)
+
+
+def test_a_seed_repeats_a_run_with_a_stateful_random_and_talkative_strategy(mine):
+    def simulate(seed):
+        flags = ("--bots", "mine:moody,random", "--seed", seed, "--json")
+        done = programs.highcard("simulate", "--games", 10, *flags, cwd=mine.parent)
+        return json.loads(done.stdout)
+
+    assert simulate(1) == simulate(1)
+    seeds = {game["seed"] for game in stored()}
+    highcard("simulate", "--games", 10, "--seed", 2)
+    assert (len(seeds), len({game["seed"] for game in stored()})) == (10, 20)
+
+
+def test_a_failing_strategy_is_blamed_and_its_game_can_be_replayed(mine):
+    bots = f"highest,{mine}:fails_in_game_3"
+    done = programs.highcard("simulate", "--games", 9, "--bots", bots, status=1)
+    aborted, *others = stored()
+    assert [game["status"] for game in others] == ["finished"] * 2
+    assert "strategy mine.py:fails_in_game_3 raised ZeroDivisionError" in done.stderr
+    assert f"in game {aborted['id']}, turn 5 ({mine}, line 16)" in done.stderr
+    assert "game 3 of 9" in done.stderr
+    last_line = highcard("replay", aborted["id"]).stdout.splitlines()[-1]
+    assert last_line == "Aborted: strategy mine.py:fails_in_game_3 failed in turn 5"
+    highcard("audit", "--all")
+
+
+def test_picking_an_empty_slot_is_blamed_too(mine):
+    done = highcard("simulate", "--games", 1, "--bots", f"{mine}:first_slot,lowest", status=1)
+    assert re.search(r"first_slot picked the empty slot 0 in game \w{16}, turn 25", done.stderr)
+
+
+def test_a_stalled_strategy_holds_no_lock_and_ctrl_c_leaves_only_whole_games(mine, db):
+    flags = ["--games", "1000", "--bots", f"{mine}:stalls_in_game_61,highest", "--json", "--db", db]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [*programs.PROGRAM, "simulate", *flags]
+    with subprocess.Popen(command, text=True, start_new_session=True, **pipes) as process:
+        programs.wait_until(mine.with_name("stalled").exists, "the strategy to stall")
+        highcard("deal", "--hands", 2, "--db", db)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(timeout=60) == 130
+        assert json.loads(process.stdout.read())["games"] == 60
+        assert process.stderr.read() == "interrupted: 60 of 1,000 games were played and stored\n"
+    assert [game["status"] for game in stored("--db", db)] == ["finished"] * 61
+    highcard("audit", "--all", "--db", db)
+
+
+def test_a_database_that_fails_stops_the_run_with_its_cause(db):
+    highcard("deck", "--db", db)
+    with closing(sqlite3.connect(db)) as connection:
+        connection.execute("CREATE TRIGGER broken BEFORE INSERT ON games BEGIN SELECT gone(); END")
+    done = highcard("simulate", "--games", 10**6, "--db", db, status=1)
+    assert "the database failed: no such function: gone" in done.stderr
+    assert len(stored("--db", db)) == 1
+
+
+def test_a_file_that_is_not_a_database_is_bad_input_and_stays_untouched(db):
+    db.write_text("my notes")
+    assert "not a Highcard" in highcard("simulate", "--games", 1, "--db", db, status=2).stderr
+    assert db.read_text() == "my notes"
+
+
+@pytest.mark.parametrize(
+    ("bots", "source", "cause"),
+    [
+        ("highest", "", "2 to 10 names"),
+        ("highest,best", "", "there is no strategy 'best': name one of highest, lowest"),
+        ("highest,absent.py:f", "", "there is no file absent.py"),
+        ("highest,no_such_module:f", "", "there is no module 'no_such_module'"),
+        ("highest,bot.py:f", "f = 1", "bot.py has no function 'f'"),
+        ("highest,bot.py:f", "def f(", "loading bot.py raised SyntaxError"),
+        ("highest,bot.py:f", "async def f(view): return 0", "is async"),
+    ],
+)
+def test_a_strategy_that_cannot_be_loaded_is_bad_input(bots, source, cause, db, monkeypatch):
+    monkeypatch.chdir(db.parent)
+    db.with_name("bot.py").write_text(source)
+    done = highcard("simulate", "--games", 1, "--bots", bots, "--db", db, status=2)
+    assert cause in done.stderr
+    assert not db.exists()
+
+
+def test_the_interval_is_wilsons():
+    assert wilson_interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
+
+
+def test_the_report_gives_rates_and_bars_that_never_mix_wins_with_losses():
+    tally = Tally.empty(2)
+    for scores in [(0, 11), (0, 10), (0, 1), (7, 7), (1, 0), (30, 0), (21, 0), (25, 0)]:
+        tally.add(scores, events=1)
+    assert [" ".join(line.split()) for line in text_report(tally, ["a", "b"]).splitlines()] == [
+        "8 games",
+        "",
+        "Seat Strategy Wins Rate 95% interval Mean score",
+        "0 a 4 50.0% 21.5% to 78.5% 10.5",
+        "1 b 3 37.5% 13.7% to 69.4% 3.6",
+        "ties 1 12.5% 2.2% to 47.1%",
+        "",
+        "Margin: seat 0's score less seat 1's",
+        f"-15 to -11 1 {'█' * 24}",
+        f"-10 to -6 1 {'█' * 24}",
+        f"-5 to -1 1 {'█' * 24}",
+        f"0 1 {'█' * 24}",
+        f"+1 to +5 1 {'█' * 24}",
+        "+6 to +10 0",
+        "+11 to +15 0",
+        "+16 to +20 0",
+        f"+21 to +25 2 {'█' * 48}",
+        f"+26 to +30 1 {'█' * 24}",
+    ]
