@@ -1,13 +1,16 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from highcard_clients.cli.records import printing
 from tests.support.forging import (
     GAME,
     SIGNER,
     STRANGER,
     Table,
     aborted_game,
+    audited,
     resealed,
     stored_in,
     whole_game,
@@ -36,6 +39,14 @@ def test_an_archive_round_trips_exactly_even_through_powershell(any_db, saved):
         "import", saved(archive.decode().replace("\n", "\r\n").encode("utf-16")), "--db", any_db
     )
     assert highcard("export", GAME, "--db", any_db).stdout.encode() == archive
+
+
+def test_on_windows_an_export_is_ascii_which_no_code_page_spoils(db, monkeypatch):
+    table = Table().start("😀\x7f").finish()
+    stored_in(db, table)
+    monkeypatch.setattr(printing, "sys", SimpleNamespace(platform="win32"))
+    written = highcard("export", GAME, "--db", db).stdout.encode()
+    assert audited(written.decode("cp437").encode("utf-16")).log.archive() == table.archive()
 
 
 def test_a_second_import_does_nothing(db, saved):

@@ -21,7 +21,7 @@ _HASH: Final = re.compile("[0-9a-f]{64}")
 def parse_archive(data: bytes) -> RawLog:
     """Read an archive, however it was saved. Raise BadInput if it is not one, naming the line."""
     game_id: str | None = None
-    events = []
+    events: list[dict[str, Any]] = []
     for number, fields in read_objects(data):
         if fields.get("type") == "game_created":
             _refuse_newer(fields)

@@ -19,10 +19,7 @@ def export_game(place: Place, game: str) -> None:
     if not (view.has_ended or view.failure):
         raise Refusal("not_finished", f"game {view.game_id} has not ended, so it has no archive")
     view.note_origin()
-    if sys.stdout.isatty():
-        print_json_lines(view.lines)
-    else:
-        result("".join(f"{line.decode()}\n" for line in view.lines))
+    print_json_lines(view.lines, exactly=not sys.stdout.isatty())
     # What a dishonest server sent is evidence, so it is written all the same.
     view.raise_failure()
 
