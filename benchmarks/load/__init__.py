@@ -1,0 +1,1 @@
+"""One light load generator, which speaks to every server that is measured."""

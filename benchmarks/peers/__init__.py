@@ -1,0 +1,1 @@
+"""The programs that Highcard is measured beside."""

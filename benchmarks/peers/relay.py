@@ -1,0 +1,36 @@
+"""A relay that stores and decides nothing: each message goes to everyone on the same path."""
+
+import gc
+from collections import defaultdict
+from contextlib import suppress
+
+import uvloop
+from websockets import ConnectionClosed
+from websockets.asyncio.server import ServerConnection, broadcast, serve
+
+rooms: defaultdict[str, set[ServerConnection]] = defaultdict(set)
+
+
+async def relay(connection: ServerConnection) -> None:
+    assert connection.request
+    room = rooms[connection.request.path]
+    room.add(connection)
+    try:
+        with suppress(ConnectionClosed):
+            while True:
+                broadcast(room, await connection.recv())
+    finally:
+        room.discard(connection)
+
+
+async def main() -> None:
+    async with serve(relay, "127.0.0.1", 0, compression=None, backlog=4096) as server:
+        # The collector's settings of `highcard serve`.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 50)
+        print(next(iter(server.sockets)).getsockname()[1], flush=True)
+        await server.serve_forever()
+
+
+if __name__ == "__main__":
+    uvloop.run(main())
