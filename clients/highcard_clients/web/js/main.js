@@ -6,11 +6,14 @@ import { showTv } from "./pages/tv.js";
 import { startRouter } from "./router.js";
 import { byId, set } from "./ui/dom.js";
 import { announce, notify } from "./ui/notices.js";
+import { loadSprites } from "./ui/parts.js";
+import { checkServerKey } from "./ui/server-key.js";
 
 const root = byId("main");
 const connection = new Connection();
 const offline = byId("offline");
 
+connection.on("online", checkServerKey);
 connection.on("online", () => (offline.textContent = ""));
 connection.on("offline", () => (offline.textContent ||= "Offline. Reconnecting…"));
 connection.on("delayed", (reason) => notify(`${reason}. Trying again…`));
@@ -22,6 +25,7 @@ addEventListener("unhandledrejection", (rejection) => {
   if (reason instanceof Refusal || reason?.name === "AbortError") rejection.preventDefault();
 });
 
+await loadSprites();
 acceptDrops();
 
 startRouter(({ pathname, searchParams }, signal) => {

@@ -23,6 +23,7 @@ export const isolated = (name) => (/^[ -~]*$/.test(name) ? name : `\u2068${name}
 /** @param {string[]} names */
 export function matchTitle(names) {
   const [first, second] = names.map(isolated);
+  if (names.length === 1) return `${first}'s table`;
   if (names.length > 3) return `${first}, ${second} and ${names.length - 2} others`;
   return names.map(isolated).join(" vs ") || "An empty table";
 }

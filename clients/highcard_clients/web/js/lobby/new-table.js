@@ -9,13 +9,7 @@ import { field, nameInput, select } from "../ui/parts.js";
 
 const MODES = { bots: "Play bots", people: "Play people", watch: "Watch bots" };
 
-/** @type {[string, string][]} */
-const STRATEGIES = [
-  ["counter", "counter (strong)"],
-  ["highest", "highest"],
-  ["random", "random"],
-  ["lowest", "lowest"],
-];
+const STRATEGIES = ["counter", "highest", "random", "lowest"];
 
 /** @type {(from: number, to: number) => [number, string][]} */
 const numbers = (from, to) =>
@@ -34,7 +28,10 @@ export function createTableForm(connection, signal) {
     seats: select({}, numbers(2, 10)),
     packs: select({}, numbers(1, 6)),
     bots: select({}, numbers(0, 8)),
-    strategy: select({}, STRATEGIES),
+    strategy: select(
+      {},
+      STRATEGIES.map((name) => [name, name]),
+    ),
     clock: select(
       {},
       [10, 30, 60, 300, 0].map((seconds) => [seconds, clockText(seconds)]),
@@ -64,7 +61,7 @@ export function createTableForm(connection, signal) {
       field("Clock", inputs.clock),
       field("Pace", inputs.pace),
       field("Seats for bots", inputs.bots),
-      field("Strategy", inputs.strategy),
+      field("Bots' strategy", inputs.strategy),
       field("Seed", inputs.seed),
     ),
     h("label", { class: "row" }, inputs.unlisted, "Unlisted: only the link finds it"),

@@ -7,6 +7,7 @@ import { seatToken } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
 
 const PLAYERS_SHOWN = 3;
+const TILES_AT_FIRST = 12;
 
 /**
  * A section with a small table for each unfinished game.
@@ -17,7 +18,13 @@ const PLAYERS_SHOWN = 3;
 export function createTiles(title, whenEmpty, signal) {
   const grid = h("div", { class: "tiles" });
   const note = h("p", { class: "empty" }, "Loading…");
-  const element = h("section", { "aria-label": title }, h("h2", {}, title), grid, note);
+  let limit = TILES_AT_FIRST;
+  const unfold = () => {
+    limit = Infinity;
+    render(shown);
+  };
+  const more = h("button", { class: "quiet", hidden: true, onclick: unfold }, "Show more");
+  const element = h("section", { "aria-label": title }, h("h2", {}, title), grid, note, more);
   /** @type {Map<string, HTMLElement>} */
   let tiles = new Map();
   /** @type {Summary[]} */
@@ -27,8 +34,9 @@ export function createTiles(title, whenEmpty, signal) {
   /** @param {Summary[]} games */
   function render(games) {
     shown = games;
-    // Oldest first, so that a new table does not push the others from under the pointer.
-    const entries = games.toReversed().map((game) => {
+    // Our own, then the oldest, so that a new table does not push the others from under the pointer.
+    const ordered = games.toReversed().sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+    const entries = ordered.slice(0, limit).map((game) => {
       const tile = tiles.get(game.id) ?? h("a", { class: "tile", href: gamePath(game.id) });
       refill(tile, [game, resultsHidden()], () => contents(game));
       return /** @type {const} */ ([game.id, tile]);
@@ -37,10 +45,14 @@ export function createTiles(title, whenEmpty, signal) {
     arrange(grid, [...tiles.values()]);
     note.textContent = whenEmpty;
     note.hidden = games.length > 0;
+    more.hidden = games.length <= limit;
   }
 
   return { element, render };
 }
+
+/** @param {Summary} game */
+const isOwn = (game) => typeof seatAt(game.id)?.seat === "number";
 
 /** @param {Summary} game */
 function contents(game) {
@@ -61,7 +73,7 @@ function contents(game) {
   );
   const others =
     crowded && h("span", { class: "note" }, `and ${game.players.length - players.length} others`);
-  const own = typeof seatAt(game.id)?.seat === "number";
+  const own = isOwn(game);
   if (game.status === "waiting") {
     const free = counted(game.seats - game.players.length, "free seat");
     const call = h("span", { class: "call" }, own ? "Return" : "Join");

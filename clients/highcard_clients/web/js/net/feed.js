@@ -19,7 +19,6 @@ export class Feed {
   seat = null;
   /** @type {{turn: number, slot: number} | null} A play that is on its way. */
   sending = null;
-  serverKey = "";
   caughtUp = false;
   displaced = false;
   joinRefusal = "";
@@ -135,8 +134,8 @@ export class Feed {
     const { game } = this;
     const { table, key } = await this.#connection.request("get", { game }, this.#signal);
     this.summary = table;
-    this.serverKey = key;
     this.held = seatAt(game);
+    if (this.held) this.held.key ??= key;
     const { seq } =
       (await this.#join(after)) ??
       (await this.#connection.request("watch", { game, after }, this.#signal));
@@ -155,7 +154,6 @@ export class Feed {
       this.seat = null;
       return null;
     }
-    held.key ??= this.serverKey;
     const { name, token, entropy, commitment } = held;
     const fields = { game, name, token, entropy, commitment, after };
     try {

@@ -1,14 +1,38 @@
-/** @import { Page } from "../types.js" */
+/** @import { Page, Summary } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
 
+const OPEN_SEATS_MS = 5000;
+
 /**
- * Hear of the unfinished games, now and whenever they change.
+ * Hear of the unfinished games, newest first, now and whenever they change.
  * @param {Connection} connection
  * @param {AbortSignal} signal
- * @param {(page: Page) => void} changed
+ * @param {(games: Summary[]) => void} changed
  */
 export function followLobby(connection, signal, changed) {
-  connection.on("lobby", changed, signal);
-  connection.whenOnline(() => connection.request("lobby", {}, signal).then(changed), signal);
-  signal.addEventListener("abort", () => connection.mention("lobby", { follow: false }));
+  /** @type {Page} */
+  let page = { games: [], cursor: null };
+  /** @type {Summary[]} */
+  let waiting = [];
+
+  /** @param {Page} latest */
+  function receive(latest) {
+    page = latest;
+    const oldest = page.cursor ? (page.games.at(-1)?.created_at ?? "") : "";
+    changed([...page.games, ...waiting.filter(({ created_at }) => created_at < oldest)]);
+  }
+
+  // Pushes hold only the newest games, and on a busy server those would bury an open seat.
+  const polling = setInterval(async () => {
+    if (!page.cursor || !connection.online) return;
+    waiting = (await connection.request("list", { status: "waiting" }, signal)).games;
+    receive(page);
+  }, OPEN_SEATS_MS);
+
+  connection.on("lobby", receive, signal);
+  connection.whenOnline(() => connection.request("lobby", {}, signal).then(receive), signal);
+  signal.addEventListener("abort", () => {
+    clearInterval(polling);
+    connection.mention("lobby", { follow: false });
+  });
 }

@@ -4,7 +4,6 @@ import { Feed } from "../net/feed.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/notices.js";
 import { message } from "../ui/parts.js";
-import { noticeKey } from "../ui/server-key.js";
 import { servedSource } from "../viewer/source.js";
 import { createViewer } from "../viewer/viewer.js";
 
@@ -21,7 +20,6 @@ export function showGame(root, connection, { game, turn = null, changed }, signa
   fill(root, message("Finding the table…"));
   const feed = new Feed(connection, game, signal, () => {
     if (signal.aborted) return;
-    if (feed.serverKey) noticeKey(feed.serverKey);
     if (feed.failure) {
       const lobby = h("a", { class: "button", href: "/" }, "Go to the lobby");
       fill(root, message("This game cannot be shown", h("p", {}, sentence(feed.failure)), lobby));

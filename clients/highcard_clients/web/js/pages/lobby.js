@@ -26,12 +26,12 @@ export function showLobby(root, connection, player, signal) {
     h("p", { class: "muted" }, rules),
   );
   const start = h("div", { class: "start" }, intro, createTableForm(connection, signal));
-  const lists = h("div", { class: "lists" }, playing.element, waiting.element, archive.element);
+  const lists = h("div", { class: "lists" }, waiting.element, playing.element, archive.element);
   fill(root, h("div", { class: "lobby" }, start, lists));
   setTitle("Lobby");
   /** @type {string[]} */
   let unfinished = [];
-  followLobby(connection, signal, ({ games }) => {
+  followLobby(connection, signal, (games) => {
     waiting.render(games.filter(({ status }) => status === "waiting"));
     playing.render(games.filter(({ status }) => status === "playing"));
     const ids = games.map(({ id }) => id);

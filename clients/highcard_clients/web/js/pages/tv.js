@@ -58,8 +58,8 @@ export function showTv(root, connection, signal) {
   }
 
   fill(root, message("Tuning in…"));
-  followLobby(connection, signal, (page) => {
-    games = page.games;
+  followLobby(connection, signal, (unfinished) => {
+    games = unfinished;
     tune();
   });
 }

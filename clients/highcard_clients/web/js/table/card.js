@@ -1,7 +1,7 @@
 // Cards are drawn, not typeset, so they look the same whatever fonts are installed.
 
 import { cardName, FACE_DOWN, faceOf, suitOf } from "../game/cards.js";
-import { h, svg } from "../ui/dom.js";
+import { fill, h, svg } from "../ui/dom.js";
 import { icon, sprite } from "../ui/parts.js";
 
 // The rows of pips down each side of a card, and down its middle. A card is 100 by 140.
@@ -24,8 +24,11 @@ const PIPS = {
   ],
 };
 
-/** @param {string} card */
-export function cardElement(card) {
+/**
+ * @param {string} card
+ * @param {boolean} [alwaysSmall] Spares the detailed drawing, where there are hundreds of cards.
+ */
+export function cardElement(card, alwaysSmall = false) {
   const element = h("span", { class: "card", role: "img", "aria-label": cardName(card) });
   if (card === FACE_DOWN) {
     element.classList.add("back");
@@ -35,11 +38,12 @@ export function cardElement(card) {
   const corner = (/** @type {string | null} */ transform) =>
     svg("g", { transform }, lettering(face, 14, 23), pip(suit, 14, 34, 13));
   element.dataset.suit = suit;
-  element.append(
-    drawing("full", corner(null), corner("rotate(180 50 70)"), ...middle(face, suit)),
+  return fill(
+    element,
+    !alwaysSmall &&
+      drawing("full", corner(null), corner("rotate(180 50 70)"), ...middle(face, suit)),
     drawing("plain", lettering(face, 50, 62), pip(suit, 50, 101, 54)),
   );
-  return element;
 }
 
 /**
@@ -72,7 +76,7 @@ function middle(face, suit) {
     ]),
     ...centre.map((y) => [50, y]),
   ];
-  return places.map(([x, y]) => pip(suit, x, y, 19, y > 70));
+  return places.map(([x, y]) => pip(suit, x, y, places.length > 8 ? 17 : 19, y > 70));
 }
 
 /** @type {(name: string, ...shapes: SVGElement[]) => SVGElement} */

@@ -7,6 +7,9 @@ import { cardElement } from "./card.js";
 
 const HURRY_SECONDS = 8;
 
+/** @param {MouseEvent} click A bot answers so fast that a double click would play two turns. */
+const isDouble = (click) => click.detail === 2;
+
 /**
  * One seat: its name plate, its clock and its three slots.
  * @param {number} seat
@@ -19,7 +22,11 @@ export function createSeat(seat, onPlay) {
   const score = h("span", { class: "score" });
   const slots = [0, 1, 2].map((slot) =>
     onPlay
-      ? h("button", { class: "slot", "data-key": slot + 1, onclick: () => onPlay(slot) })
+      ? h("button", {
+          class: "slot",
+          "data-key": slot + 1,
+          onclick: (click) => isDouble(click) || onPlay(slot),
+        })
       : h("span", { class: "slot" }),
   );
   const who = h("span", { class: "who" }, name, h("span", { class: "status" }, state, clock));

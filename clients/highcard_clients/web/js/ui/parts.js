@@ -3,8 +3,15 @@
 /** @import { Attributes, Child } from "./dom.js" */
 import { h, svg } from "./dom.js";
 
+/** Copy the drawings into the page. Linked to, they are fetched for each use, and fail offline. */
+export async function loadSprites() {
+  const text = await (await fetch("/static/sprites.svg")).text();
+  const { children } = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  document.body.append(svg("svg", { hidden: true }, ...children));
+}
+
 /** @param {string} name Of a symbol in sprites.svg. */
-export const sprite = (name) => `/static/sprites.svg#${name}`;
+export const sprite = (name) => `#${name}`;
 
 /** @param {string} name */
 export const icon = (name) =>

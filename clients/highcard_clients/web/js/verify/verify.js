@@ -19,6 +19,7 @@ import { checkShuffles } from "./shuffles.js";
  * @property {Check["outcome"]} outcome Skipped: nothing failed, but not everything was checked.
  * @property {Check[]} checks
  * @property {Check | null} firstFailure
+ * @property {boolean} signerKnown
  * @property {string[]} unproven
  *
  * @typedef {{game?: string, serverKey?: string | null, evidence?: Evidence | null}} Expectations
@@ -51,7 +52,7 @@ export async function verify(objects, expected) {
     }),
   ];
   if (!fault) {
-    for (const [name, check] of checksOf(events, expected, unproven)) {
+    for (const [name, check] of checksOf(events, expected.evidence, unproven)) {
       checks.push(await run(name, check));
     }
   }
@@ -59,16 +60,18 @@ export async function verify(objects, expected) {
   const [firstFailure = null] = failures.sort((a, b) => (a.position ?? 1e9) - (b.position ?? 1e9));
   const complete = checks.every(({ outcome }) => outcome === "passed");
   const outcome = firstFailure ? "failed" : complete ? "passed" : "skipped";
-  return { outcome, checks, firstFailure, unproven };
+  const signerKnown = events.at(-1)?.seal?.key === expected.serverKey;
+  if (!signerKnown) unproven.unshift("Who signed it: the key is not this server's, as known here.");
+  return { outcome, checks, firstFailure, signerKnown, unproven };
 }
 
 /**
  * @param {GameEvent[]} events
- * @param {Expectations} expected
+ * @param {Expectations["evidence"]} evidence
  * @param {string[]} unproven
  * @returns {Generator<[string, () => string | Promise<string>]>}
  */
-function* checksOf(events, { serverKey, evidence }, unproven) {
+function* checksOf(events, evidence, unproven) {
   const created = /** @type {Created} */ (events[0]);
   const secret = () => {
     needCrypto();
@@ -80,11 +83,7 @@ function* checksOf(events, { serverKey, evidence }, unproven) {
     "Seal",
     async () => {
       needCrypto();
-      const key = await checkSeal(created, events);
-      if (key === serverKey)
-        return `Signed by ${key}, the key that this browser knows for this server.`;
-      unproven.push("Who signed it: this is not the key that this browser knows for this server.");
-      return `Signed by ${key}.`;
+      return `Signed by ${await checkSeal(created, events)}`;
     },
   ];
   yield [

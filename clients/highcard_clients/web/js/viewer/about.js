@@ -1,7 +1,7 @@
 /** @import { Source } from "./source.js" */
 import { endingOf } from "../game/frames.js";
 import { clockText, counted, dateText, shortKey } from "../game/words.js";
-import { receiptsFile } from "../net/seats.js";
+import { receiptsFile, seatAt } from "../net/seats.js";
 import { gamePath } from "../router.js";
 import { h, refill } from "../ui/dom.js";
 import { badge, icon } from "../ui/parts.js";
@@ -16,11 +16,21 @@ import { showReport } from "./report.js";
 export function createAbout(source, queryForHere) {
   const { created, feed, file } = source;
   const heading = h("h1");
+  const verdict = h("strong");
   const badges = h("p", { class: "row badges" });
   const origin = h("p", { class: "muted origin" });
-  const tools = h("div", { class: "row tools" });
+  const tools = h("div", { class: "tools" });
   const facts = h("p", { class: "muted" });
-  const element = h("section", { class: "panel about" }, heading, facts, badges, origin, tools);
+  const element = h(
+    "section",
+    { class: "panel about" },
+    heading,
+    verdict,
+    facts,
+    badges,
+    origin,
+    tools,
+  );
   const path = gamePath(created.game);
 
   /** @type {(label: string, name: string) => HTMLElement} */
@@ -31,11 +41,16 @@ export function createAbout(source, queryForHere) {
   /** @type {(name: string, label: string, onclick: () => unknown) => HTMLElement} */
   const tool = (name, label, onclick) =>
     h("button", { class: "quiet", onclick }, icon(name), label);
-  const saveReceipts = () =>
-    feed?.held && save(receiptsFile(feed.held), `${created.game}-receipts.jsonl`);
+  const saveReceipts = () => {
+    const seat = seatAt(created.game);
+    if (seat) save(receiptsFile(seat), `${created.game}-receipts.jsonl`);
+  };
 
-  /** @param {string} title */
-  function render(title) {
+  /**
+   * @param {string} title
+   * @param {string} [result]
+   */
+  function render(title, result = "") {
     const events = source.events();
     const running = Boolean(feed) && !endingOf(events);
     const watching = running ? (feed?.presence?.watching ?? 0) : 0;
@@ -43,6 +58,7 @@ export function createAbout(source, queryForHere) {
     const whole = feed?.revealed ?? true;
     const seated = typeof feed?.held?.seat === "number";
     heading.textContent = title;
+    verdict.textContent = result;
     facts.textContent = factsOf(source);
     refill(badges, [watching, imported], () => [
       watching > 0 && badge(`${watching} watching`),

@@ -52,7 +52,16 @@ export function createActions(source, feed) {
       invitation(),
     ],
     waiting: () => [invitation(), button("Leave the table", () => leave(feed), "quiet")],
-    playing: () => [h("p", { class: "muted" }, "Pick a card, or press 1, 2 or 3."), resignButton()],
+    playing: () => [
+      h(
+        "p",
+        { class: "muted" },
+        "Pick a card",
+        h("span", { class: "keyboard-only" }, ", or press 1, 2 or 3"),
+        ".",
+      ),
+      resignButton(),
+    ],
     absent: () => [
       h("p", {}, "Your clock ran out three times, so the house is playing for you."),
       button("I am back", () => feed.sit()),

@@ -40,7 +40,7 @@ export function createDealingViewer(source, linkedCard, signal) {
   function render() {
     const { index, last } = playhead;
     steps.forEach(({ slot, card }, i) =>
-      refill(slot, i < index, () => [i < index && cardElement(card)]),
+      refill(slot, i < index, () => [i < index && cardElement(card, true)]),
     );
     if (index === shown + 1) {
       const { slot, stock, card, seat } = steps[shown];

@@ -3,7 +3,7 @@
 import { cardName } from "../game/cards.js";
 import { endingOf, framesOf, turnsOf } from "../game/frames.js";
 import { Playhead } from "../game/playhead.js";
-import { matchTitle, spokenTurn } from "../game/words.js";
+import { matchTitle, resultText, spokenTurn } from "../game/words.js";
 import { play } from "../net/moves.js";
 import { createTable } from "../table/table.js";
 import { h } from "../ui/dom.js";
@@ -103,7 +103,7 @@ export function createGameViewer(source, linkedTurn, signal) {
       motionMs: Math.min(playhead.stepMs, botsPace, LONGEST_MOTION_MS),
     });
     const title = matchTitle(latest.seats.flatMap(({ name }) => name ?? []));
-    about.render(title);
+    about.render(title, resultsHidden() ? "" : resultText(latest));
     actions?.render(latest);
     for (const part of [controls, chart, turnList]) part.element.hidden = !latest.started;
     // Even the scrubber's length would show that somebody resigned.

@@ -33,10 +33,10 @@ export async function showReport(checking, record) {
 }
 
 /** @param {Report} report */
-function verdict({ outcome, firstFailure }) {
+function verdict({ outcome, firstFailure, signerKnown }) {
   const where = firstFailure?.position ? ` at event ${firstFailure.position}` : "";
   const texts = {
-    passed: "Verified in this browser",
+    passed: signerKnown ? "Verified in this browser" : "Verified, but signed by an unknown key",
     failed: `This record fails${where}`,
     skipped: isSecureContext
       ? "Only partly checked"
@@ -63,7 +63,7 @@ function checkList({ checks }) {
 /** @param {Report} report */
 function limits({ outcome, unproven }) {
   if (outcome === "failed") return null;
-  const always = "That this page is honest: it came from the server. highcard audit does not.";
+  const always = "That this page is honest: the server sent it. To be sure, run highcard audit.";
   const items = [...unproven, always].map((text) => h("li", {}, text));
   return h("div", { class: "limits muted" }, h("h3", {}, "Not proved"), h("ul", {}, ...items));
 }

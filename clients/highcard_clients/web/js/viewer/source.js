@@ -3,6 +3,7 @@
 /** @import { Feed } from "../net/feed.js" */
 /** @import { Created, GameEvent } from "../types.js" */
 /** @import { Report } from "../verify/verify.js" */
+import { seatAt } from "../net/seats.js";
 import { knownKey } from "../ui/server-key.js";
 import { verify } from "../verify/verify.js";
 
@@ -27,5 +28,6 @@ export const servedSource = (feed) => ({
   },
   events: () => feed.events,
   record: () => feed.events,
-  check: () => verify(feed.events, { game: feed.game, serverKey: knownKey(), evidence: feed.held }),
+  check: () =>
+    verify(feed.events, { game: feed.game, serverKey: knownKey(), evidence: seatAt(feed.game) }),
 });

@@ -17,6 +17,7 @@ export function createTurnList(onPick) {
   /** @type {HTMLButtonElement[]} */
   const rows = [];
   let marked = -1;
+  new ResizeObserver(reveal).observe(list);
 
   /**
    * @param {Frame[]} frames
@@ -40,7 +41,13 @@ export function createTurnList(onPick) {
     if (marked === present) return;
     marked = present;
     if (focused) rows[present].focus({ preventScroll: true });
-    list.scrollTop = rows[present].offsetTop - (list.clientHeight - rows[present].offsetHeight) / 2;
+    reveal();
+  }
+
+  // Not scrollIntoView, which would move the whole page on a phone.
+  function reveal() {
+    const row = rows[marked];
+    if (row) list.scrollTop = row.offsetTop - (list.clientHeight - row.offsetHeight) / 2;
   }
 
   return { element, render };
