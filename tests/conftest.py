@@ -1,10 +1,14 @@
 import os
+from contextlib import AsyncExitStack
 
 import pytest
 from hypothesis import settings
 
+from highcard.live.limits import Limits
+from highcard.live.server import running_server
 from tests.support.postgres import Postgres, programs_folder
 from tests.support.programs import ServerProcess
+from tests.support.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -35,11 +39,18 @@ def db(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def postgres_cluster():
     if not programs_folder():
         pytest.skip("PostgreSQL is not installed: there is no initdb")
-    with Postgres() as cluster:
+    with Postgres(fsync=False) as cluster:
         yield cluster
+
+
+@pytest.fixture
+def postgres(postgres_cluster):
+    yield postgres_cluster
+    # Files that have not reached the disk yet are far quicker to delete.
+    postgres_cluster.drop_databases()
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -66,3 +77,29 @@ def serve(tmp_path, db):
     yield start
     for server in servers:
         server.kill()
+
+
+@pytest.fixture
+async def host(db):
+    """Start a server in this process, with these limits. It is quicker to start than `serve`."""
+    async with AsyncExitStack() as stack:
+
+        async def start(db=db, *, options=None, **limits):
+            starting = running_server(db, limits=Limits(**limits), **options or {})
+            return await stack.enter_async_context(starting)
+
+        yield start
+
+
+@pytest.fixture
+async def wire(host):
+    """Connect a bare client to a server. It closes before a hosted server does."""
+    wires = []
+
+    async def connect(server, **options):
+        wires.append(await Wire.open(server.url, **options))
+        return wires[-1]
+
+    yield connect
+    for opened in wires:
+        await opened.close()

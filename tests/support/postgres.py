@@ -19,10 +19,12 @@ def programs_folder():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, *, fsync=True):
+        self.fsync = fsync
         self.programs = programs_folder()
         self.folder = Path(tempfile.mkdtemp(prefix="highcard-postgres-"))
         self.numbers = count(1)
+        self.databases = []
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.geteuid() == 0 else None
         if self.user:
@@ -48,7 +50,7 @@ class Postgres:
             shutil.rmtree(self.folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k ''"
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync={self.fsync}"
         self._run("pg_ctl", "start", "--pgdata=data", "--log=log", "--wait", "-o", options)
 
     def stop(self):
@@ -63,7 +65,13 @@ class Postgres:
         """Return the URL of an empty database."""
         name = f"games{next(self.numbers)}"
         self._run("psql", self._url("postgres"), "--command", f"CREATE DATABASE {name}")
+        self.databases.append(name)
         return self._url(name)
+
+    def drop_databases(self):
+        while self.databases:
+            drop = f"DROP DATABASE {self.databases.pop()} WITH (FORCE)"
+            self._run("psql", self._url("postgres"), "--command", drop)
 
     def _url(self, name):
         return f"postgresql://highcard:{PASSWORD}@127.0.0.1:{self.port}/{name}"

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable
-from typing import Final
+import weakref
+from collections.abc import Iterable
+from typing import Final, Protocol
 
 from highcard.live.frames import events_frame, frame
 from highcard.live.outbox import Outbox
@@ -15,6 +16,14 @@ from highcard.rules.events import DeckShuffled, PlayerJoined, TurnResolved
 _HISTORY_PAGE: Final = 200
 # Under the 50 ms that spectators are promised, to leave room for a late timer.
 _SHARING_SECONDS: Final = 0.04
+
+
+class Stage(Protocol):
+    def receipt(self) -> Receipt:
+        """Sign the log's last event."""
+
+    def status(self) -> bytes:
+        """Frame a `table` push."""
 
 
 class Follower:
@@ -30,14 +39,12 @@ class Follower:
 
 
 class Audience:
-    def __init__(
-        self, log: Log, receipt: Callable[[], Receipt], status: Callable[[], bytes]
-    ) -> None:
+    def __init__(self, log: Log, stage: Stage) -> None:
         self.seated: dict[int, Follower] = {}
         self.spectators: set[Follower] = set()
         self._log = log
-        self._receipt = receipt
-        self._status = status
+        # Weak, so that a table's memory is freed at once and not at the next full collection.
+        self._stage: Stage = weakref.proxy(stage)
         self._turn_shown_at = 0.0
         self._spectators_owed_status = False
         self._sharing: asyncio.TimerHandle | None = None
@@ -69,6 +76,9 @@ class Audience:
         if follower.holder:
             self._stand_up(follower.holder.seat)
         self.spectators.discard(follower)
+        if not self.spectators:
+            self._spectators_owed_status = False
+            self.flush()
 
     async def catch_up(self, follower: Follower, after: int) -> None:
         """Send the history as fast as the socket drains, and go live with no gap."""
@@ -83,11 +93,11 @@ class Audience:
             follower.seq = end
             await outbox.drained()
         follower.caught_up = True
-        outbox.send(self._status())
+        outbox.send(self._stage.status())
 
     def publish(self, *, new_turn: bool, with_status: bool) -> None:
         """Push the events that were just stored."""
-        status = self._status() if with_status and self.seated else b""
+        status = self._stage.status() if with_status and self.seated else b""
         for seat, follower in self.seated.items():
             self._push((follower,), seat, status)
         if not self.spectators:
@@ -105,7 +115,7 @@ class Audience:
         if self._sharing:
             self._sharing.cancel()
             self._sharing = None
-        status = self._status() if self._spectators_owed_status else b""
+        status = self._stage.status() if self._spectators_owed_status else b""
         self._spectators_owed_status = False
         self._push(self.spectators, None, status)
 
@@ -130,7 +140,7 @@ class Audience:
         log, receipt = self._log, None
         for entry in log.entries[after:end] if signed else ():
             if type(entry.event) in (TurnResolved, DeckShuffled):
-                receipt = self._receipt()
+                receipt = self._stage.receipt()
                 break
         return events_frame(log.game.id, log.lines(seat, after, end - after), receipt)
 

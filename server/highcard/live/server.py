@@ -194,6 +194,7 @@ def _add_gauges(door: Door) -> None:
         lambda: sum(len(table.audience) for table in tables.by_id.values()),
     )
     gauge("waiting_commands", "Commands not yet answered", lambda: tables.writer.waiting_commands)
+    gauge("memory_blocks", "Blocks of memory that Python has in use", sys.getallocatedblocks)
     gauge("unsent_bytes", "Bytes waiting for slow readers", lambda: door.backlogs.total_bytes)
 
 

@@ -48,7 +48,7 @@ class Table:
         if not game.ending and self.dealer.commitment(self.id) != game.created.commitment:
             raise CorruptGame(self.id, "its shuffle secret is missing or wrong")
         self.clock = Timekeeper(log, limits)
-        self.audience = Audience(log, self._receipt, self._status)
+        self.audience = Audience(log, self)
         self.creator: Address | None = None
         # Requests under way, which keep the table in memory as followers do.
         self.holds = 0
@@ -130,9 +130,9 @@ class Table:
 
     def _announce(self) -> None:
         self._announcing = None
-        self.audience.announce(self._status())
+        self.audience.announce(self.status())
 
-    def _status(self) -> bytes:
+    def status(self) -> bytes:
         game, created = self.log.game, self.log.game.created
         connected = {*self.audience.seated, *range(created.seats - created.bots, created.seats)}
         watching = len(self.audience.spectators)
@@ -147,7 +147,7 @@ class Table:
             TablePush(self.id, sorted(connected), watching, game.turn, until, left, rematch)
         )
 
-    def _receipt(self) -> Receipt:
+    def receipt(self) -> Receipt:
         seq, head = self.log.game.seq, self.log.entries[-1].hash
         if not self._last_receipt or self._last_receipt.seq != seq:
             self._last_receipt = self._signer.receipt(self.id, seq, head, self.dealer.secret)

@@ -4,7 +4,7 @@ import re
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import Select, false, select, tuple_
+from sqlalchemy import Select, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.errors import Refusal
@@ -33,6 +33,9 @@ class GamePage(NamedTuple):
 
 
 async def list_games(connection: AsyncConnection, query: GameQuery) -> GamePage:
+    # No name or id holds such characters, and PostgreSQL would not take them all.
+    if not (is_inert(query.player or "") and _PREFIX.fullmatch(query.prefix or "")):
+        return GamePage([], None)
     rows = (await connection.execute(_statement(query).limit(query.limit + 1))).all()
     summaries = []
     for _, _, text in rows[: query.limit]:
@@ -58,7 +61,7 @@ def _statement(query: GameQuery) -> Select[str, str, str]:
     if query.order == "ended":
         statement = statement.where(moment > "")
     if query.player is not None:
-        named = players.c.folded_name == folded(query.player) if is_inert(query.player) else false()
+        named = players.c.folded_name == folded(query.player)
         statement = statement.where(players.c.game == games.c.game, named)
     if query.status == "unfinished":
         statement = statement.where(games.c.ended_at.is_(None))
@@ -67,9 +70,7 @@ def _statement(query: GameQuery) -> Select[str, str, str]:
     elif query.status:
         statement = statement.where(games.c.status == query.status)
     if query.prefix:
-        prefix = query.prefix
-        starts = games.c.game.between(prefix, f"{prefix}~")
-        statement = statement.where(starts if _PREFIX.fullmatch(prefix) else false())
+        statement = statement.where(games.c.game >= query.prefix, games.c.game < f"{query.prefix}~")
     if query.cursor is not None:
         place = _CURSOR.fullmatch(query.cursor)
         if not place:

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, Final, cast
 
-from sqlalchemy import ColumnElement, Table, and_, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, and_, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.record.chain import Row
@@ -72,6 +72,12 @@ def games_from_tails(rows: Iterable[TailRow]) -> dict[str, StoredGame]:
     return games
 
 
+def _plain_rows(connection: Connection, query: Select[int, bytes, bytes]) -> list[Row]:
+    """Take the driver's own rows: wrapping each one costs a quarter of a scan."""
+    with connection.execute(query) as result:
+        return cast(list[Row], result.cursor.fetchall())
+
+
 async def _read_events(
     database: Database, connection: AsyncConnection, wanted: Selection
 ) -> dict[str, list[Row]]:
@@ -80,7 +86,7 @@ async def _read_events(
     sizes = select(events.game, func.count()).group_by(events.game).order_by(events.game)
     columns = select(events.seq, database.as_bytes(events.body), database.as_bytes(events.hash))
     everything = columns.where(wanted(events.game)).order_by(events.game, events.seq)
-    rows = cast(list[Row], (await connection.execute(everything)).all())
+    rows = await connection.run_sync(_plain_rows, everything)
     logs, start = {}, 0
     for game_id, size in await connection.execute(sizes.where(wanted(events.game))):
         logs[game_id] = rows[start : start + size]

@@ -8,7 +8,7 @@ import sqlite3
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -163,7 +163,17 @@ class SqliteDatabase(Database):
 
     def _open(self, mode: str) -> aiosqlite.Connection:
         uri = f"{self.path.as_uri()}?{mode}"
-        return aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS)
+        return aiosqlite.connect(
+            uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS, factory=_Forgiving
+        )
+
+
+class _Forgiving(sqlite3.Connection):
+    """One row of broken text must not fail the query for every other game."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.text_factory = partial(str, encoding="utf-8", errors="replace")
 
 
 async def _insert(writer: Writer, table: str, marks: str, values: list[Any]) -> None:

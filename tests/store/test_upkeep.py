@@ -1,0 +1,108 @@
+import asyncio
+
+import pytest
+
+from highcard.errors import BadInput, HighcardError
+from highcard.live.server import running_server
+from highcard.record.log import RawLog
+from highcard.store import upkeep
+from highcard.store.opening import open_store
+from highcard.store.stored import StoredGame
+from tests.support.programs import highcard
+from tests.support.stores import assert_audits_clean, everything_in, execute, finished_game
+
+
+async def fill(db, count):
+    async with open_store(db, write=True) as store:
+        await store.add([finished_game() for _ in range(count)])
+
+
+async def copy(source_db, target_db, *, pages=None):
+    async with open_store(source_db) as source, open_store(target_db, write=True) as target:
+        steps = upkeep.copy(source, target)
+        return [await anext(steps)] if pages else [step async for step in steps]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        ["DROP TABLE games", "DROP TABLE players"],
+        ["UPDATE games SET status = 'waiting', summary = '{}'", "DELETE FROM players"],
+    ],
+)
+async def test_a_rebuild_restores_the_derived_tables_and_keeps_the_secrets(any_db, wire, damage):
+    await fill(any_db, 3)
+    async with running_server(any_db) as server:
+        ada = await wire(server)
+        await ada.join(await ada.create(), "Ada")
+    before = await everything_in(any_db)
+    await execute(any_db, *damage)
+    assert "4 games" in highcard("db", "rebuild", "--db", any_db).stdout
+    assert await everything_in(any_db) == before
+
+
+async def test_a_missing_derived_table_points_to_the_rebuild(db):
+    await fill(db, 1)
+    await execute(db, "DROP TABLE players")
+    with pytest.raises(HighcardError, match="db rebuild"):
+        await everything_in(db)
+
+
+async def test_a_rebuild_names_a_damaged_game_and_goes_on(db):
+    await fill(db, 3)
+    damaged = (await everything_in(db))[0].raw.game_id
+    removal = f"DELETE FROM events WHERE game = '{damaged}' AND seq = 9"
+    await execute(db, "DROP TRIGGER events_refuse_delete", removal)
+    done = highcard("db", "rebuild", "--db", db, status=1)
+    assert "2 games" in done.stdout
+    assert f"{damaged} is damaged: event 9 is missing" in done.stderr
+
+
+async def test_a_backup_holds_everything_and_overwrites_nothing(any_db, host, wire, tmp_path):
+    await fill(any_db, 2)
+    ada = await wire(await host(any_db))
+    await ada.join(await ada.create(), "Ada")
+    backup = tmp_path / "backup.db"
+    async with open_store(any_db) as store:
+        await upkeep.back_up(store, backup)
+        with pytest.raises(BadInput, match="never overwrites"):
+            await upkeep.back_up(store, backup)
+    assert await everything_in(backup) == await everything_in(any_db)
+
+
+async def test_an_interrupted_copy_is_finished_by_the_next(db, postgres, tmp_path):
+    await fill(db, 70)
+    there, back = postgres.new_database(), tmp_path / "back.db"
+    (first,) = await copy(db, there, pages=1)
+    assert sum(step.written for step in await copy(db, there)) == 70 - first.written > 0
+    assert "Copied 70 games" in highcard("db", "copy", there, back).stdout
+    assert await everything_in(back) == await everything_in(there) == await everything_in(db)
+
+
+async def test_a_game_that_was_copied_midway_is_played_out_in_its_new_home(db, postgres, wire):
+    there = postgres.new_database()
+    async with running_server(db) as server:
+        ada, bob = await wire(server), await wire(server)
+        game = await ada.create()
+        await ada.join(game, "Ada")
+        await copy(db, there)
+        await bob.join(game, "Bob")
+        await asyncio.gather(ada.play_on(game, 0, last_turn=2), bob.play_on(game, 1, last_turn=2))
+    await copy(db, there)
+    async with running_server(there) as server:
+        ada, bob = await wire(server), await wire(server)
+        assert (await bob.join(game, "Bob"))["seat"] == 1
+        await ada.join(game, "Ada")
+        await asyncio.gather(ada.play_on(game, 0), bob.play_on(game, 1))
+    await assert_audits_clean(there)
+
+
+async def test_a_copy_never_touches_a_different_game_with_the_same_id(db, tmp_path):
+    await fill(db, 1)
+    game_id = (await everything_in(db))[0].raw.game_id
+    other = RawLog(game_id, finished_game().raw().rows[:3])
+    async with open_store(tmp_path / "other.db", write=True) as target:
+        await target.append([StoredGame(other)])
+    (step,) = await copy(db, tmp_path / "other.db")
+    assert step.problems == [f"the target holds a different game {game_id}"]
+    assert [game.raw for game in await everything_in(tmp_path / "other.db")] == [other]

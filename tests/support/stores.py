@@ -1,0 +1,48 @@
+"""Looking into a database, and getting at it behind the store's back."""
+
+import random
+
+from sqlalchemy import text
+
+from highcard.rules.commands import Settings
+from highcard.rules.strategies import highest
+from highcard.store.auditing import audit_stored
+from highcard.store.keyfile import load_signer
+from highcard.store.offline import Bot, play_game
+from highcard.store.opening import locate, open_store
+
+
+def finished_game(*names, signer=None, **settings):
+    bots = [Bot(name, "highest", highest) for name in names or ("North", "South")]
+    table = Settings(seats=len(bots), bots=len(bots), **settings)
+    return play_game(table, bots, signer or load_signer(), random.random)
+
+
+async def execute(db, *statements):
+    """Run SQL, and return the last statement's rows."""
+    database = locate(str(db))
+    try:
+        async with database.writing() as writer:
+            for statement in statements:
+                result = await writer.connection.execute(text(statement))
+            return result.all() if result.returns_rows else None
+    finally:
+        await database.close()
+
+
+async def everything_in(db):
+    async with open_store(db) as store:
+        return [game async for page in store.scan() for game in page]
+
+
+async def stored_log(db, game):
+    async with open_store(db) as store:
+        return await store.log(game)
+
+
+async def assert_audits_clean(db):
+    games = await everything_in(db)
+    assert games
+    for game in games:
+        report = audit_stored(game)
+        assert report.ok, report.failure
