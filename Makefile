@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench faults
+.PHONY: demo test lint schema bench faults
 
 demo: .venv/installed
 	@$(BIN)/highcard demo
@@ -14,6 +14,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd clients && npm install --no-audit --no-fund && npm run check
+
+schema: .venv/installed-dev
+	UPDATE_SCHEMA=1 $(BIN)/pytest tests/live/test_schema.py
 
 bench: .venv/installed-bench
 	@$(BIN)/python -m benchmarks $(ARGS)
