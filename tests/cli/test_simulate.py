@@ -11,7 +11,7 @@ import pytest
 
 from highcard_clients.cli.simulation.report import text_report
 from highcard_clients.cli.simulation.tally import Tally, wilson_interval
-from tests.support import programs
+from tests.support import ROOT, programs
 from tests.support.in_process import highcard
 
 STRATEGIES = """
@@ -77,6 +77,14 @@ def test_a_seed_repeats_a_run_with_a_stateful_random_and_talkative_strategy(mine
     seeds = {game["seed"] for game in stored()}
     highcard("simulate", "--games", 10, "--seed", 2)
     assert (len(seeds), len({game["seed"] for game in stored()})) == (10, 20)
+
+
+def test_the_manuals_strategy_beats_the_house_rule(mine):
+    manual = (ROOT / "docs" / "strategies.md").read_text("utf-8")
+    mine.write_text(re.search("```python\n(.*?)```", manual, re.DOTALL)[1])
+    flags = ("--bots", f"{mine}:middling,highest", "--seed", 1, "--json")
+    wins = json.loads(highcard("simulate", "--games", 300, *flags).stdout)["wins"]
+    assert wins[0] > wins[1]
 
 
 def test_a_failing_strategy_is_blamed_and_its_game_can_be_replayed(mine):
