@@ -101,6 +101,7 @@ async def test_any_change_to_the_events_in_a_database_fails(db):
         ("UPDATE games SET unlisted = 1", "derived"),
         ("UPDATE games SET summary = replace(summary, 'Ada', 'Eve')", "derived"),
         ("UPDATE games SET summary = x'ff'", "derived"),
+        ("UPDATE games SET summary = CAST(x'ff' AS TEXT)", "derived"),
         ("DELETE FROM players WHERE folded_name = 'ada'", "derived"),
         ("INSERT INTO players SELECT game, 'eve', created_at FROM games", "derived"),
     ],
