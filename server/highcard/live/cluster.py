@@ -111,11 +111,11 @@ class Cluster(Peers):
         self._leased_until = began + LEASE_SECONDS
         if others != self._others:
             log_event("cluster_changed", servers=len(others) + 1)
-        if others != self._others or self._beats % _BEATS_BETWEEN_SEARCHES == 0:
-            self._others = others
+            self._others, self._beats = others, 0
+            self._to_ask.update(self.tables.by_id)
+        if self._beats % _BEATS_BETWEEN_SEARCHES == 0:
             await self._exchange()
             await self.tables.adopt(await self._roster.orphans())
-            self._to_ask.update(self.tables.by_id)
         self._beats += 1
         self._poll()
 

@@ -4,6 +4,7 @@ It has no task of its own while it is idle, which is what keeps a spectator chea
 """
 
 import asyncio
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Final, cast
 
@@ -176,7 +177,8 @@ class Connection(asyncio.Protocol):
             if data:
                 outbox.send(data)
             elif not self._transport.is_closing():
-                self._transport.write_eof()
+                with suppress(OSError):
+                    self._transport.write_eof()
         if outbox.is_open and self._websocket.close_expected():
             outbox.is_open = False
             self._timer.cancel()

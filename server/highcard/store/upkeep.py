@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import delete
 
 from highcard.errors import BadInput, CorruptGame
+from highcard.record.chain import read_chain
 from highcard.record.log import Log
 from highcard.store import schema
 from highcard.store.derived import derive
@@ -63,10 +64,13 @@ async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
         for game in page:
             game_id, rows = game.raw.game_id, game.raw.rows
             held = present[game_id].raw.rows if game_id in present else ()
+            try:
+                read_chain(game_id, rows)
+            except CorruptGame as damage:
+                problems.append(damage.message)
+                continue
             if any(ours != theirs for ours, theirs in zip(rows, held, strict=False)):
                 problems.append(f"the target holds a different game {game_id}")
-            elif not rows:
-                problems.append(f"game {game_id} has no events")
             elif len(rows) > len(held):
                 secrets = {seq: value for seq, value in game.secrets.items() if seq > len(held)}
                 tail = replace(game.raw, rows=rows[len(held) :])
@@ -76,8 +80,12 @@ async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
         yield Step(len(page), len(changes) - len(refused), problems)
 
 
-async def back_up(store: Store, path: Path) -> None:
-    """Write the whole store to a new SQLite file, which appears complete or not at all."""
+async def back_up(store: Store, path: Path) -> list[str]:
+    """Write the store to a new SQLite file, which appears only once it is complete.
+
+    Return the problem with each game that had to be left out.
+    """
+    problems = []
     if path.exists():
         raise BadInput(f"{path} exists, and a backup never overwrites anything")
     if not path.parent.is_dir():
@@ -90,8 +98,8 @@ async def back_up(store: Store, path: Path) -> None:
         else:
             async with open_store(draft, write=True) as backup:
                 async for step in copy(store, backup):
-                    for problem in step.problems:
-                        raise BadInput(f"the backup would be incomplete: {problem}")
+                    problems += step.problems
         sync(draft)
         draft.replace(path)
     sync(path.parent)
+    return problems

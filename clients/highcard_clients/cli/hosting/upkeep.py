@@ -18,10 +18,11 @@ async def upgrade(db: str | None) -> None:
 
 async def backup(db: str | None, path: Path) -> None:
     async with open_store(db) as store:
-        await upkeep.back_up(store, path)
+        problems = await upkeep.back_up(store, path)
     async with open_store(path) as copy:
         result(f"Backed up {_games(await copy.count())} to {path}.\n")
     note("The signing key is not in the database; back it up too.")
+    _fail_on(problems)
 
 
 async def rebuild(db: str | None) -> None:
