@@ -22,9 +22,13 @@ def test_a_turn_reads_as_a_plain_account():
         "Zoë is dealt 6D into slot 0.",
     ]
     assert told("--turn", 3)[0] == "Ada plays 10D from slot 1, by the clock."
-    assert told("--turn", 4) == [
+    assert told("--turn", 4)[2:4] == [
+        "Turn 4 goes to Zoë: Ada 6S, Zoë 9S.",
+        "Zoë scores 15, and has 15.",
+    ]
+    assert told("--turn", 5) == [
         "Zoë resigns.",
-        f"Ada wins: Ada 0, Zoë 0. The secret was {SECRET}.",
+        f"Ada wins: Ada 0, Zoë 15. The secret was {SECRET}.",
     ]
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from highcard.errors import BadInput
 from highcard.rules.commands import Play
+from highcard.rules.events import TYPE_NAMES
 from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
 from tests.support.forging import (
@@ -42,6 +43,11 @@ def test_changing_or_removing_any_field_in_an_archive_fails_at_that_event(game):
         assert not report.ok, (seq, field)
         if field != "seal":
             assert report.first_failure.seq == seq, (field, report.failure)
+
+
+def test_those_games_hold_every_type_of_event():
+    types = {event["type"] for event in eventful_game().events()}
+    assert types | {"game_aborted"} == set(TYPE_NAMES.values())
 
 
 def test_dropping_doubling_swapping_or_cutting_anywhere_fails_a_whole_games_archive():

@@ -88,7 +88,7 @@ def whole_game(game_id=GAME, **settings):
 def eventful_game(game_id=GAME):
     """A short game with a leaving, a tie, a score, a play by the clock and a resignation."""
     table = Table(game_id).run(Join("Bo", entropy="jam"), Leave(0)).start()
-    return table.turn(0, 2).turn().turn(by="clock").run(Resign(1))
+    return table.turn(0, 2).turn().turn(by="clock").turn().run(Resign(1))
 
 
 def aborted_game(game_id=GAME):
