@@ -10,18 +10,18 @@ from benchmarks.errors import Invalid
 from benchmarks.report import is_missed, markdown
 from benchmarks.run import Row, Run, note
 
-_SUITES: Final = ("plays", "spectators", "latency")
+_SUITES: Final = ("plays", "spectators", "storage", "latency", "scale", "cluster")
 
 
 def main() -> int:
     options = _parse_options()
     if sys.platform != "linux":
         sys.exit("the benchmarks need Linux, for its CPU clocks and socket timestamps")
-    from benchmarks import machine
+    from benchmarks import machine, programs
 
     rows: list[Row] = []
     failed = False
-    with machine.scratch_folder() as folder:
+    with programs.scratch_folder() as folder:
         machine.require_disk(folder)
         for name in options.names or _SUITES:
             note(name)

@@ -5,24 +5,11 @@ import platform
 import re
 import resource
 import sqlite3
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 
 from benchmarks.errors import require
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """Yield a temporary folder, and keep the programs away from the user's data and settings."""
-    with tempfile.TemporaryDirectory(prefix="highcard-bench-") as folder:
-        for name in [name for name in os.environ if name.startswith("HIGHCARD_")]:
-            del os.environ[name]
-        os.environ["HIGHCARD_HOME"] = str(Path(folder, "home"))
-        yield Path(folder).resolve()
 
 
 def require_disk(folder: Path) -> None:

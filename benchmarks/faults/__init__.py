@@ -1,0 +1,1 @@
+"""Killing a server under load, again and again, and checking that nothing was lost."""

@@ -1,0 +1,95 @@
+"""Holding the log to what the clients were told. Each check yields a line for each fault."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from benchmarks.faults.testimony import Event, Promises, Testimony
+from highcard.record.log import RawLog
+from highcard.store.opening import open_store
+from tests.support.programs import PROGRAM
+
+_TURNS: Final = 26
+_TURNS_WITH_A_DEAL: Final = 23
+_START: Final = ["deck_restocked", "deck_shuffled", *["card_dealt"] * 6]
+
+
+async def faults(db: Path, testimony: Testimony) -> list[str]:
+    found = list(testimony.complaints)
+    unseen = dict(testimony.games)
+    async with open_store(db) as store:
+        async for page in store.scan(derived=False):
+            for stored in page:
+                game = stored.raw.game_id
+                lines = _faults_of_game(_events(stored.raw), unseen.pop(game, None))
+                found += (f"{game}: {line}" for line in lines)
+    found += (f"{game}: an acknowledged game is not in the database" for game in unseen)
+    return found + list(_audit(db))
+
+
+def _events(raw: RawLog) -> dict[int, Event]:
+    """Return the events by seq, with every field that a push may hold."""
+    events = {
+        seq: msgspec.json.decode(body) | {"hash": digest.hex()} for seq, body, digest in raw.rows
+    }
+    if events and raw.seal:
+        events[max(events)]["seal"] = msgspec.to_builtins(raw.seal)
+    return events
+
+
+def _faults_of_game(log: dict[int, Event], promises: Promises | None) -> Iterator[str]:
+    if promises is None:
+        yield "no client was told of this game, so a resent create made two"
+        return
+    for claim in promises.acknowledged:
+        if not _holds(log, claim):
+            yield f"acknowledged, but not in the log: {claim}"
+    for pushed in sorted(promises.pushed):
+        if not _holds(log, msgspec.json.decode(pushed)):
+            yield f"pushed, but not in the log: {pushed.decode()}"
+    yield from _half_commands(log)
+    if not log or log[max(log)]["type"] != "game_finished":
+        yield "the game did not finish"
+
+
+def _holds(log: dict[int, Event], claim: Event) -> bool:
+    candidates = [log.get(claim["seq"], {})] if "seq" in claim else log.values()
+    return any(claim.items() <= event.items() for event in candidates)
+
+
+def _half_commands(log: dict[int, Event]) -> Iterator[str]:
+    """The last join and a turn's last play bring more events, in the same instant.
+
+    This is worked out here for two seats and one pack, and does not ask the server's rules.
+    """
+    joins = plays = 0
+    for seq, event in log.items():
+        due: list[str] = []
+        if event["type"] == "player_joined":
+            joins += 1
+            due = _START if joins == 2 else []
+        elif event["type"] == "card_played":
+            plays += 1
+            due = [] if plays % 2 else _end_of_turn(event["turn"], log.get(seq + 1, {}))
+        following = [log.get(seq + step, {}) for step in range(1, len(due) + 1)]
+        if [(e.get("type"), e.get("at")) for e in following] != [(t, event["at"]) for t in due]:
+            yield f"the command at event {seq} is half stored"
+
+
+def _end_of_turn(turn: int, resolved: Event) -> list[str]:
+    return [
+        "turn_resolved",
+        *["score_changed"] * (resolved.get("winner") is not None),
+        *["card_dealt"] * (2 if turn <= _TURNS_WITH_A_DEAL else 0),
+        *["game_finished"] * (turn == _TURNS),
+    ]
+
+
+def _audit(db: Path) -> Iterator[str]:
+    command = [*PROGRAM, "audit", "--all", "--db", db]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode:
+        yield f"audit --all failed:\n{done.stdout}{done.stderr}"

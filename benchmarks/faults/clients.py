@@ -1,0 +1,158 @@
+"""Clients that outlive a server: they reconnect, resume, and resend whatever got no reply."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+import msgspec
+from websockets import ConnectionClosed, InvalidMessage
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.errors import require
+from benchmarks.faults.testimony import Event, Testimony
+
+Message = dict[str, Any]
+
+
+class Venue:
+    """Where the server is, while it is up."""
+
+    def __init__(self) -> None:
+        self.port = 0
+        self.is_up = asyncio.Event()
+        self.testimony = Testimony()
+
+
+class Client:
+    def __init__(self, venue: Venue) -> None:
+        self._testimony = venue.testimony
+        self._venue = venue
+        self._ids = count(1)
+        self._unsent: list[Message] = []
+        self._unanswered: dict[int, tuple[Message, Callable[[Message], None]]] = {}
+
+    def ask(self, op: str, on_reply: Callable[[Message], None], **fields: object) -> None:
+        request: Message = {"id": next(self._ids), "op": op, **fields}
+        self._unanswered[request["id"]] = request, on_reply
+        self._unsent.append(request)
+
+    async def run(self) -> None:
+        while self._is_waiting():
+            await self._venue.is_up.wait()
+            url = f"ws://127.0.0.1:{self._venue.port}/v1"
+            with suppress(OSError, ConnectionClosed, InvalidMessage):
+                async with connect(url, proxy=None, compression=None) as connection:
+                    await self._converse(connection)
+
+    def _is_waiting(self) -> bool:
+        return bool(self._unanswered)
+
+    def _resume(self) -> None:
+        """Ask for what must come first on a new connection."""
+
+    def _on_events(self, events: list[Event]) -> None:
+        """Take in a push."""
+
+    async def _converse(self, connection: ClientConnection) -> None:
+        # An earlier join or watch is not resent: the one that resumes takes its place.
+        self._unanswered = {
+            number: asked
+            for number, asked in self._unanswered.items()
+            if asked[0]["op"] in ("create", "play")
+        }
+        owed = [request for request, _ in self._unanswered.values()]
+        self._testimony.resent += sum(request not in self._unsent for request in owed)
+        self._unsent = []
+        self._resume()
+        self._unsent += owed
+        while self._is_waiting():
+            while self._unsent:
+                await connection.send(msgspec.json.encode(self._unsent.pop(0)), text=True)
+            message = msgspec.json.decode(await connection.recv(decode=False))
+            require("error" not in message, f"the server refused: {message}")
+            if "id" in message:
+                self._unanswered.pop(message["id"])[1](message)
+            elif message["push"] == "events":
+                self._on_events(message["events"])
+
+
+async def create(venue: Venue, **settings: object) -> str:
+    client = Client(venue)
+    reply: Message = {}
+    client.ask("create", reply.update, **settings)
+    await client.run()
+    claim = {"type": "game_created", "seq": 1, "commitment": reply["commitment"]}
+    venue.testimony.games[reply["game"]].acknowledged.append(claim)
+    return str(reply["game"])
+
+
+class Spectator(Client):
+    def __init__(self, venue: Venue, game: str) -> None:
+        super().__init__(venue)
+        self._game = game
+        self._promises = venue.testimony.games[game]
+        self._seq = 0
+        self._has_ended = False
+
+    def _is_waiting(self) -> bool:
+        return not self._has_ended or super()._is_waiting()
+
+    def _resume(self) -> None:
+        self.ask("watch", lambda _: None, game=self._game, after=self._seq)
+
+    def _on_events(self, events: list[Event]) -> None:
+        for event in events:
+            self._seq += 1
+            require(event["seq"] == self._seq, f"{self._game}: {event} came as event {self._seq}")
+            self._promises.pushed.add(msgspec.json.encode(event))
+            self._has_ended = event["type"] in ("game_finished", "game_aborted")
+
+
+class Player(Spectator):
+    def __init__(self, venue: Venue, game: str, name: str, luck: random.Random) -> None:
+        super().__init__(venue, game)
+        self._name = name
+        self._luck = random.Random(luck.random())
+        self._secrets = {"token": luck.randbytes(16).hex(), "entropy": luck.randbytes(16).hex()}
+        self._seat: int | None = None
+        self._slots: set[int] = set()
+        self._turn = 1
+        self._last_played = 0
+
+    def _resume(self) -> None:
+        joining = {"game": self._game, "name": self._name, "after": self._seq, **self._secrets}
+        self.ask("join", self._on_seated, **joining)
+
+    def _on_seated(self, reply: Message) -> None:
+        self._seat = reply["seat"]
+        claim = {"type": "player_joined", "seat": self._seat, "name": self._name}
+        self._promises.acknowledged.append(claim)
+        self._play_if_due()
+
+    def _on_events(self, events: list[Event]) -> None:
+        super()._on_events(events)
+        for event in events:
+            # Only its own cards are shown to a player.
+            if event["type"] == "card_dealt" and "card" in event:
+                self._slots.add(event["slot"])
+            elif event["type"] == "turn_resolved":
+                self._turn = event["turn"] + 1
+        self._play_if_due()
+
+    def _play_if_due(self) -> None:
+        if self._seat is None or not self._slots or self._last_played == self._turn:
+            return
+        self._last_played = self._turn
+        self._slots.remove(slot := self._luck.choice(sorted(self._slots)))
+        play = {"turn": self._turn, "slot": slot}
+        claim = {"type": "card_played", "seat": self._seat, "by": "player", **play}
+        acknowledge = self._promises.acknowledged.append
+        self.ask(
+            "play",
+            lambda reply: acknowledge(claim | {"seq": reply["seq"]}),
+            game=self._game,
+            **play,
+        )

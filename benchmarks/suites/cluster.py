@@ -1,0 +1,95 @@
+"""The work of `plays` on PostgreSQL, with one server and with two."""
+
+import random
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Final, NamedTuple
+
+import psutil
+
+from benchmarks.errors import require
+from benchmarks.load.crowd import PLAYS, Crowd, Table
+from benchmarks.load.playing import flat_out, warm_up
+from benchmarks.load.to_highcard import open_table
+from benchmarks.run import Row, Run, Target
+from benchmarks.servers import cpu_seconds, highcard_server
+from tests.support.postgres import Postgres, programs_folder
+
+
+class Layout(NamedTuple):
+    name: str
+    servers: int
+    # Given the servers' ports, chooses one for each seat of a table.
+    place: Callable[[random.Random, list[int]], list[int]]
+
+
+def _independently(luck: random.Random, ports: list[int]) -> list[int]:
+    return luck.choices(ports, k=2)
+
+
+def _apart(luck: random.Random, ports: list[int]) -> list[int]:
+    return luck.sample(ports, k=2)
+
+
+_SQLITE: Final = Layout("SQLite", 1, _independently)
+_ONE: Final = Layout("one server", 1, _independently)
+_TWO: Final = Layout("two servers", 2, _independently)
+_APART: Final = Layout("two servers, players always apart", 2, _apart)
+
+
+def measure(run: Run) -> list[Row]:
+    require(programs_folder(), "PostgreSQL is not installed: there is no initdb")
+    with Postgres() as postgres:
+        for layout in run.interleaved([_SQLITE, _ONE, _TWO, _APART], 3):
+            db = None if layout is _SQLITE else postgres.new_database()
+            run.record(layout.name, **_sample(run, layout, db, postgres.pid))
+    one, shared = _ONE.name, (_TWO.name, _APART.name)
+    work = "Plays per server CPU-second on PostgreSQL"
+    servers, database = "Servers' CPU a play, µs", "PostgreSQL's own CPU a play, µs"
+    at_most = Target(1.5, at_most=True)
+    return [
+        run.row(work, "plays", _SQLITE.name, Target(0.6), ours=one),
+        run.row(f"{servers}: {_TWO.name}", "server_us", one, at_most, ours=_TWO.name),
+        run.row(f"{servers}: {_APART.name}", "server_us", one, ours=_APART.name),
+        *(run.row(f"{database}: {name}", "postgres_us", one, ours=name) for name in shared),
+    ]
+
+
+def _sample(run: Run, layout: Layout, db: str | None, postgres_pid: int) -> dict[str, float]:
+    """Servers start anew for each sample, or idle ones would add their polls to PostgreSQL's."""
+    tables, luck = run.size(200, 20), random.Random(1)
+    with ExitStack() as stack:
+        servers = [
+            stack.enter_context(highcard_server(run.folder, db)) for _ in range(layout.servers)
+        ]
+
+        def host(spectators: int) -> Table:
+            return open_table(layout.place(luck, [server.port for server in servers]), spectators)
+
+        def clocks() -> tuple[float, float, float]:
+            serving = sum(cpu_seconds(server.pid) for server in servers)
+            return serving, _family_cpu_seconds(postgres_pid), time.monotonic()
+
+        warm_up(host, tables // 5)
+        with Crowd(host, tables) as crowd:
+            before = clocks()
+            flat_out(crowd)
+            serving, storing, seconds = (b - a for a, b in zip(before, clocks(), strict=True))
+    plays = tables * PLAYS
+    return {
+        "plays": plays / serving,
+        "server_us": serving / plays * 1e6,
+        "postgres_us": storing / plays * 1e6,
+        "plays_a_second": plays / seconds,
+    }
+
+
+def _family_cpu_seconds(pid: int) -> float:
+    """Return the CPU time of a process and of its children, both running and ended."""
+    parent, running = psutil.Process(pid), 0.0
+    for process in (parent, *parent.children()):
+        with suppress(OSError):
+            running += cpu_seconds(process.pid)
+    times = parent.cpu_times()
+    return running + times.children_user + times.children_system

@@ -1,0 +1,98 @@
+"""Whether anything that a user waits for grows with the number of stored games."""
+
+import json
+import os
+import random
+import shutil
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from typing import Any, Final
+
+from benchmarks.errors import require
+from benchmarks.load.to_highcard import HighcardVisitor, connect
+from benchmarks.programs import bytes_stored, command, simulate
+from benchmarks.run import Row, Run, Target, note
+from benchmarks.servers import highcard_server
+
+_GROWTH: Final = 10
+_REQUESTS: Final = 50
+# For the write-ahead log, and so as not to fill the disk.
+_SPARE_BYTES: Final = 2**30
+_WORK: Final = {
+    "start_up": "Start-up",
+    "listing": "Listing",
+    "rare_player": "Search for a player of one game",
+    "common_player": "Search for a player of nearly all games",
+    "replay": "One replay",
+}
+
+
+def measure(run: Run) -> list[Row]:
+    games = run.size(10_000, 200)
+    few, many = f"{games:,} games", f"{games * _GROWTH:,} games"
+    luck = random.Random(1)
+    with tempfile.TemporaryDirectory(dir=run.folder) as folder:
+        small, large = Path(folder, "small.db"), Path(folder, "large.db")
+        _build(small, large, games)
+        ids = {db: _ids(db) for db in (small, large)}
+        require(len(ids[large]) == games * _GROWTH, f"the database does not hold {many}")
+        for side, db in run.interleaved([(many, large), (few, small)], 7):
+            run.record(side, **_sample(run, db, luck.sample(ids[db], _REQUESTS)))
+    target = Target(1.3, 1.0, at_most=True)
+    return [
+        run.row(f"{work} at {many}, ms", name, few, target, ours=many)
+        for name, work in _WORK.items()
+    ]
+
+
+def _build(small: Path, large: Path, games: int) -> None:
+    # Ada's is the oldest game, the last that a search without an index would come to.
+    command("run", "--players", "Ada,Bo", "--db", small)
+    simulate(small, games - 1)
+    needed = bytes_stored(small) * _GROWTH + _SPARE_BYTES
+    require(
+        shutil.disk_usage(small.parent).free > needed,
+        f"this needs {needed / 1e9:.1f} GB free in {small.parent}; TMPDIR can name another disk",
+    )
+    note(f"  simulating up to {games * _GROWTH:,} games")
+    command("db", "backup", large, "--db", small)
+    simulate(large, games * (_GROWTH - 1))
+    os.sync()
+
+
+def _ids(db: Path) -> list[str]:
+    lines = command("games", "--limit", 0, "--json", "--db", db).splitlines()
+    return [json.loads(line)["id"] for line in lines]
+
+
+def _sample(run: Run, db: Path, games: list[str]) -> dict[str, float]:
+    started = time.perf_counter()
+    with highcard_server(run.folder, db) as server:
+        visitor = connect(server.port)
+        with closing(visitor.link.socket):
+            visitor.ask("list", limit=1)
+            return {"start_up": (time.perf_counter() - started) * 1e3, **_requests(visitor, games)}
+
+
+def _requests(visitor: HighcardVisitor, games: list[str]) -> dict[str, float]:
+    """Return each request's median milliseconds. Together they fit in one connection's burst."""
+    times: dict[str, list[float]] = {}
+
+    def ask(name: str, op: str, **fields: object) -> Any:
+        started = time.perf_counter()
+        reply = visitor.ask(op, **fields)
+        times.setdefault(name, []).append((time.perf_counter() - started) * 1e3)
+        return reply
+
+    for game in games:
+        pages = (
+            ask("listing", "list"),
+            ask("rare_player", "list", player="ada"),
+            ask("common_player", "list", player="highest"),
+        )
+        require([len(page["games"]) for page in pages] == [50, 1, 50], "a list was wrong")
+        require(ask("replay", "transcript", game=game)["text"], "a transcript was empty")
+    return {name: median(samples) for name, samples in times.items()}
