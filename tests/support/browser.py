@@ -10,10 +10,12 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])
 INSECURE_HOST = "highcard.test"
 PATIENCE_MS = 30_000
 
+_WINDOW = {"width": 1000, "height": 640}
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
     "--no-proxy-server",
@@ -36,7 +38,7 @@ class Visitors:
         self._contexts = []
 
     async def __call__(self, url, **options):
-        options = {"reduced_motion": "reduce", "locale": "en-GB", **options}
+        options = {"reduced_motion": "reduce", "locale": "en-GB", "viewport": _WINDOW, **options}
         context = await self._browser.new_context(**options)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", self._note)

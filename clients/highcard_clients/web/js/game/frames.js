@@ -11,7 +11,7 @@ import { FACE_DOWN } from "./cards.js";
  * @property {number} score
  * @property {(string | null)[]} slots
  * @property {Played | null} chosen The play for the turn that is under way.
- * @property {number} timeouts How many of its last plays the clock made.
+ * @property {number[]} timeouts The seq of each play in its present run of plays by the clock.
  *
  * @typedef {{plays: Play[], winner: number | null, points: number}} Outcome
  *
@@ -70,7 +70,7 @@ export function framesOf(created, events) {
 /** @returns {SeatState} */
 function freeSeat() {
   const slots = [null, null, null];
-  return { name: null, bot: null, resigned: false, score: 0, slots, chosen: null, timeouts: 0 };
+  return { name: null, bot: null, resigned: false, score: 0, slots, chosen: null, timeouts: [] };
 }
 
 /**
@@ -99,7 +99,8 @@ function apply(frame, event) {
       break;
     case "card_played":
       seats[event.seat].chosen = event;
-      seats[event.seat].timeouts = event.by === "clock" ? seats[event.seat].timeouts + 1 : 0;
+      seats[event.seat].timeouts =
+        event.by === "clock" ? [...seats[event.seat].timeouts, event.seq] : [];
       break;
     case "turn_resolved":
       for (const { seat, slot } of event.plays) seats[seat].slots[slot] = null;

@@ -19,6 +19,8 @@ export class Feed {
   seat = null;
   /** @type {{turn: number, slot: number} | null} A play that is on its way. */
   sending = null;
+  /** The last seq when we last joined, which tells the server that we are here. */
+  satAt = 0;
   caughtUp = false;
   displaced = false;
   joinRefusal = "";
@@ -159,6 +161,7 @@ export class Feed {
     try {
       const reply = await this.#connection.request("join", fields, this.#signal);
       this.seat = held.seat = reply.seat;
+      this.satAt = reply.seq;
       keepSeat(held);
       return reply;
     } catch (error) {

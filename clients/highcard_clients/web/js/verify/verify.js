@@ -51,13 +51,14 @@ export async function verify(objects, expected) {
       return "Each event's hash covers it and everything before it.";
     }),
   ];
+  // Where the bytes themselves were changed, whatever else fails is only a symptom.
+  const damage = earliestFailure(checks);
   if (!fault) {
     for (const [name, check] of checksOf(events, expected.evidence, unproven)) {
       checks.push(await run(name, check));
     }
   }
-  const failures = checks.filter(({ outcome }) => outcome === "failed");
-  const [firstFailure = null] = failures.sort((a, b) => (a.position ?? 1e9) - (b.position ?? 1e9));
+  const firstFailure = damage ?? earliestFailure(checks);
   const complete = checks.every(({ outcome }) => outcome === "passed");
   const outcome = firstFailure ? "failed" : complete ? "passed" : "skipped";
   const signerKnown = events.at(-1)?.seal?.key === expected.serverKey;
@@ -130,6 +131,12 @@ function* checksOf(events, evidence, unproven) {
       return "The log agrees with your plays, and with what the server signed as you played.";
     },
   ];
+}
+
+/** @param {Check[]} checks */
+function earliestFailure(checks) {
+  const failures = checks.filter(({ outcome }) => outcome === "failed");
+  return failures.sort((a, b) => (a.position ?? 1e9) - (b.position ?? 1e9)).at(0) ?? null;
 }
 
 function needCrypto() {

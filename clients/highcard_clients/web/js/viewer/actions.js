@@ -99,13 +99,14 @@ export function createActions(source, feed) {
  * @param {Feed} feed
  * @param {Frame} latest
  */
-function stageOf({ seat, displaced, revealed }, { ending, started, seats }) {
+function stageOf({ seat, satAt, displaced, revealed }, { ending, started, seats }) {
   if (displaced) return "displaced";
   if (seat === null) return started || ending ? "watching" : "invited";
   if (revealed) return "over";
   if (ending || seats[seat].resigned) return "watching";
   if (!started) return "waiting";
-  return seats[seat].timeouts >= TIMEOUTS_BEFORE_ABSENT ? "absent" : "playing";
+  const timeouts = seats[seat].timeouts.filter((seq) => seq > satAt);
+  return timeouts.length >= TIMEOUTS_BEFORE_ABSENT ? "absent" : "playing";
 }
 
 /** @param {Feed} feed */

@@ -1,0 +1,60 @@
+import json
+import os
+from types import SimpleNamespace
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright
+
+from tests.support.browser import CHROMIUM, Visitors, launch
+from tests.support.forging import eventful_game
+from tests.support.programs import ServerProcess, highcard
+from tests.web.pages import NAMES_OF_TEN
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser():
+    if not CHROMIUM:
+        pytest.skip("chromium is not on PATH")
+    async with async_playwright() as playwright:
+        browser = await launch(playwright)
+        yield browser
+        await browser.close()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def visit(browser, serve):
+    """Open an address as a new visitor. Any error in any page's console fails the test.
+
+    It asks for `serve` so that the pages close before their servers do.
+    """
+    visitors = Visitors(browser)
+    yield visitors
+    await visitors.close()
+    assert visitors.errors == []
+
+
+@pytest.fixture(scope="session")
+def library(browser, tmp_path_factory):
+    """A server with fifteen ended games, and links to five of them."""
+    folder = tmp_path_factory.mktemp("library")
+    db = folder / "games.db"
+    env = {name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")}
+    env["HIGHCARD_HOME"] = str(folder)
+    (folder / "resigned.jsonl").write_bytes(eventful_game().archive())
+    for command in [
+        ["import", folder / "resigned.jsonl"],
+        ["simulate", "--games", 10, "--bots", "lowest,random", "--seed", 1],
+        ["run", "--players", "North,South", "--seed", 682],
+        ["run", "--players", ",".join(NAMES_OF_TEN), "--packs", 2],
+        ["deal", "--hands", 3, "--seed", 2**32 - 1],
+        ["deck"],
+    ]:
+        highcard(*command, "--db", db, env=env)
+    listing = highcard("games", "--json", "--limit", 4, "--db", db, env=env).stdout
+    ids = [json.loads(line)["id"] for line in listing.splitlines()] + [eventful_game().id]
+    server = ServerProcess(db, folder / "server.log", env=env).start()
+    names = ["deck", "deal", "ten", "classic", "resigned"]
+    links = {name: f"{server.url}/games/{game}" for name, game in zip(names, ids, strict=True)}
+    yield SimpleNamespace(url=server.url, get=server.get, **links)
+    server.kill()

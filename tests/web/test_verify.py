@@ -1,0 +1,196 @@
+import json
+from copy import deepcopy
+
+import pytest_asyncio
+from playwright.async_api import expect
+
+from highcard.rules.commands import Abort, Join, Resign
+from tests.support import forging
+from tests.support.browser import INSECURE_HOST, Visitors, assert_usable
+from tests.support.forging import as_archive, eventful_game, first_of, resealed
+from tests.web import pages
+from tests.web.pages import at, button
+
+pytestmark = pages.in_browser
+
+# Gives, for each archive, "passed" or where it first fails.
+JUDGE = """async (json) => {
+    const [archives, evidence] = JSON.parse(json);
+    const { readArchive } = await import("/static/js/verify/archive.js");
+    const { Fault } = await import("/static/js/verify/fault.js");
+    const { verify } = await import("/static/js/verify/verify.js");
+    return Promise.all(archives.map(async (text) => {
+        try {
+            const file = new Blob([Uint8Array.from(text, (c) => c.charCodeAt(0))]);
+            const record = await readArchive(file);
+            const { outcome, firstFailure: bad } = await verify(record, { evidence });
+            return bad ? `${bad.name} at ${bad.position}` : outcome;
+        } catch (error) {
+            if (error instanceof Fault) return error.message;
+            throw error;
+        }
+    }));
+}"""
+
+
+def short_game():
+    """An ace beats a three, and Zoë resigns."""
+    return forging.Table().start().turn(2, 0).run(Resign(1))
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def judge(browser, library):
+    visitors = Visitors(browser)
+    page = await visitors(library.url)
+
+    async def judge(*archives, evidence=None):
+        texts = [archive.decode("latin-1") for archive in archives]
+        return await page.evaluate(JUDGE, json.dumps([texts, evidence]))
+
+    yield judge
+    await visitors.close()
+
+
+async def test_the_button_verifies_a_served_game(visit, library):
+    page = await visit(library.classic)
+    await button(page, "Verify").click()
+    await expect(page.locator(".verdict")).to_have_text("Verified in this browser")
+    await expect(page.locator(".checks")).to_contain_text(library.get("/key").strip())
+    await expect(page.locator(".limits")).to_contain_text("the shuffle was seeded")
+
+
+async def test_a_dropped_archive_is_not_uploaded_and_a_changed_one_is_rejected(visit, library):
+    page = await visit(f"{library.url}/?view=file")
+    await page.wait_for_function("() => localStorage.getItem('highcard.key')")
+    await expect(page.get_by_text("Choose a file")).to_be_visible()
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    events = short_game().events()
+    await pages.drop(page, as_archive(events))
+    await at(page, "The deal")
+    await button(page, "Verify").click()
+    await expect(page.locator(".verdict")).to_have_text("Verified, but signed by an unknown key")
+
+    scored = first_of(events, "score_changed")
+    scored["total"] += 1
+    await pages.drop(page, as_archive(events), "changed.jsonl")
+    await expect(page.get_by_text("changed.jsonl")).to_be_visible()
+    await button(page, "Verify").click()
+    await expect(page.locator(".verdict")).to_have_text(
+        f"This record fails at event {scored['seq']}"
+    )
+    await expect(page.locator(".events .bad")).to_contain_text("score_changed")
+    await expect(page.locator(".events .bad")).to_be_in_viewport()
+    await assert_usable(page)
+
+    scored["seat"] = 9
+    await pages.drop(page, as_archive(events))
+    await expect(page.locator(".checks")).to_contain_text("seat cannot be 9")
+    await pages.drop(page, b"Ada\nBo\n682\n", "cardgame.txt")
+    await expect(page.locator(".error")).to_contain_text("cardgame.txt cannot be opened. Line 1")
+    assert [url for url in requests if not url.endswith(".svg")] == []
+
+
+async def test_verify_says_when_the_page_is_not_a_secure_context(visit, library):
+    page = await visit(library.classic.replace("127.0.0.1", INSECURE_HOST))
+    await button(page, "Verify").click()
+    await expect(page.locator(".verdict")).to_contain_text("not a secure context")
+
+
+async def test_every_kind_of_game_and_shuffle_passes(judge, library):
+    links = [library.classic, library.ten, library.deal, library.deck, library.resigned]
+    served = [library.get(f"{link.removeprefix(library.url)}/archive.jsonl") for link in links]
+    seeded = [
+        forging.Table(seed=2**32 - 1, shuffle=shuffle, bots=1).run(
+            Join("Wren", "lowest"), Join("Ada"), Abort("enough")
+        )
+        for shuffle in ("gcc", "msvc", "fair")
+    ]
+    archives = [text.encode() for text in served] + [table.archive() for table in seeded]
+    assert await judge(*archives) == ["passed"] * 8
+
+
+async def test_an_archive_that_went_through_windows_or_jq_passes(judge):
+    table = forging.Table().start(entropy='line\u2028 "1.5" {').turn().run(Resign(1))
+    text = table.archive().decode()
+    windows = text.replace("\n", "\r\n")
+    respelled = as_archive(dict(reversed(event.items())) for event in table.events())
+    saved = [
+        windows.encode("utf-8-sig"),
+        windows.encode("utf-16"),
+        f"\ufeff{windows}".encode("utf-16-be"),
+        text.replace("\n", "\r").rstrip().encode(),
+        text.replace("\n", "\n \n").encode(),
+        respelled,
+    ]
+    assert await judge(*saved) == ["passed"] * len(saved)
+
+
+async def test_json_that_readers_could_differ_on_is_refused_with_its_cause(judge):
+    good = eventful_game().archive()
+    refused = {
+        'line 1 repeats the key "seq"': good.replace(b"{", b'{"s\\u0065q":1,', 1),
+        "numbers must be whole": good.replace(b'"seq":1,', b'"seq":1.0,', 1),
+        "nested too deeply": b'{"a":' + b"[" * 999 + b"]" * 999 + b"}",
+        "too long": b"[" * 70_000,
+        "not a whole JSON object": good[:-20],
+        "not UTF-8": good.replace(b"Ada", b"\xe9"),
+        "empty": b"\n",
+        "Format at 1": good.replace(b'"format":1', b'"format":2'),
+        "Format at 2": good.replace(b'"name":"Bo"', b'"name":"Bo","__proto__":1', 1),
+    }
+    for cause, verdict in zip(refused, await judge(*refused.values()), strict=True):
+        assert cause in verdict
+
+
+async def test_any_changed_field_is_blamed_and_any_rearrangement_fails(judge):
+    events = short_game().events()
+    changes = list(forging.with_one_field_changed(events))
+    verdicts = await judge(*(as_archive(changed) for _, _, changed in changes))
+    assert [verdict.rpartition(" ")[2] for verdict in verdicts] == [str(c[0]) for c in changes]
+    verdicts = await judge(*(as_archive(moved) for _, moved in forging.rearranged(events)))
+    assert not {"passed", "skipped"} & set(verdicts)
+
+
+async def test_a_server_that_holds_the_key_is_caught_cheating(judge):
+    honest = short_game().events()
+    lies = [
+        ("Shuffle", "deck_shuffled", "cards", first_of(honest, "deck_shuffled")["cards"][::-1]),
+        ("Rules", "card_dealt", "card", "2C"),
+        ("Rules", "card_played", "card", "AC"),
+        ("Rules", "card_played", "by", "bot"),
+        ("Rules", "turn_resolved", "winner", 0),
+        ("Rules", "score_changed", "total", 99),
+        ("Rules", "game_finished", "winners", [1]),
+    ]
+    for check, type_name, field, value in lies:
+        events = deepcopy(honest)
+        first_of(events, type_name)[field] = value
+        assert await judge(resealed(events)) == [f"{check} at {first_of(events, type_name)['seq']}"]
+    honest[0]["commitment"] = "0" * 64
+    assert await judge(resealed(honest)) == [f"Commitment at {len(honest)}"]
+
+
+async def test_a_players_evidence_catches_a_rewritten_game(judge):
+    def game(ada, zoe):
+        return forging.Table().start().turn(ada, zoe).run(Resign(1))
+
+    played = game(0, 0)
+    receipt = played.notes[-1].receipt
+    evidence = {
+        "game": played.id,
+        "commitment": played.game.created.commitment,
+        "entropy": "tea",
+        "seat": 0,
+        "resigned": False,
+        "plays": [{"turn": 1, "slot": 0, "card": "QS", "seq": 12}],
+        "receipts": [{name: getattr(receipt, name) for name in receipt.__struct_fields__}],
+    }
+    resigned = forging.Table().start().turn(0, 0).run(Resign(0))
+    archives = [table.archive() for table in (played, game(1, 0), game(0, 1), resigned)]
+    assert await judge(*archives, evidence=evidence) == [
+        "passed",
+        "Your receipts at 12",
+        f"Your receipts at {receipt.seq}",
+        f"Your receipts at {receipt.seq + 1}",
+    ]
