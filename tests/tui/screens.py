@@ -17,7 +17,7 @@ class User:
 
     async def sees(self, *texts):
         def is_shown():
-            assert self.pilot.app.failure is None
+            assert self.pilot.app.failure is None, repr(self.pilot.app.failure)
             screen = self.screen
             return all(text in screen for text in texts)
 
@@ -28,4 +28,4 @@ class User:
 async def using(app, size=(80, 24)):
     async with app.run_test(size=size, notifications=True) as pilot:
         yield User(pilot)
-    assert app.failure is None
+    assert app.failure is None, repr(app.failure)

@@ -1,13 +1,14 @@
 """The app: which screen is open, and the requests that lead from one to the next."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any, ClassVar, Final
+from typing import ClassVar, Final, TypeVarTuple
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.worker import Worker
 
 from highcard.errors import HighcardError, Refusal
 from highcard.rules.events import Event
@@ -20,6 +21,8 @@ from highcard_clients.tui.replay_screen import replay_of
 from highcard_clients.tui.table_screen import TableScreen
 
 _LEAVE_SECONDS: Final = 2
+
+Ts = TypeVarTuple("Ts")
 
 
 def view_replay(
@@ -90,24 +93,25 @@ class HighcardApp(_App):
     async def on_mount(self) -> None:
         await self.push_screen(LobbyScreen())
         if self._first_table:
-            self.attempt(self._open(self._first_table, self.client.address.turn))
+            self.attempt(self._open, self._first_table, self.client.address.turn)
 
-    def attempt(self, work: Coroutine[Any, Any, None], *, exclusive: bool = True) -> None:
+    def attempt(
+        self, work: Callable[[*Ts], Awaitable[None]], *arguments: *Ts, exclusive: bool = True
+    ) -> Worker[None] | None:
         """Work in the background, and show a failure. A key pressed twice does not work twice."""
         if exclusive and self._is_busy:
-            work.close()
-            return
+            return None
         self._is_busy |= exclusive
 
         async def run() -> None:
             try:
-                await work
+                await work(*arguments)
             except (HighcardError, OSError) as error:
                 self.complain(error)
             finally:
                 self._is_busy &= not exclusive
 
-        self.run_worker(run())
+        return self.run_worker(run)
 
     def complain(self, trouble: object, *, lasting: bool = False) -> None:
         text, seconds = inert(str(trouble)), 3600 if lasting else None
@@ -135,7 +139,8 @@ class HighcardApp(_App):
     async def action_back(self) -> None:
         if isinstance(self.screen, TableScreen):
             await self._close_table()
-        await super().action_back()
+        if not isinstance(self.screen, LobbyScreen):
+            await super().action_back()
 
     async def action_quit(self) -> None:
         await self._close_table()

@@ -43,6 +43,7 @@ class LobbyScreen(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self._grid: DataTable[Text] = DataTable(cursor_type="row", cursor_foreground_priority="css")
+        self._title, self._tabs, self._empty = TitleBar(), Static(id="tabs"), Static(id="empty")
         self._live: list[Summary] = []
         # None while the live tables are shown.
         self._ended: list[Summary] | None = None
@@ -51,14 +52,14 @@ class LobbyScreen(Screen[None]):
         self._ours: set[str] = set()
 
     def compose(self) -> ComposeResult:
-        yield TitleBar()
-        yield Static(id="tabs")
+        yield self._title
+        yield self._tabs
         yield self._grid
-        yield Static(id="empty")
+        yield self._empty
         yield Footer()
 
     def on_mount(self) -> None:
-        self.app.attempt(self._follow(), exclusive=False)
+        self.app.attempt(self._follow, exclusive=False)
 
     def on_screen_resume(self) -> None:
         try:
@@ -76,7 +77,7 @@ class LobbyScreen(Screen[None]):
     def on_data_table_row_highlighted(self, row: DataTable.RowHighlighted) -> None:
         if self._ended and self._next_page and row.cursor_row == len(self._ended) - 1:
             cursor, self._next_page = self._next_page, None
-            self.app.attempt(self._load_ended(self._ended, cursor), exclusive=False)
+            self.app.attempt(self._load_ended, self._ended, cursor, exclusive=False)
 
     def action_open(self) -> None:
         if not (game := self._selected()):
@@ -89,11 +90,11 @@ class LobbyScreen(Screen[None]):
 
     def action_watch(self) -> None:
         if game := self._selected():
-            self.app.attempt(self.app.spectate(game.id))
+            self.app.attempt(self.app.spectate, game.id)
 
     def action_join(self) -> None:
         if game := self._selected():
-            self.app.attempt(self.app.join(game.id))
+            self.app.attempt(self.app.join, game.id)
 
     def action_bot(self) -> None:
         self._open_table(NewTable.of(["counter"]))
@@ -106,7 +107,7 @@ class LobbyScreen(Screen[None]):
         self._next_page = None
         self._show()
         if self._ended is not None:
-            self.app.attempt(self._load_ended(self._ended, None), exclusive=False)
+            self.app.attempt(self._load_ended, self._ended, None, exclusive=False)
 
     def action_rename(self) -> None:
         def rename(name: str | None) -> None:
@@ -120,7 +121,7 @@ class LobbyScreen(Screen[None]):
 
     def _open_table(self, new: NewTable | None) -> None:
         if new:
-            self.app.attempt(self.app.create(new))
+            self.app.attempt(self.app.create, new)
 
     def _selected(self) -> Summary | None:
         return self._listed[self._grid.cursor_row] if self._listed else None
@@ -142,16 +143,15 @@ class LobbyScreen(Screen[None]):
         client, is_live = self.app.client, self._ended is None
         name = Text(f"you are {self.app.player_name or tickets.login_name()}", ink.FAINT)
         offline = Text("offline, reconnecting...", f"bold {ink.ALARM}")
-        self.query_one(TitleBar).show(str(client.address), name if client.online else offline)
+        self._title.show(str(client.address), name if client.online else offline)
         on, off = f"bold {ink.RAIL} on {ink.GOLD}", ink.FAINT
         live = (f" Live ({len(self._live)}) ", on if is_live else off)
         tabs = Text.assemble(live, " ", (" Ended ", off if is_live else on))
-        self.query_one("#tabs", Static).update(tabs)
+        self._tabs.update(tabs)
         self._list(list(self._live if self._ended is None else self._ended))
-        empty = self.query_one("#empty", Static)
         hint = "No table is open. Press b to play a bot, or n to open one for your friends."
-        empty.update(hint if is_live else "No game has ended yet.")
-        empty.display, self._grid.display = not self._listed, bool(self._listed)
+        self._empty.update(hint if is_live else "No game has ended yet.")
+        self._empty.display, self._grid.display = not self._listed, bool(self._listed)
         self._grid.focus()
 
     def _list(self, games: list[Summary]) -> None:

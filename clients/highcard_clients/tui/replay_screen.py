@@ -74,11 +74,13 @@ class ReplayScreen(Screen[None]):
         self._signer = signer
         self._speed = 1
         self._autoplay: Timer | None = None
+        self._title, self._status = TitleBar(), StatusLines()
+        self._board = Board(Scene(self._frames[self._place]))
 
     def compose(self) -> ComposeResult:
-        yield TitleBar()
-        yield Board(Scene(self._frames[self._place]))
-        yield StatusLines()
+        yield self._title
+        yield self._board
+        yield self._status
         yield Footer()
 
     def on_mount(self) -> None:
@@ -124,16 +126,12 @@ class ReplayScreen(Screen[None]):
         where = f"After turn {done} of {game.turns}" if done else "The deal"
         speed = f"{'▶' if self._autoplay else 'paused ·'} {_SPEEDS[self._speed]:g}x"
         title = f"Replay · {where} · {game.deck.top_card} in the deck" if game.players else "Replay"
-        self.query_one(TitleBar).show(title, Text(speed, ink.FAINT))
-        self.query_one(Board).show(Scene(game))
+        self._title.show(title, Text(speed, ink.FAINT))
+        self._board.show(Scene(game))
         behind = round(_TRACK * self._place / max(1, self._last))
         track = Text.assemble(("━" * behind + "●", ink.GOLD), ("─" * (_TRACK - behind), ink.FAINT))
         verdict = Text(outcome(game) if game.ending else "", f"bold {ink.GOLD}")
         if self._signer:
-            self.query_one(StatusLines).show(verdict or track, signed_by(self._signer))
+            self._status.show(verdict or track, Text(provenance(self._signer), ink.FAINT))
         else:
-            self.query_one(StatusLines).show(verdict, track)
-
-
-def signed_by(signer: str) -> Text:
-    return Text(provenance(signer), ink.FAINT)
+            self._status.show(verdict, track)

@@ -1,29 +1,58 @@
 """The form for a new table."""
 
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid, Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Button, Input, Label, Select, Static
+from textual.widget import Widget
+from textual.widgets import Button, Input, Label, Static
 
 from highcard.errors import BadInput
 from highcard.rules.strategies import STRATEGIES
 from highcard_clients.cli.tables.new_table import DEFAULT_CLOCK, NewTable
 
 # Each field's label, first value, least and most.
-_NUMBERS = {
+_NUMBERS: Final = {
     "seats": ("Seats", 2, 2, 10),
     "packs": ("Packs", 1, 1, 6),
     "clock": ("Seconds a turn (0 for no clock)", DEFAULT_CLOCK, 0, 86_400),
     "bots": ("Seats for bots", 0, 0, 9),
 }
+_UNLISTED: Final = "only by its link"
+
+
+class Choice(Widget, can_focus=True):
+    """One of a few words. Textual's Select fails if its screen closes while it is mounting."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)"),
+        Binding("right,space", "turn(1)"),
+    ]
+
+    def __init__(self, options: list[str], id: str) -> None:
+        super().__init__(id=id)
+        self._options = options
+        self.value = options[0]
+
+    def render(self) -> Text:
+        return Text(f"← {self.value} →")
+
+    def on_click(self) -> None:
+        self.action_turn(1)
+
+    def action_turn(self, step: int) -> None:
+        self.value = self._options[(self._options.index(self.value) + step) % len(self._options)]
+        self.refresh()
 
 
 class TableForm(ModalScreen[NewTable | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss(None)"),
+        Binding("enter", "submit", priority=True),
+    ]
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
@@ -34,27 +63,20 @@ class TableForm(ModalScreen[NewTable | None]):
                     yield Label(label)
                     yield Input(str(value), id=field, restrict="[0-9]{0,5}", compact=True)
                 yield Label("The bots' strategy")
-                options = [(name, name) for name in STRATEGIES]
-                yield Select(
-                    options, value="counter", id="strategy", allow_blank=False, compact=True
-                )
+                yield Choice(list(reversed(STRATEGIES)), id="strategy")
                 yield Label("Who can find it")
-                reach = [("anyone", False), ("only by its link", True)]
-                yield Select(reach, value=False, id="unlisted", allow_blank=False, compact=True)
+                yield Choice(["anyone", _UNLISTED], id="reach")
             yield Static(classes="fault")
             yield Button("Open the table", variant="primary", compact=True)
 
-    def on_input_submitted(self) -> None:
-        self._submit()
-
     def on_button_pressed(self) -> None:
-        self._submit()
+        self.action_submit()
 
-    def _submit(self) -> None:
+    def action_submit(self) -> None:
         try:
             seats, packs, clock, bots = map(self._number, _NUMBERS)
-            strategies = [str(self.query_one("#strategy", Select).value)] * bots
-            unlisted = self.query_one("#unlisted", Select).value is True
+            strategies = [self.query_one("#strategy", Choice).value] * bots
+            unlisted = self.query_one("#reach", Choice).value == _UNLISTED
             self.dismiss(NewTable.of(strategies, seats, packs, clock, unlisted))
         except BadInput as error:
             self.query_one(".fault", Static).update(Text(str(error)))

@@ -56,16 +56,19 @@ class TableScreen(Screen[None]):
         self._failure: HighcardError | OSError | None = None
         self._is_checked = False
         self._offered: set[str] = set()
+        # Held, not looked up: an event may arrive while the screen is being taken down.
+        self._title, self._status = TitleBar(), StatusLines()
+        self._board = Board(Scene(table.game))
 
     def compose(self) -> ComposeResult:
-        yield TitleBar()
-        yield Board(Scene(self.table.game))
-        yield StatusLines()
+        yield self._title
+        yield self._board
+        yield self._status
         yield Footer()
 
     def on_mount(self) -> None:
         self._show()
-        self.run_worker(self._follow())
+        self.app.attempt(self._follow, exclusive=False)
         self.set_interval(0.25, self._show_title)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -82,23 +85,23 @@ class TableScreen(Screen[None]):
         if game.players[seat.number].slots[slot]:
             self._sending = slot
             self._show()
-            self.run_worker(self._play(seat, slot, game.turn))
+            self.app.attempt(self._play, seat, slot, game.turn, exclusive=False)
 
     def action_join(self) -> None:
-        self.app.attempt(self.app.join(self.table.id))
+        self.app.attempt(self.app.join, self.table.id)
 
     def action_resign(self) -> None:
         def answered(is_sure: bool | None) -> None:
             if is_sure and self.seat:
-                self.app.attempt(self.seat.resign())
+                self.app.attempt(self.seat.resign)
 
         self.app.push_screen(Confirm("Resign this game?"), answered)
 
     def action_rematch(self) -> None:
         if self.seat:
-            self.app.attempt(self.app.rematch(self.seat))
+            self.app.attempt(self.app.rematch, self.seat)
         elif self.table.presence and self.table.presence.rematch:
-            self.app.attempt(self.app.spectate(self.table.presence.rematch))
+            self.app.attempt(self.app.spectate, self.table.presence.rematch)
 
     def action_replay(self) -> None:
         self.app.push_screen(replay_of(self.table.events, len(self.table.game.history) - 1))
@@ -132,7 +135,7 @@ class TableScreen(Screen[None]):
             self._show()
             self.app.complain(error, lasting=isinstance(error, UnfairGame))
             if isinstance(error, Unseated):
-                self.app.attempt(self.app.spectate(self.table.id))
+                self.app.attempt(self.app.spectate, self.table.id)
 
     def _abilities(self) -> dict[str, object]:
         table, game = self.table, self.table.game
@@ -150,12 +153,12 @@ class TableScreen(Screen[None]):
         table, presence = self.table, self.table.presence
         viewer = self.seat.number if self.seat else None
         connected = presence.connected if presence else range(table.game.created.seats)
-        self.query_one(Board).show(Scene(table.game, viewer, connected, self._sending))
+        self._board.show(Scene(table.game, viewer, connected, self._sending))
         link = self.app.client.address.link(table.id)
         first, second = status_of(table, link, is_checked=self._is_checked)
         if self._failure:
             second = Text(inert(str(self._failure)), ink.ALARM)
-        self.query_one(StatusLines).show(first, second)
+        self._status.show(first, second)
         self._show_title()
         offered = {action for action, able in self._abilities().items() if able}
         if offered != self._offered:
@@ -172,4 +175,4 @@ class TableScreen(Screen[None]):
             minutes, rest = divmod(ceil(seconds), 60)
             colour = ink.ALARM if seconds <= _HURRY_SECONDS else ink.CHALK
             parts.append(Text(f" {minutes}:{rest:02} ", f"bold {ink.RAIL} on {colour}"))
-        self.query_one(TitleBar).show(progress(table.game), Text("  ").join(parts))
+        self._title.show(progress(table.game), Text("  ").join(parts))
