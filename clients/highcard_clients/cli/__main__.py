@@ -1,3 +1,19 @@
-from highcard_clients.cli.main import main
+"""Where the program starts. It loads the rest only once Ctrl-C can be caught."""
 
-main()
+import sys
+from typing import Final
+
+_INTERRUPTED: Final = 130
+
+
+def start() -> None:
+    try:
+        from highcard_clients.cli.main import main
+
+        main()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+if __name__ == "__main__":
+    start()

@@ -1,4 +1,4 @@
-"""The entry point: it gathers the commands, and turns every failure into a message."""
+"""Gathering the commands, and turning every failure into a message."""
 
 import io
 import os
@@ -12,7 +12,6 @@ from highcard_clients.cli.commands import hosting, offline, records, tables
 from highcard_clients.cli.output import note, result
 
 _BAD_INPUT_CODES: Final = frozenset({"bad_request", "unknown_game"})
-_INTERRUPTED: Final = 130
 
 app = typer.Typer(
     name="highcard",
@@ -50,8 +49,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         app(prog_name="highcard")
-    except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
     except (HighcardError, OSError) as error:
         note(f"highcard: {error}")
         refused = isinstance(error, Refusal) and error.code in _BAD_INPUT_CODES

@@ -50,6 +50,8 @@ class Following:
         if holder and table.log.game.entrants[holder.seat] == holder:
             table.audience.seat(follower, holder)
             table.player_returned(holder.seat)
+            # The clock may have to run for this seat again.
+            self._services.tables.writer.wake(table)
         elif is_new and not history_only:
             table.audience.spectators.add(follower)
             table.changed(only_the_crowd=True)
