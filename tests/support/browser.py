@@ -16,6 +16,11 @@ _FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-gpu",
+    # This replaces Playwright's own list, so it repeats those features that use the network. The
+    # WebUI ones draw the address bar, which costs each new window more than our page does.
+    "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,"
+    "PreconnectToSearch,AimEnabled,LensOverlay,PaintHolding,DestroyProfileOnBrowserClose,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI",
     "--disable-quic",
     "--no-first-run",
     "--no-proxy-server",

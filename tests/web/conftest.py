@@ -1,6 +1,8 @@
 import json
 import os
+from contextlib import contextmanager
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import pytest_asyncio
@@ -8,7 +10,8 @@ from playwright.async_api import async_playwright
 
 from tests.support.browser import CHROMIUM, Visitors, launch
 from tests.support.forging import eventful_game
-from tests.support.programs import ServerProcess, highcard
+from tests.support.in_process import highcard
+from tests.support.programs import ServerProcess
 from tests.web.pages import NAMES_OF_TEN
 
 
@@ -34,27 +37,44 @@ async def visit(browser, serve):
     assert visitors.errors == []
 
 
+@contextmanager
+def shared_server(folder, *commands):
+    """A server that outlives a test, on a database that these commands have filled."""
+    db = folder / "games.db"
+    env = {name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")}
+    with patch.dict(os.environ, env, clear=True, HIGHCARD_HOME=str(folder)):
+        for command in commands:
+            highcard(*command, "--db", db)
+        server = ServerProcess(db, folder / "server.log").start()
+    try:
+        yield server
+    finally:
+        server.kill()
+
+
+@pytest.fixture(scope="session")
+def club(browser, tmp_path_factory):
+    """A server for tests that look only at the tables they create."""
+    with shared_server(tmp_path_factory.mktemp("club")) as server:
+        yield server
+
+
 @pytest.fixture(scope="session")
 def library(browser, tmp_path_factory):
     """A server with fifteen ended games, and links to five of them."""
     folder = tmp_path_factory.mktemp("library")
-    db = folder / "games.db"
-    env = {name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")}
-    env["HIGHCARD_HOME"] = str(folder)
     (folder / "resigned.jsonl").write_bytes(eventful_game().archive())
-    for command in [
+    with shared_server(
+        folder,
         ["import", folder / "resigned.jsonl"],
         ["simulate", "--games", 10, "--bots", "lowest,random", "--seed", 1],
         ["run", "--players", "North,South", "--seed", 682],
         ["run", "--players", ",".join(NAMES_OF_TEN), "--packs", 2],
         ["deal", "--hands", 3, "--seed", 2**32 - 1],
         ["deck"],
-    ]:
-        highcard(*command, "--db", db, env=env)
-    listing = highcard("games", "--json", "--limit", 4, "--db", db, env=env).stdout
-    ids = [json.loads(line)["id"] for line in listing.splitlines()] + [eventful_game().id]
-    server = ServerProcess(db, folder / "server.log", env=env).start()
-    names = ["deck", "deal", "ten", "classic", "resigned"]
-    links = {name: f"{server.url}/games/{game}" for name, game in zip(names, ids, strict=True)}
-    yield SimpleNamespace(url=server.url, get=server.get, **links)
-    server.kill()
+    ) as server:
+        listing = highcard("games", "--json", "--limit", 4, "--db", server.db).stdout
+        ids = [json.loads(line)["id"] for line in listing.splitlines()] + [eventful_game().id]
+        names = ["deck", "deal", "ten", "classic", "resigned"]
+        links = {name: f"{server.url}/games/{game}" for name, game in zip(names, ids, strict=True)}
+        yield SimpleNamespace(url=server.url, get=server.get, **links)

@@ -84,9 +84,8 @@ async def test_two_play_a_whole_game_while_a_third_watches_through_a_reload_and_
     visit.excuse_outage()
 
 
-async def test_a_player_leaves_returns_resigns_and_gets_a_rematch(visit, serve):
-    server = serve()
-    ada = await visit(server.url)
+async def test_a_player_leaves_returns_resigns_and_gets_a_rematch(visit, club):
+    ada = await visit(club.url)
     link = await pages.create_table(ada, "Play people", "Ada", Seats=3, **{"Seats for bots": 1})
     await button(ada, "Leave the table").click()
     await expect(seat(ada, 0)).to_contain_text("Free seat")
@@ -108,8 +107,8 @@ async def test_a_player_leaves_returns_resigns_and_gets_a_rematch(visit, serve):
     assert ada.url == bo.url != link
 
 
-async def test_a_seat_moves_to_the_newest_window_and_can_be_taken_back(visit, serve):
-    first = await visit(serve().url)
+async def test_a_seat_moves_to_the_newest_window_and_can_be_taken_back(visit, club):
+    first = await visit(club.url)
     link = await pages.create_table(first, "Play bots", "Ada", Clock=0)
     await my_move(first)
     second = await first.context.new_page()
@@ -126,20 +125,18 @@ async def test_a_seat_moves_to_the_newest_window_and_can_be_taken_back(visit, se
     await at(first, "Turn 1 of 26")
 
 
-async def test_a_player_whom_the_clock_gave_up_on_can_come_back(visit, serve):
-    server = serve()
-    async with Client(server.url) as client:
+async def test_a_player_whom_the_clock_gave_up_on_can_come_back(visit, club):
+    async with Client(club.url) as client:
         game = await client.create(bots=["highest"], clock=0.1, pace=60)
-    page = await visit(f"{server.url}/games/{game}")
+    page = await visit(f"{club.url}/games/{game}")
     await pages.join(page, "Ada")
     await at(page, "Turn 3 of 26")
     await button(page, "I am back").click()
     await at(page, "Turn 6 of 26")
 
 
-async def test_a_server_that_swaps_a_players_entropy_is_caught_at_the_end(visit, serve):
-    server = serve()
-    page = await visit(server.url)
+async def test_a_server_that_swaps_a_players_entropy_is_caught_at_the_end(visit, club):
+    page = await visit(club.url)
     requests = []
 
     def swap_entropy(socket):
@@ -159,7 +156,7 @@ async def test_a_server_that_swaps_a_players_entropy_is_caught_at_the_end(visit,
     await pages.resign(page)
     await expect(page.locator(".fairness")).to_contain_text("fails its check: your entropy")
     join = next(request for request in requests if request["op"] == "join")
-    async with Client(server.url) as client:
+    async with Client(club.url) as client:
         assert join["commitment"] == (await client.get(join["game"])).commitment
 
 

@@ -20,7 +20,9 @@ def spoken(code):
 
 
 async def test_a_link_to_a_turn_shows_what_the_transcript_says_of_it(visit, library):
-    page = await visit(f"{library.classic}?turn=7", permissions=["clipboard-read"])
+    page = await visit(
+        f"{library.classic}?turn=7", permissions=["clipboard-read", "clipboard-write"]
+    )
     await at(page, "Turn 7 of 26")
     transcript = await pages.download(page, page.get_by_role("link", name="Transcript"))
     golden = Path(__file__).parents[1] / "data/golden/game-682.txt"

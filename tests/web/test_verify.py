@@ -33,11 +33,6 @@ JUDGE = """async (json) => {
 }"""
 
 
-def short_game():
-    """An ace beats a three, and Zoë resigns."""
-    return forging.Table().start().turn(2, 0).run(Resign(1))
-
-
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
 async def judge(browser, library):
     visitors = Visitors(browser)
@@ -65,7 +60,7 @@ async def test_a_dropped_archive_is_not_uploaded_and_a_changed_one_is_rejected(v
     await expect(page.get_by_text("Choose a file")).to_be_visible()
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    events = short_game().events()
+    events = eventful_game().events()
     await pages.drop(page, as_archive(events))
     await at(page, "The deal")
     await button(page, "Verify").click()
@@ -144,7 +139,7 @@ async def test_json_that_readers_could_differ_on_is_refused_with_its_cause(judge
 
 
 async def test_any_changed_field_is_blamed_and_any_rearrangement_fails(judge):
-    events = short_game().events()
+    events = forging.Table().start().turn(2, 0).run(Resign(1)).events()
     changes = list(forging.with_one_field_changed(events))
     verdicts = await judge(*(as_archive(changed) for _, _, changed in changes))
     assert [verdict.rpartition(" ")[2] for verdict in verdicts] == [str(c[0]) for c in changes]
@@ -153,7 +148,7 @@ async def test_any_changed_field_is_blamed_and_any_rearrangement_fails(judge):
 
 
 async def test_a_server_that_holds_the_key_is_caught_cheating(judge):
-    honest = short_game().events()
+    honest = eventful_game().events()
     lies = [
         ("Shuffle", "deck_shuffled", "cards", first_of(honest, "deck_shuffled")["cards"][::-1]),
         ("Rules", "card_dealt", "card", "2C"),

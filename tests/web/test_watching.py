@@ -92,9 +92,9 @@ async def test_hidden_results_give_nothing_away_until_the_replay_gets_there(visi
     await page.keyboard.press("Escape")
     await expect(page.locator("dialog")).to_have_count(0)
 
-    for _ in range(3):
+    for _ in range(4):
         await page.keyboard.press("ArrowRight")
-    await at(page, "Turn 3 of 26")
+    await at(page, "Turn 4 of 26")
     everything = await page.content()
     assert not [word for word in ("wins", "winner", "resign") if word in everything]
     await page.keyboard.press("ArrowRight")

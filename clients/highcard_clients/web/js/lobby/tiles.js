@@ -76,6 +76,7 @@ function contents(game) {
   const own = isOwn(game);
   if (game.status === "waiting") {
     const free = counted(game.seats - game.players.length, "free seat");
+    if (rows.length === 0) rows.push(h("span", {}, "An empty table"));
     const call = h("span", { class: "call" }, own ? "Return" : "Join");
     return [
       ...rows,

@@ -23,6 +23,7 @@ export class Feed {
   satAt = 0;
   caughtUp = false;
   displaced = false;
+  survivesReload = true;
   joinRefusal = "";
   failure = "";
   /** @type {GameEvent[] | null} A history that replaces `events` once it is whole. */
@@ -162,7 +163,7 @@ export class Feed {
       const reply = await this.#connection.request("join", fields, this.#signal);
       this.seat = held.seat = reply.seat;
       this.satAt = reply.seq;
-      keepSeat(held);
+      this.survivesReload = keepSeat(held);
       return reply;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -15,7 +15,7 @@ const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|[[\]{}]|-?\d[\d.eE+-]*/gs;
 export async function readArchive(file) {
   if (file.size > MAX_BYTES) throw new Fault(null, "an archive is at most 16 MiB");
   const lines = decode(new Uint8Array(await file.arrayBuffer())).split(/\r\n?|\n/);
-  const objects = lines.flatMap((line, index) => (line.trim() ? [parse(line, index + 1)] : []));
+  const objects = lines.flatMap((line, i) => (line.trim() ? [parse(line.trim(), i + 1)] : []));
   if (objects.length === 0) throw new Fault(null, "the file is empty");
   return objects;
 }
@@ -47,7 +47,7 @@ function parse(line, number) {
   } catch {
     throw refuse("is not a whole JSON object; an archive has one event on each line");
   }
-  if (!line.trimStart().startsWith("{")) {
+  if (!line.startsWith("{")) {
     throw refuse("is not a JSON object");
   }
   /** @type {Set<string>[]} */

@@ -33,11 +33,18 @@ const objectOf = (shape) => (value) => value instanceof Object && !flawIn(value,
 const hex32 = text(/^[0-9a-f]{64}$/);
 const card = text(/^(?:[2-9AJQK]|10)[CHSD]$/);
 const flag = oneOf(true, false);
-const word = text(/^[^\s\p{Cc}\u180e\u200b\u2060\u202a-\u202e\u2066-\u2069]{1,32}$/u);
+/** @type {(most: number) => Test} */
+const inert = (most) =>
+  text(RegExp(`^[^\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]{1,${most}}$`, "u"));
+const unspaced = text(/^[^\p{Zs}\u180e\u200b\u2060\ufeff]*$/u);
 const visible = /[^\p{Cf}\p{Mn}\p{Me}\u115f\u1160\u2800\u3164\uffa0]/u;
 /** @type {Test} */
 const name = (value) =>
-  word(value) && value === value.normalize() && !value.endsWith("*") && visible.test(value);
+  inert(32)(value) &&
+  unspaced(value) &&
+  value === value.normalize() &&
+  !value.endsWith("*") &&
+  visible.test(value);
 const timeSpelling = text(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/);
 
 /** @type {Shape} */
@@ -77,7 +84,7 @@ function shapesAfter(created) {
   const seat = whole(0, created.seats - 1);
   const slot = whole(0, created.kind === "game" ? 2 : 311);
   const turn = whole(1);
-  const bot = optional(text(/^.{1,64}$/su));
+  const bot = optional(inert(64));
   const shapes = {
     player_joined: { seat, name, bot, entropy: optional(text(/^.{1,256}$/su)) },
     player_left: { seat, name },
@@ -93,7 +100,7 @@ function shapesAfter(created) {
     },
     score_changed: { seat, points: whole(0), total: whole(0) },
     game_finished: { scores: listOf(whole(0)), winners: listOf(seat), secret: hex32 },
-    game_aborted: { reason: text(/^.{1,200}$/u), secret: hex32 },
+    game_aborted: { reason: inert(200), secret: hex32 },
   };
   return new Map(Object.entries(shapes));
 }

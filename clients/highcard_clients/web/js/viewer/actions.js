@@ -39,6 +39,10 @@ export function createActions(source, feed) {
     join(feed, name.value);
   };
 
+  const storageWarning = () =>
+    !feed.survivesReload &&
+    h("p", { class: "error" }, "This browser cannot store your seat, so a reload will lose it.");
+
   /** @type {Record<ReturnType<typeof stageOf>, () => Child[]>} */
   const stages = {
     invited: () => [
@@ -89,7 +93,10 @@ export function createActions(source, feed) {
   /** @param {Frame} latest */
   function render(latest) {
     const stage = stageOf(feed, latest);
-    refill(element, [stage, feed.joinRefusal, feed.presence?.rematch ?? null], stages[stage]);
+    refill(element, [stage, feed.joinRefusal, feed.presence?.rematch ?? null], () => [
+      ...stages[stage](),
+      storageWarning(),
+    ]);
   }
 
   return { element, render };
