@@ -14,7 +14,7 @@ import msgspec
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import BadInput, HighcardError, Refusal, UnknownGame
 from highcard.live import protocol as p
-from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.scribe import is_game_id
 from highcard.record.summary import ListOrder, StatusFilter, Summary
 from highcard_clients.sdk import tickets
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
@@ -80,7 +80,7 @@ class Client:
     async def find(self, game: str, *, last: ListOrder = "ended") -> Summary:
         """Resolve an id, a unique prefix, a link or `last`, which is the last in this order."""
         game = locate(game, str(self.address))[1].strip().lower()
-        if re.fullmatch(GAME_ID_PATTERN, game):
+        if is_game_id(game):
             return await self.get(game)
         if game == "last":
             found = (await self.games(order=last, limit=1)).games
@@ -155,7 +155,7 @@ class Client:
     async def _get(self, game: str) -> p.Got:
         got = await self._connection.request(p.Get(0, game), p.Got)
         # The id goes on to name a file.
-        if got.table.id != game or not re.fullmatch(GAME_ID_PATTERN, game):
+        if got.table.id != game or not is_game_id(game):
             raise HighcardError(f"asked for game {game!r}, {self.address} sent {got.table.id!r}")
         self._notice_key(got.key)
         return got

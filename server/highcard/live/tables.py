@@ -46,7 +46,7 @@ class Tables:
     async def holding(self, game_id: str) -> AsyncIterator[Table]:
         """Give a game's table, up to date, and keep it in memory meanwhile."""
         known = self.by_id.get(game_id)
-        table = known or self._reopen(await self._store.stored(game_id, derived=False))
+        table = known or self._reopen(await self._store.history(game_id))
         table.holds += 1
         try:
             if known and self._peers.shared and not table.log.game.ending:
@@ -91,7 +91,7 @@ class Tables:
         """Take up unfinished games from the store."""
         wanted = list(set(game_ids) - self.by_id.keys() - self._damaged)
         for start in range(0, len(wanted), _ADOPTED_AT_ONCE):
-            games = await self._store.fetch(wanted[start : start + _ADOPTED_AT_ONCE], derived=False)
+            games = await self._store.fetch(wanted[start : start + _ADOPTED_AT_ONCE])
             for game in games.values():
                 with suppress(CorruptGame):
                     self.review(self._reopen(game))

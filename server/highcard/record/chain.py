@@ -1,7 +1,8 @@
 """Canonical JSON, and the hash chain over it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from hashlib import sha256
+from operator import attrgetter
 from typing import Final
 
 import msgspec
@@ -41,24 +42,27 @@ def newer_version(format_version: int, rules_version: int) -> str | None:
     )
 
 
-def read_chain(game_id: str, rows: Iterable[Row], after: Entry | None = None) -> list[Entry]:
+def read_chain(game_id: str, rows: Sequence[Row], after: Entry | None = None) -> list[Entry]:
     """Decode the rows that follow an entry, or that start a log, and check that they chain."""
-    seq, head = (after.event.seq, after.hash) if after else (0, GENESIS)
-    entries = []
-    for stored_seq, body, stored_hash in rows:
-        seq += 1
-        if stored_seq != seq:
-            raise CorruptGame(game_id, f"event {seq} is missing")
-        head = link(head, body)
-        if stored_hash != head:
-            raise CorruptGame(game_id, f"event {seq} does not match its hash")
-        try:
-            event = decode_event(body)
-        except (ValueError, RecursionError):
-            raise CorruptGame(game_id, f"event {seq} cannot be read") from None
-        if event.seq != seq:
-            raise CorruptGame(game_id, f"event {seq} is numbered {event.seq}")
-        entries.append(Entry(event, body, head))
+    first, head = (after.event.seq + 1, after.hash) if after else (1, GENESIS)
+    due = tuple(range(first, first + len(rows)))
+    # Column by column, which keeps the loops out of the interpreter.
+    seqs, bodies, hashes = zip(*rows, strict=True) if rows else ((), (), ())
+
+    def require(found: tuple[object, ...], expected: tuple[object, ...], fault: str) -> None:
+        if found != expected:
+            wrong = next(seq for seq, a, b in zip(due, found, expected, strict=True) if a != b)
+            raise CorruptGame(game_id, f"event {wrong} {fault}")
+
+    require(seqs, due, "is missing")
+    require(hashes, tuple(map(link, (head, *hashes), bodies)), "does not match its hash")
+    events: list[Event] = []
+    try:
+        events.extend(map(decode_event, bodies))
+    except (ValueError, RecursionError):
+        raise CorruptGame(game_id, f"event {first + len(events)} cannot be read") from None
+    require(tuple(map(attrgetter("seq"), events)), due, "has another's number")
+    entries = list(map(Entry, events, bodies, hashes))
     if after is None:
         _check_start(game_id, entries)
     return entries

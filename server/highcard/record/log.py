@@ -1,6 +1,6 @@
 """A game's log, read back and turned into state, and what a viewer may have of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -42,7 +42,7 @@ class Log(Struct):
             raise CorruptGame(raw.game_id, "its events do not make a game") from None
         return cls(game, entries, raw.seal, raw.imported)
 
-    def extend(self, rows: Iterable[Row]) -> None:
+    def extend(self, rows: Sequence[Row]) -> None:
         """Add stored rows that follow the last entry."""
         entries = read_chain(self.game.id, rows, after=self.entries[-1])
         game = self.game.fork()

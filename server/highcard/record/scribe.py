@@ -1,6 +1,7 @@
 """The one way through: command, decide, chain, evolve. Offline games and live tables share it."""
 
 import base64
+import re
 from collections.abc import Sequence
 from typing import Final
 
@@ -13,7 +14,11 @@ from highcard.rules.evolve import begin, evolve
 from highcard.rules.state import Game
 
 GAME_ID_BYTES: Final = 10
-GAME_ID_PATTERN: Final = "^[a-z2-7]{16}$"
+_GAME_ID: Final = re.compile("[a-z2-7]{16}")
+
+
+def is_game_id(text: object) -> bool:
+    return isinstance(text, str) and bool(_GAME_ID.fullmatch(text))
 
 
 def game_id_from(random_bytes: bytes) -> str:

@@ -1,12 +1,11 @@
 """Auditing a game where it is stored, with the rows that are derived from it."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, and_
 
 from highcard.record.audit import Custody, Report, audit
 from highcard.record.audit.differences import first_difference
@@ -14,33 +13,7 @@ from highcard.record.audit.report import Check, failed, passed
 from highcard.record.log import Log
 from highcard.record.receipts import Note
 from highcard.store.derived import Derived, derive
-from highcard.store.reading import next_page, read_games
-from highcard.store.store import Store
 from highcard.store.stored import StoredGame
-
-
-class Span(NamedTuple):
-    """A page of games by its ids, so that any process can read it. The last page has no end."""
-
-    after: str
-    last: str | None
-
-    def holds(self, game: ColumnElement[str]) -> ColumnElement[bool]:
-        return and_(game > self.after, game <= self.last) if self.last else game > self.after
-
-    async def read(self, store: Store) -> list[StoredGame]:
-        async with store.database.reading() as connection:
-            return await read_games(store.database, connection, self.holds)
-
-
-async def spans(store: Store) -> AsyncIterator[Span]:
-    """Divide all games, unlisted ones too, into pages."""
-    after: str | None = ""
-    while after is not None:
-        async with store.database.reading() as connection:
-            _, last = await next_page(connection, after)
-        yield Span(after, last)
-        after = last
 
 
 def audit_stored(

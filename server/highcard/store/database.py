@@ -129,7 +129,7 @@ class Database(ABC):
         """Whether `append` is all or nothing without a transaction around it."""
 
     @abstractmethod
-    async def tails(self, writer: Writer, heads: Mapping[str, int]) -> Sequence[TailRow]:
+    async def tails(self, driver: Any, heads: Mapping[str, int]) -> Sequence[TailRow]:
         """Return each game's events after a seq, ordered by game and seq."""
 
     @abstractmethod

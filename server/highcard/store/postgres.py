@@ -120,8 +120,8 @@ class PostgresDatabase(Database):
     def appends_in_one_statement(self, logs: Sequence[RawLog]) -> bool:
         return True
 
-    async def tails(self, writer: Writer, heads: Mapping[str, int]) -> Sequence[TailRow]:
-        rows: list[TailRow] = await writer.driver.fetch(_TAILS, list(heads), list(heads.values()))
+    async def tails(self, driver: Any, heads: Mapping[str, int]) -> Sequence[TailRow]:
+        rows: list[TailRow] = await driver.fetch(_TAILS, list(heads), list(heads.values()))
         return rows
 
     def free_bytes(self) -> None:

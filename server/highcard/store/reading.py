@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, Final, cast
+from typing import Any, Final, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, and_, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, and_, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.record.chain import Row
@@ -18,20 +18,34 @@ from highcard.store.derived import Derived, GameRow, PlayerRow
 from highcard.store.stored import StoredGame
 
 _GAMES_A_PAGE: Final = 64
+# It hops from game to game, where DISTINCT would walk through every event.
+_SPAN_END: Final = text(f"""
+    WITH RECURSIVE hops (game, count) AS (
+        SELECT min(game), 1 FROM events WHERE game > :after
+        UNION ALL
+        SELECT (SELECT min(game) FROM events WHERE game > hops.game), count + 1 FROM hops
+        WHERE count < {_GAMES_A_PAGE}
+    )
+    SELECT game FROM hops WHERE count = {_GAMES_A_PAGE}
+""")
 
 # Given a table's `game` column, says which of its rows are wanted.
 Selection = Callable[[ColumnElement[str]], ColumnElement[bool]]
 
 
-async def next_page(connection: AsyncConnection, after: str) -> tuple[Selection, str | None]:
-    """Select the next games in order of id. The second value is where the page after starts.
+class Span(NamedTuple):
+    """A page of games, by a range of ids, so that rows whose events have all gone are in it too."""
 
-    A range of ids, and not a list, so that rows whose events have all gone are found too.
-    """
-    events = schema.events.c
-    starts = select(events.game).where(events.game > after).distinct().order_by(events.game)
-    last = await connection.scalar(starts.offset(_GAMES_A_PAGE - 1).limit(1))
-    return (lambda game: and_(game > after, game <= last) if last else game > after), last
+    after: str
+    # None for the last page.
+    last: str | None
+
+    def holds(self, game: ColumnElement[str]) -> ColumnElement[bool]:
+        return and_(game > self.after, game <= self.last) if self.last else game > self.after
+
+
+async def next_span(connection: AsyncConnection, after: str) -> Span:
+    return Span(after, await connection.scalar(_SPAN_END, {"after": after}))
 
 
 async def read_games(
@@ -66,7 +80,7 @@ def games_from_tails(rows: Iterable[TailRow]) -> dict[str, StoredGame]:
     for game_id, group in groupby(rows, itemgetter(0)):
         tail = list(group)
         key, signature, imported = tail[0][5:]
-        seal = Seal(key, signature) if key and signature else None
+        seal = Seal(str(key), str(signature)) if key else None
         raw = RawLog(game_id, [row[1:4] for row in tail], seal, bool(imported))
         games[game_id] = StoredGame(raw, None, {row[1]: row[4] for row in tail if row[4]})
     return games

@@ -113,8 +113,8 @@ class SqliteDatabase(Database):
     def appends_in_one_statement(self, logs: Sequence[RawLog]) -> bool:
         return sum(len(log.rows) for log in logs) <= _ROWS_A_STATEMENT
 
-    async def tails(self, writer: Writer, heads: Mapping[str, int]) -> Sequence[TailRow]:
-        rows: list[TailRow] = await writer.driver.execute_fetchall(_TAILS, [json.dumps(heads)])
+    async def tails(self, driver: Any, heads: Mapping[str, int]) -> Sequence[TailRow]:
+        rows: list[TailRow] = await driver.execute_fetchall(_TAILS, [json.dumps(heads)])
         return rows
 
     def free_bytes(self) -> int:

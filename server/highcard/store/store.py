@@ -1,19 +1,18 @@
 """The event store: appends, and every way of reading back."""
 
-import re
-from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 
 from sqlalchemy import delete, func, not_, select
 
 from highcard.errors import UnknownGame
 from highcard.record.log import Log, RawLog
-from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.scribe import is_game_id
 from highcard.record.signing import Signer
 from highcard.store import schema
 from highcard.store.database import Conflict, Database, Writer
 from highcard.store.derived import Derived
 from highcard.store.listing import GamePage, GameQuery, list_games
-from highcard.store.reading import games_from_tails, next_page, read_games
+from highcard.store.reading import Span, games_from_tails, next_span, read_games
 from highcard.store.stored import StoredGame
 
 
@@ -52,37 +51,51 @@ class Store:
     async def tails(self, heads: Mapping[str, int]) -> dict[str, StoredGame]:
         """Return what follows each game's seq. A game with nothing new is left out."""
         async with self.database.writer() as writer:
-            return games_from_tails(await self.database.tails(writer, heads))
+            return games_from_tails(await self.database.tails(writer.driver, heads))
 
-    async def fetch(self, ids: Collection[str], *, derived: bool = True) -> dict[str, StoredGame]:
-        """Return those of these games that the database knows."""
-        wanted = [game_id for game_id in ids if re.fullmatch(GAME_ID_PATTERN, game_id)]
+    async def fetch(self, ids: Iterable[str]) -> dict[str, StoredGame]:
+        """Return those of these games that have events, without their derived rows."""
+        starts = {game_id: 0 for game_id in ids if is_game_id(game_id)}
         async with self.database.reading() as connection:
-            games = await read_games(
-                self.database, connection, lambda game: game.in_(wanted), derived=derived
-            )
-        return {game.raw.game_id: game for game in games}
+            driver = (await connection.get_raw_connection()).driver_connection
+            return games_from_tails(await self.database.tails(driver, starts))
 
-    async def stored(self, game_id: str, *, derived: bool = True) -> StoredGame:
-        try:
-            return (await self.fetch([game_id], derived=derived))[game_id]
-        except KeyError:
-            raise UnknownGame(game_id) from None
+    async def history(self, game_id: str) -> StoredGame:
+        for game in (await self.fetch([game_id])).values():
+            return game
+        raise UnknownGame(game_id)
 
     async def raw(self, game_id: str) -> RawLog:
-        return (await self.stored(game_id, derived=False)).raw
+        return (await self.history(game_id)).raw
 
     async def log(self, game_id: str) -> Log:
         return Log.read(await self.raw(game_id))
 
-    async def scan(self, *, derived: bool = True) -> AsyncIterator[list[StoredGame]]:
-        """Yield every game, unlisted ones too, a page at a time. No snapshot outlives its page."""
+    async def stored(self, game_id: str) -> StoredGame:
+        """Return every row that names a game, as an audit needs them."""
+        if is_game_id(game_id):
+            async with self.database.reading() as connection:
+                for game in await read_games(self.database, connection, lambda id_: id_ == game_id):
+                    return game
+        raise UnknownGame(game_id)
+
+    async def spans(self) -> AsyncIterator[Span]:
+        """Divide all games, unlisted ones too, into pages."""
         after: str | None = ""
         while after is not None:
             async with self.database.reading() as connection:
-                wanted, after = await next_page(connection, after)
-                page = await read_games(self.database, connection, wanted, derived=derived)
-            yield page
+                span = await next_span(connection, after)
+            yield span
+            after = span.last
+
+    async def read(self, span: Span, *, derived: bool = True) -> list[StoredGame]:
+        async with self.database.reading() as connection:
+            return await read_games(self.database, connection, span.holds, derived=derived)
+
+    async def scan(self, *, derived: bool = True) -> AsyncIterator[list[StoredGame]]:
+        """Yield every game, a page at a time. No snapshot outlives its page."""
+        async for span in self.spans():
+            yield await self.read(span, derived=derived)
 
     async def games(self, query: GameQuery) -> GamePage:
         async with self.database.reading() as connection:

@@ -16,7 +16,7 @@ from highcard.store import schema
 from highcard.store.derived import derive
 from highcard.store.files import sync
 from highcard.store.opening import open_store
-from highcard.store.reading import next_page, read_games
+from highcard.store.reading import next_span, read_games
 from highcard.store.sqlite import SqliteDatabase
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
@@ -39,8 +39,8 @@ async def rebuild(store: Store) -> AsyncIterator[Step]:
     while after is not None:
         async with database.writing() as writer:
             await database.exclude_writers(writer)
-            wanted, after = await next_page(writer.connection, after)
-            page = await read_games(database, writer.connection, wanted, derived=False)
+            span = await next_span(writer.connection, after)
+            page = await read_games(database, writer.connection, span.holds, derived=False)
             listings, damaged = [], {}
             for game in page:
                 try:
@@ -48,10 +48,11 @@ async def rebuild(store: Store) -> AsyncIterator[Step]:
                 except CorruptGame as damage:
                     damaged[game.raw.game_id] = damage.message
             for table in schema.DERIVED:
-                outdated = wanted(table.c.game) & table.c.game.not_in(damaged)
+                outdated = span.holds(table.c.game) & table.c.game.not_in(damaged)
                 await writer.connection.execute(delete(table).where(outdated))
             await store.write_derived(writer, listings)
         yield Step(len(page), len(listings), list(damaged.values()))
+        after = span.last
         # Long enough for a server that is waiting to write to get its turn.
         await asyncio.sleep(0.005)
 
@@ -59,7 +60,7 @@ async def rebuild(store: Store) -> AsyncIterator[Step]:
 async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
     """Add to the target whatever it lacks, so that running this again finishes the job."""
     async for page in source.scan():
-        present = await target.fetch([game.raw.game_id for game in page], derived=False)
+        present = await target.fetch([game.raw.game_id for game in page])
         changes, problems = [], []
         for game in page:
             game_id, rows = game.raw.game_id, game.raw.rows

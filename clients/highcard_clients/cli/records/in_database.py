@@ -1,11 +1,10 @@
 """Games in a database, which is only ever read."""
 
-import re
 from collections.abc import AsyncGenerator
 
 from highcard.errors import BadInput, CorruptGame, UnknownGame
 from highcard.record.audit import Report
-from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.scribe import is_game_id
 from highcard.record.summary import StatusFilter, Summary
 from highcard.store.auditing import audit_stored
 from highcard.store.listing import GameQuery
@@ -21,7 +20,7 @@ class InDatabase:
 
     async def find(self, game: str) -> str:
         wanted = game.strip().lower()
-        if re.fullmatch(GAME_ID_PATTERN, wanted):
+        if is_game_id(wanted):
             return wanted
         if wanted == "last":
             found = (await self._store.games(GameQuery(order="ended", limit=1))).games

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from highcard.errors import BadInput
 from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.scribe import is_game_id
 from highcard_clients.cli.options import database_of, server_instead_of_database
 from highcard_clients.cli.records.files import STANDARD_INPUT, Archive, read_file
 from highcard_clients.cli.records.source import Library, Source, View
@@ -74,7 +74,7 @@ def _link(game: str) -> str | None:
 
 def _is_file(game: str) -> bool:
     """An id or `last` is never a file, so that no file can stand in for the game it names."""
-    if game == "last" or re.fullmatch(GAME_ID_PATTERN, game):
+    if game == "last" or is_game_id(game):
         return False
     # Unlike pathlib's, this test does not raise for a name that is too long.
     return game == STANDARD_INPUT or bool(re.search(r"[./\\]", game)) or os.path.isfile(game)  # noqa: PTH113

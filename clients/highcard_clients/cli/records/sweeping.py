@@ -16,8 +16,9 @@ from msgspec.structs import replace
 
 from highcard.errors import HighcardError, Refusal
 from highcard.record.audit import Report
-from highcard.store.auditing import Span, audit_stored, spans
+from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
+from highcard.store.reading import Span
 from highcard.store.store import Store
 from highcard_clients.cli.records.source import Witness
 
@@ -37,7 +38,7 @@ async def sweep(
     jobs = jobs or min(worthwhile, _usable_cpus(), _MOST_PROCESSES)
     if jobs <= 1:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        async for span in spans(store):
+        async for span in store.spans():
             for report in await _audit_span(store, span, witness):
                 yield report
         return
@@ -46,7 +47,7 @@ async def sweep(
         running: deque[asyncio.Future[list[Report]]] = deque()
         task: list[Span] = []
         try:
-            async for span in spans(store):
+            async for span in store.spans():
                 task.append(span)
                 if len(task) == _SPANS_A_TASK or span.last is None:
                     running.append(loop.run_in_executor(pool, _work, db, task, witness))
@@ -61,7 +62,7 @@ async def sweep(
 
 async def _audit_span(store: Store, span: Span, witness: Witness) -> list[Report]:
     reports = []
-    for stored in await span.read(store):
+    for stored in await store.read(span):
         report = audit_stored(stored, keys=witness.keys, notes=witness.notes(stored.raw.game_id))
         # An unlisted game's id is the key to it, so it is given only when there is a fault.
         nameless = report.log and report.log.game.created.unlisted and report.ok

@@ -57,7 +57,7 @@ async def _store(logs: dict[str, tuple[str, Log]], db: str | None) -> set[str]:
     known = set()
     async with open_store(db, write=True) as store:
         for game_id, (name, log) in logs.items():
-            if stored := (await store.fetch([game_id], derived=False)).get(game_id):
+            if stored := (await store.fetch([game_id])).get(game_id):
                 if not _is_same(stored.raw, log.raw()):
                     raise _refused(
                         f"{name} has the id {game_id}, and the database holds a different game, "

@@ -10,6 +10,7 @@ from highcard.record.audit.unproven import unproven
 from highcard.record.chain import Entry
 from highcard.record.log import Log, RawLog
 from highcard.record.receipts import Note
+from highcard.record.scribe import is_game_id
 from highcard.rules.dealer import Dealer
 from highcard.rules.events import Ending, Event, GameCreated
 from highcard.rules.state import Game
@@ -62,7 +63,7 @@ def audit(
 
     signer = raw.seal.key if raw.seal and seal.status == "passed" else None
     return Report(
-        game=raw.game_id if integrity.is_game_id(raw.game_id) else None,
+        game=raw.game_id if is_game_id(raw.game_id) else None,
         events=len(raw.rows),
         ended=ending is not None,
         signer=signer,

@@ -11,7 +11,7 @@ from highcard.record.audit.differences import first_difference
 from highcard.record.audit.report import Check, failed, passed, skipped
 from highcard.record.chain import GENESIS, Row, canonical, decode_event, link, newer_version
 from highcard.record.log import RawLog
-from highcard.record.scribe import GAME_ID_PATTERN
+from highcard.record.scribe import is_game_id
 from highcard.record.wording import counted
 from highcard.rules.dealer import Dealer
 from highcard.rules.events import TYPE_NAMES, Ending, Event, GameCreated
@@ -80,10 +80,6 @@ def _numbering_fault(raw: RawLog, events: Sequence[Event]) -> Check | None:
     if first.game != raw.game_id:
         return failed("sequence", 1, "the log is another game's", f"{raw.game_id}", first.game)
     return None
-
-
-def is_game_id(text: object) -> bool:
-    return isinstance(text, str) and bool(re.fullmatch(GAME_ID_PATTERN, text))
 
 
 def _time_fault(events: Sequence[Event]) -> Check | None:
