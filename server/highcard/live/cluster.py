@@ -8,7 +8,7 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Final
 
@@ -69,9 +69,9 @@ class Cluster(Peers):
         if self._others or self._to_ask:
             self._wanted.set()
 
-    def appended(self, heads: Mapping[str, int]) -> None:
-        if self._others:
-            self._heads.update(heads)
+    def appended(self, table: Table) -> None:
+        if table.elsewhere:
+            self._heads[table.id] = table.log.game.seq
             self._wanted.set()
 
     @asynccontextmanager
@@ -166,6 +166,9 @@ class Cluster(Peers):
                 table.restart_clock()
             if takes_over or news:
                 self._catch_up(table)
+            if news:
+                # A server that has only now come to the table has had no hint of it.
+                self.appended(table)
             self.tables.review(table)
 
     def _hear(self, hint: Hint) -> None:

@@ -13,7 +13,7 @@ _SLACK_BYTES: Final = 4096
 
 
 class Outbox:
-    __slots__ = ("_backlog", "_backlogs", "_transport", "is_open")
+    __slots__ = ("_backlog", "_backlogs", "_held", "_transport", "is_open")
 
     def __init__(self, transport: asyncio.Transport, backlogs: "Backlogs") -> None:
         transport.set_write_buffer_limits(_SLACK_BYTES, 0)
@@ -21,13 +21,16 @@ class Outbox:
         self._transport = transport
         self._backlogs = backlogs
         self._backlog: _Backlog | None = None
+        self._held = b""
 
     @property
     def is_backed_up(self) -> bool:
         return self._backlog is not None
 
     def send(self, data: bytes) -> None:
-        if self.is_open:
+        if self._held:
+            data, self._held = self._held + data, b""
+        if data and self.is_open:
             try:
                 self._transport.write(data)
             except RuntimeError:
@@ -35,6 +38,11 @@ class Outbox:
                 self.is_open = False
             if self._backlog:
                 self._backlogs.grew(self._backlog, len(data))
+
+    def send_with_next(self, data: bytes) -> None:
+        """Share a write with whatever follows at once: the system call is most of the cost."""
+        self._held += data
+        asyncio.get_running_loop().call_soon(self.send, b"")
 
     async def drained(self) -> None:
         """Wait until the socket has taken what was sent, or has closed."""

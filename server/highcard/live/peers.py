@@ -1,7 +1,5 @@
 """The other servers on the same database. This is the case where there can be none."""
 
-from collections.abc import Mapping
-
 from highcard.live.table import Table
 
 
@@ -23,5 +21,5 @@ class Peers:
     def changed(self, table: Table) -> None:
         """The table's presence has changed, or it has left this server's memory."""
 
-    def appended(self, heads: Mapping[str, int]) -> None:
-        """These games were stored up to these seqs."""
+    def appended(self, table: Table) -> None:
+        """This server has stored events of the table's game."""

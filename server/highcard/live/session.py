@@ -119,7 +119,7 @@ class Session:
         if isinstance(outcome, Refusal):
             self._refuse(request_id, outcome)
         else:
-            self._operations.outbox.send(frame(p.Stored(request_id, True, outcome)))
+            self._operations.outbox.send_with_next(frame(p.Stored(request_id, True, outcome)))
 
     def _refuse(self, request_id: p.RequestId | None, refusal: Refusal) -> None:
         self._operations.services.metrics.refusals.labels(refusal.code).inc()

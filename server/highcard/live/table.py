@@ -60,18 +60,26 @@ class Table:
         self.elsewhere: dict[str, Presence] = {}
         self._signer = signer
         self._on_change = on_change
+        self._has_news = self._has_turned = False
         self._last_receipt: Receipt | None = None
         self._announcing: asyncio.TimerHandle | None = None
         self._announce_by = 0.0
 
     def advanced(self, seq_before: int) -> None:
-        """Tell everyone of the events that the log has gained."""
+        """Take note of the events that the log has gained."""
         game = self.log.game
         if changes_seating(self.log.entries[seq_before:]):
             self.audience.release_vacated_seats()
             self.changed()
-        new_turn = self.clock.advanced(game) or game.ending is not None
-        self.audience.publish(new_turn=new_turn, with_status=new_turn and game.created.clock_ms > 0)
+        self._has_news = True
+        self._has_turned |= self.clock.advanced(game) or game.ending is not None
+
+    def publish(self) -> None:
+        """Push all that the log has gained since the last time."""
+        if self._has_news:
+            new_turn, timed = self._has_turned, self.log.game.created.clock_ms > 0
+            self._has_news = self._has_turned = False
+            self.audience.publish(new_turn=new_turn, with_status=new_turn and timed)
 
     def absorb(self, tail: StoredGame) -> None:
         """Take in events that were stored without this table's knowledge."""

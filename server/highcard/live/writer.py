@@ -130,6 +130,7 @@ class Writer:
             for draft in drafts:
                 self._conclude(draft, lost=draft.table.id in lost)
         for table in tables:
+            table.publish()
             self._keeper.release(table)
 
     async def _catch_up(self, batch: dict[Table, list[Order]]) -> None:
@@ -162,11 +163,15 @@ class Writer:
             if monotonic() - now > _DECIDING_SECONDS:
                 self.wake(table)[:0] = batch.pop(table)
                 continue
+            runs = self._peers.runs(table) and not self._stopping
+            if not (orders or (runs and table.clock.next_duty(table.log.game).due <= now)):
+                self._conclude_unchanged(table, batch.pop(table))
+                continue
             draft = Draft(table, orders, at)
             try:
                 # Players go first: a play that was waiting beats the clock.
                 draft.decide_orders()
-                if self._peers.runs(table) and not self._stopping:
+                if runs:
                     draft.do_duties(now)
             except Exception:
                 log_bug("table_failed", game=table.id)
@@ -188,7 +193,6 @@ class Writer:
         lost = await self._store.append(changes)
         seconds = monotonic() - began
         stored = [change.raw for change in changes if change.raw.game_id not in lost]
-        self._peers.appended({raw.game_id: raw.rows[-1][0] for raw in stored})
         self._metrics.events.inc(sum([len(raw.rows) for raw in stored]))
         self._metrics.commit_seconds.observe(seconds)
         if seconds > _STALL_SECONDS:
@@ -203,9 +207,10 @@ class Writer:
             self._lost_last_time.add(table)
             self._decide_again(table, draft.orders)
             return
-        draft.apply()
         for order in draft.orders:
             self._settle(order, order.outcome)
+        draft.apply()
+        self._peers.appended(table)
         self._set_alarm(table)
 
     def _conclude_unchanged(self, table: Table, orders: list[Order]) -> None:
