@@ -1,12 +1,13 @@
 """A relay that stores and decides nothing: each message goes to everyone on the same path."""
 
-import gc
 from collections import defaultdict
 from contextlib import suppress
 
 import uvloop
 from websockets import ConnectionClosed
 from websockets.asyncio.server import ServerConnection, broadcast, serve
+
+from highcard_clients.cli.collector import collect_rarely
 
 rooms: defaultdict[str, set[ServerConnection]] = defaultdict(set)
 
@@ -25,9 +26,7 @@ async def relay(connection: ServerConnection) -> None:
 
 async def main() -> None:
     async with serve(relay, "127.0.0.1", 0, compression=None, backlog=4096) as server:
-        # The collector's settings of `highcard serve`.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 50)
+        collect_rarely()
         print(next(iter(server.sockets)).getsockname()[1], flush=True)
         await server.serve_forever()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Final
 
 import msgspec
@@ -47,7 +47,7 @@ def read_chain(game_id: str, rows: Sequence[Row], after: Entry | None = None) ->
     first, head = (after.event.seq + 1, after.hash) if after else (1, GENESIS)
     due = tuple(range(first, first + len(rows)))
     # Column by column, which keeps the loops out of the interpreter.
-    seqs, bodies, hashes = zip(*rows, strict=True) if rows else ((), (), ())
+    seqs, bodies, hashes = (tuple(map(itemgetter(column), rows)) for column in range(3))
 
     def require(found: tuple[object, ...], expected: tuple[object, ...], fault: str) -> None:
         if found != expected:

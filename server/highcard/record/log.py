@@ -47,8 +47,7 @@ class Log(Struct):
         entries = read_chain(self.game.id, rows, after=self.entries[-1])
         game = self.game.fork()
         try:
-            for entry in entries:
-                evolve(game, entry.event)
+            evolve(game, *[entry.event for entry in entries])
         except _NONSENSE:
             raise CorruptGame(game.id, "its events do not make a game") from None
         self.game = game

@@ -40,19 +40,21 @@ class Scribe:
     def create(cls, game_id: str, settings: Settings, at: str, dealer: Dealer) -> "Scribe":
         created = create(game_id, settings, at, dealer)
         scribe = cls(begin(created), GENESIS, dealer)
-        scribe._write(created)
+        scribe._write([created])
         return scribe
 
     def run(self, command: Command, at: str) -> Sequence[Event]:
         game = self.game
         # A log's times never go back, even when a wall clock does.
-        events = decide(game, command, max(at, game.at), self.dealer)
-        for event in events:
-            self._write(event)
-            evolve(game, event)
+        events = decide(game, command, at if at > game.at else game.at, self.dealer)
+        self._write(events)
+        evolve(game, *events)
         return events
 
-    def _write(self, event: Event) -> None:
-        body = canonical(event)
-        self.head = link(self.head, body)
-        self.entries.append(Entry(event, body, self.head))
+    def _write(self, events: Sequence[Event]) -> None:
+        head, entries = self.head, self.entries
+        for event in events:
+            body = canonical(event)
+            head = link(head, body)
+            entries.append(Entry(event, body, head))
+        self.head = head

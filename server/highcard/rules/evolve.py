@@ -31,11 +31,12 @@ def begin(created: e.GameCreated) -> Game:
     )
 
 
-def evolve(game: Game, event: e.Event) -> None:
-    """Apply the next event."""
-    _HANDLERS[type(event)](game, event)
-    game.seq = event.seq
-    game.at = event.at
+def evolve(game: Game, *events: e.Event) -> None:
+    """Apply the next events."""
+    for event in events:
+        _HANDLERS[type(event)](game, event)
+    if events:
+        game.seq, game.at = event.seq, event.at
 
 
 def rebuild(events: Iterable[e.Event]) -> Game:
@@ -45,8 +46,7 @@ def rebuild(events: Iterable[e.Event]) -> Game:
     if not isinstance(created, e.GameCreated):
         raise ValueError("a log starts with game_created")
     game = begin(created)
-    for event in log:
-        evolve(game, event)
+    evolve(game, *log)
     return game
 
 

@@ -2,19 +2,22 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Table
+from sqlalchemy import ColumnElement, Connection, Table
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from highcard.errors import BadInput, HighcardError, StorageFailed
 from highcard.record.log import RawLog
 
-# game, seq, body, hash; then the event's secret; then the seal's key, signature and `imported`.
-TailRow = tuple[str, int, bytes, bytes, str | None, str | None, str | None, bool | None]
+_T = TypeVar("_T")
+
+# The game's place among those asked for; seq, body and hash; the event's secret; and, at least
+# in a game's first row, its seal's key, signature and `imported`.
+TailRow = tuple[int, int, bytes, bytes, str | None, str | None, str | None, bool | None]
 
 
 class NoDatabase(BadInput):
@@ -51,6 +54,11 @@ class Database(ABC):
         with self.failures_explained():
             async with self._readers.connect() as connection:
                 yield connection
+
+    async def in_bulk(self, read: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
+        """Read much from one snapshot. This may block the event loop, so no server calls it."""
+        async with self.reading() as connection:
+            return iter(await connection.run_sync(lambda blocking: list(read(blocking))))
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Writer]:
@@ -130,7 +138,7 @@ class Database(ABC):
 
     @abstractmethod
     async def tails(self, driver: Any, heads: Mapping[str, int]) -> Sequence[TailRow]:
-        """Return each game's events after a seq, ordered by game and seq."""
+        """Return each game's events after a seq, game by game and in order."""
 
     @abstractmethod
     def free_bytes(self) -> int | None:

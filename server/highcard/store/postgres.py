@@ -41,12 +41,12 @@ _APPEND: Final = """
     SELECT game FROM batch WHERE leads AND game NOT IN (SELECT game FROM won)
 """
 _TAILS: Final = """
-    SELECT e.game, e.seq, convert_to(e.body, 'UTF8'), e.hash,
+    SELECT place - 1, e.seq, convert_to(e.body, 'UTF8'), e.hash,
         (SELECT value FROM secrets WHERE game = e.game AND seq = e.seq), key, signature, imported
-    FROM unnest($1::text[], $2::int[]) AS head (game, seq)
+    FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS head (game, seq, place)
     JOIN events AS e ON e.game = head.game AND e.seq > head.seq
     LEFT JOIN seals ON seals.game = head.game
-    ORDER BY e.game, e.seq
+    ORDER BY place, e.seq
 """
 
 

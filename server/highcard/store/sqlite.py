@@ -6,38 +6,56 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import aiosqlite
 from filelock import lock_descriptor, unlock_descriptor
-from sqlalchemy import ColumnElement, LargeBinary, NullPool, Table, cast, event
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, cast, create_engine, event
 from sqlalchemy.ext.asyncio import create_async_engine
-from sqlalchemy.pool import AsyncAdaptedQueuePool
+from sqlalchemy.pool import AsyncAdaptedQueuePool, NullPool, QueuePool
 
 from highcard.errors import BadInput, HighcardError, StorageFailed
 from highcard.record.log import RawLog
 from highcard.store.database import Database, TailRow, Writer
 
+_T = TypeVar("_T")
+
 _BUSY_SECONDS: Final = 2
 _TURN_SECONDS: Final = 10
 _ROWS_A_STATEMENT: Final = 2048
+# CROSS JOIN fixes the order of the loops, and so of the rows; ORDER BY would sort them again.
 _TAILS: Final = """
-    SELECT e.game, e.seq, CAST(e.body AS BLOB), CAST(e.hash AS BLOB),
-        value, key, signature, imported
-    FROM (SELECT key AS game, value AS seq FROM json_each(?)) AS head
-    CROSS JOIN events AS e ON e.game = head.game AND e.seq > head.seq
+    SELECT place, e.seq, CAST(e.body AS BLOB), CAST(e.hash AS BLOB), secrets.value,
+        seals.key, signature, imported
+    FROM (SELECT row_number() OVER () - 1 AS place, key, value FROM json_each(?)) AS head
+    CROSS JOIN events AS e ON e.game = head.key AND e.seq > head.value
     LEFT JOIN secrets ON secrets.game = e.game AND secrets.seq = e.seq
-    LEFT JOIN seals ON seals.game = e.game
-    ORDER BY e.game, e.seq
+    LEFT JOIN seals ON seals.game = iif(e.seq = head.value + 1, e.game, NULL)
 """
 
 
 class AlreadyServed(HighcardError):
     """Another server runs on this SQLite file."""
+
+
+class _Connection(sqlite3.Connection):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # One row of broken text must not fail the query for every other game.
+        self.text_factory = partial(str, encoding="utf-8", errors="replace")
+        self.execute("PRAGMA cache_size = -16384")
+
+
+_OPTIONS: Final[dict[str, Any]] = {
+    "uri": True,
+    "isolation_level": None,
+    "timeout": _BUSY_SECONDS,
+    "factory": _Connection,
+}
 
 
 class SqliteDatabase(Database):
@@ -57,7 +75,13 @@ class SqliteDatabase(Database):
             pool_size=2,
             max_overflow=0,
         )
-        event.listen(readers.sync_engine, "begin", lambda reader: reader.exec_driver_sql("BEGIN"))
+        self._bulk_readers = create_engine(
+            "sqlite://",
+            creator=lambda: sqlite3.connect(self._reading_uri(), **_OPTIONS),
+            poolclass=QueuePool,
+        )
+        for engine in (readers.sync_engine, self._bulk_readers):
+            event.listen(engine, "begin", lambda reader: reader.exec_driver_sql("BEGIN"))
         writers = create_async_engine(
             "sqlite+aiosqlite://", async_creator=self._open_writer, poolclass=NullPool
         )
@@ -65,6 +89,16 @@ class SqliteDatabase(Database):
 
     def exists(self) -> bool:
         return self.path.exists()
+
+    async def in_bulk(self, read: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
+        # Rows made in this thread, just before their use, take half the time of rows from another.
+        def reading() -> Iterator[_T]:
+            with self.failures_explained(), self._bulk_readers.connect() as connection:
+                yield from read(connection)
+
+        # The only point at which Ctrl-C can cancel a scan.
+        await asyncio.sleep(0)
+        return reading()
 
     def claim_for_server(self) -> None:
         if not lock_descriptor(self._lock_file("server"), blocking=False):
@@ -80,6 +114,7 @@ class SqliteDatabase(Database):
                 await reader.execute("VACUUM INTO ?", [str(target)])
 
     async def close(self) -> None:
+        self._bulk_readers.dispose()
         await self._readers.dispose()
         if "writer" in self._locks:
             # Closing the last writer folds the log into the file, so it takes its turn too.
@@ -140,40 +175,29 @@ class SqliteDatabase(Database):
             self._locks[role] = os.open(f"{self.path}-{role}.lock", os.O_RDWR | os.O_CREAT, 0o666)
         return self._locks[role]
 
-    def _open_reader(self) -> aiosqlite.Connection:
+    def _reading_uri(self) -> str:
         # A reader makes the log's index beside the file, which read-only media do not allow.
         frozen = not (os.access(self.path.parent, os.W_OK) or Path(f"{self.path}-wal").exists())
-        return self._open("immutable=1" if frozen else "mode=ro")
+        return f"{self.path.as_uri()}?{'immutable=1' if frozen else 'mode=ro'}"
+
+    def _open_reader(self) -> aiosqlite.Connection:
+        return aiosqlite.connect(self._reading_uri(), **_OPTIONS)
 
     async def _open_writer(self) -> aiosqlite.Connection:
         if not self.exists():
             # It will hold the cards of running games.
             self.path.touch(mode=0o600)
-        connection = await self._open("mode=rw")
+        connection = await aiosqlite.connect(f"{self.path.as_uri()}?mode=rw", **_OPTIONS)
         try:
             await connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
                 "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
-                "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY"
+                "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF"
             )
         except BaseException:
             await connection.close()
             raise
         return connection
-
-    def _open(self, mode: str) -> aiosqlite.Connection:
-        uri = f"{self.path.as_uri()}?{mode}"
-        return aiosqlite.connect(
-            uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS, factory=_Forgiving
-        )
-
-
-class _Forgiving(sqlite3.Connection):
-    """One row of broken text must not fail the query for every other game."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.text_factory = partial(str, encoding="utf-8", errors="replace")
 
 
 async def _insert(writer: Writer, table: str, marks: str, values: list[Any]) -> None:

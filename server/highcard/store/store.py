@@ -1,6 +1,6 @@
 """The event store: appends, and every way of reading back."""
 
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 
 from sqlalchemy import delete, func, not_, select
 
@@ -12,7 +12,7 @@ from highcard.store import schema
 from highcard.store.database import Conflict, Database, Writer
 from highcard.store.derived import Derived
 from highcard.store.listing import GamePage, GameQuery, list_games
-from highcard.store.reading import Span, games_from_tails, next_span, read_games
+from highcard.store.reading import Selection, Span, next_span, read_games, read_tails
 from highcard.store.stored import StoredGame
 
 
@@ -51,14 +51,14 @@ class Store:
     async def tails(self, heads: Mapping[str, int]) -> dict[str, StoredGame]:
         """Return what follows each game's seq. A game with nothing new is left out."""
         async with self.database.writer() as writer:
-            return games_from_tails(await self.database.tails(writer.driver, heads))
+            return await read_tails(self.database, writer.driver, heads)
 
     async def fetch(self, ids: Iterable[str]) -> dict[str, StoredGame]:
         """Return those of these games that have events, without their derived rows."""
         starts = {game_id: 0 for game_id in ids if is_game_id(game_id)}
         async with self.database.reading() as connection:
             driver = (await connection.get_raw_connection()).driver_connection
-            return games_from_tails(await self.database.tails(driver, starts))
+            return await read_tails(self.database, driver, starts)
 
     async def history(self, game_id: str) -> StoredGame:
         for game in (await self.fetch([game_id])).values():
@@ -74,25 +74,22 @@ class Store:
     async def stored(self, game_id: str) -> StoredGame:
         """Return every row that names a game, as an audit needs them."""
         if is_game_id(game_id):
-            async with self.database.reading() as connection:
-                for game in await read_games(self.database, connection, lambda id_: id_ == game_id):
-                    return game
+            for game in [*await self._read(lambda column: column == game_id, derived=True)]:
+                return game
         raise UnknownGame(game_id)
 
     async def spans(self) -> AsyncIterator[Span]:
         """Divide all games, unlisted ones too, into pages."""
-        after: str | None = ""
-        while after is not None:
-            async with self.database.reading() as connection:
-                span = await next_span(connection, after)
+        span = await self._span_after("")
+        yield span
+        while span.last is not None:
+            span = await self._span_after(span.last)
             yield span
-            after = span.last
 
-    async def read(self, span: Span, *, derived: bool = True) -> list[StoredGame]:
-        async with self.database.reading() as connection:
-            return await read_games(self.database, connection, span.holds, derived=derived)
+    async def read(self, span: Span, *, derived: bool = True) -> Iterator[StoredGame]:
+        return await self._read(span.holds, derived=derived)
 
-    async def scan(self, *, derived: bool = True) -> AsyncIterator[list[StoredGame]]:
+    async def scan(self, *, derived: bool = True) -> AsyncIterator[Iterator[StoredGame]]:
         """Yield every game, a page at a time. No snapshot outlives its page."""
         async for span in self.spans():
             yield await self.read(span, derived=derived)
@@ -137,6 +134,14 @@ class Store:
         players = [row for listing in listings for row in listing.players]
         await self.database.insert(writer, schema.games, games)
         await self.database.insert(writer, schema.players, players)
+
+    async def _span_after(self, after: str) -> Span:
+        (span,) = await self.database.in_bulk(lambda connection: [next_span(connection, after)])
+        return span
+
+    async def _read(self, wanted: Selection, *, derived: bool) -> Iterator[StoredGame]:
+        database = self.database
+        return await database.in_bulk(lambda at: read_games(at, database, wanted, derived=derived))
 
     async def _write(self, writer: Writer, changes: Sequence[StoredGame]) -> set[str]:
         database = self.database

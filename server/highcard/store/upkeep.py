@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import delete
+from sqlalchemy import Connection, delete
 
 from highcard.errors import BadInput, CorruptGame
 from highcard.record.chain import read_chain
 from highcard.record.log import Log
 from highcard.store import schema
+from highcard.store.database import Database
 from highcard.store.derived import derive
 from highcard.store.files import sync
 from highcard.store.opening import open_store
-from highcard.store.reading import next_span, read_games
+from highcard.store.reading import Span, next_span, read_games
 from highcard.store.sqlite import SqliteDatabase
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
@@ -39,8 +40,7 @@ async def rebuild(store: Store) -> AsyncIterator[Step]:
     while after is not None:
         async with database.writing() as writer:
             await database.exclude_writers(writer)
-            span = await next_span(writer.connection, after)
-            page = await read_games(database, writer.connection, span.holds, derived=False)
+            span, page = await writer.connection.run_sync(_next_page, database, after)
             listings, damaged = [], {}
             for game in page:
                 try:
@@ -57,9 +57,17 @@ async def rebuild(store: Store) -> AsyncIterator[Step]:
         await asyncio.sleep(0.005)
 
 
+def _next_page(
+    connection: Connection, database: Database, after: str
+) -> tuple[Span, list[StoredGame]]:
+    span = next_span(connection, after)
+    return span, list(read_games(connection, database, span.holds, derived=False))
+
+
 async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
     """Add to the target whatever it lacks, so that running this again finishes the job."""
-    async for page in source.scan():
+    async for games in source.scan():
+        page = list(games)
         present = await target.fetch([game.raw.game_id for game in page])
         changes, problems = [], []
         for game in page:

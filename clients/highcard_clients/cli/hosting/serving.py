@@ -1,7 +1,6 @@
 """Running a server as a process."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Coroutine
@@ -12,6 +11,7 @@ from typing import Any, Final
 import highcard_clients
 from highcard.live.logs import log_to_stderr
 from highcard.live.server import Server
+from highcard_clients.cli.collector import collect_rarely
 
 WEB_FOLDER: Final = Path(highcard_clients.__file__).with_name("web")
 
@@ -24,9 +24,7 @@ def serve(starting: AbstractAsyncContextManager[Server]) -> None:
 async def _serve(starting: AbstractAsyncContextManager[Server]) -> None:
     stop = stop_signal()
     async with starting as server:
-        # Nothing loaded so far is garbage, and a collection that walks it would hold up turns.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 50)
+        collect_rarely()
         await server.run_until(stop)
 
 

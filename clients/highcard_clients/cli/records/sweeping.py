@@ -1,7 +1,6 @@
 """Auditing a whole database. Games are independent, so processes can each read and check some."""
 
 import asyncio
-import gc
 import multiprocessing
 import os
 import signal
@@ -20,14 +19,13 @@ from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
 from highcard.store.reading import Span
 from highcard.store.store import Store
+from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.records.source import Witness
 
 # A process takes about as long to start as this many games take to audit.
 _GAMES_WORTH_A_PROCESS: Final = 500
 _MOST_PROCESSES: Final = 8
 _SPANS_A_TASK: Final = 4
-# More than a page of rows holds, or the collector walks each page many times and frees nothing.
-_OBJECTS_BETWEEN_COLLECTIONS: Final = 50_000
 
 
 async def sweep(
@@ -37,7 +35,7 @@ async def sweep(
     worthwhile = await store.count() // _GAMES_WORTH_A_PROCESS
     jobs = jobs or min(worthwhile, _usable_cpus(), _MOST_PROCESSES)
     if jobs <= 1:
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        collect_rarely()
         async for span in store.spans():
             for report in await _audit_span(store, span, witness):
                 yield report
@@ -101,7 +99,7 @@ def _workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
 
 
 def _prepare_worker() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

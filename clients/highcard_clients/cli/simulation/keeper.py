@@ -19,18 +19,20 @@ from msgspec import msgpack
 from highcard.errors import HighcardError
 from highcard.store.keyfile import load_signer
 from highcard.store.opening import open_store
+from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.simulation.storing import Batch, Failure, Opening
 from highcard_clients.cli.simulation.tally import Tally
 
 # A server that waits to write tries again every millisecond, and has to find the door open.
 _PAUSE_SECONDS: Final = 0.002
 # Lets the playing go on through a checkpoint or a slow sync.
-_BATCHES_AHEAD: Final = 8
+_BATCHES_AHEAD: Final = 4
 
 
 async def _keep(opening: Opening, batches: Queue[Batch | None], tally: Tally) -> None:
     async with open_store(opening.db, write=True) as store:
         _answer(await store.key_warning(load_signer(opening.key_file)))
+        collect_rarely()
         while batch := batches.get():
             if lost := await store.append([game for game, _ in batch]):
                 raise HighcardError(f"the database refused game {min(lost)}")

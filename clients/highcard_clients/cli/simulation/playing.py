@@ -16,6 +16,7 @@ from highcard.rules.names import MAX_NAME_LENGTH
 from highcard.rules.seating import MAX_STRATEGY_LENGTH
 from highcard.store.keyfile import load_signer
 from highcard.store.offline import Bot, GameAbandoned, play_game
+from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import inert, note, result
 from highcard_clients.cli.simulation.report import json_report, text_report
 from highcard_clients.cli.simulation.storing import Opening, Storage
@@ -57,6 +58,7 @@ def _play_into(storage: Storage, games: Iterator[Log], total: int) -> bool:
 
     if warning := storage.wait_until_open():
         note(f"warning: {warning}")
+    collect_rarely()
     try:
         with progress_bar("Playing", total) as bar, redirect_stdout(sys.stderr):
             for log in games:

@@ -18,8 +18,8 @@ from highcard_clients.cli.simulation.tally import Tally
 # Each game with its scores, which an aborted game does not have. One batch is one transaction.
 Batch = list[tuple[StoredGame, tuple[int, ...] | None]]
 
-# Enough to spread the cost of a sync thin, and few enough that a server waits only briefly.
-_BATCH_EVENTS: Final = 4000
+# Enough to spread the cost of a sync thin, and few enough that a server waits about 0.1 s.
+_BATCH_EVENTS: Final = 12_000
 _BATCH_SECONDS: Final = 0.5
 
 

@@ -77,8 +77,7 @@ def decide_again(events: list[e.Event], dealer: Dealer) -> Game:
             end = position + len(due)
             if due != events[position:end]:
                 raise Broken(_first_wrong(due, events, position))
-            for event in due:
-                evolve(game, event)
+            evolve(game, *due)
             position = end
     except Refusal as refusal:
         name, message = _WRONG[type(events[position])]

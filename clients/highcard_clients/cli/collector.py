@@ -1,0 +1,13 @@
+"""Python's garbage collector, for the commands that work long and hard."""
+
+import gc
+from typing import Final
+
+# More than a page of rows holds, or the collector walks each page many times and frees nothing.
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 50_000
+
+
+def collect_rarely() -> None:
+    """Call this once everything is loaded: none of that is garbage, so it is never walked again."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 20, 50)
