@@ -1,6 +1,7 @@
 """The state of a game. Only `evolve` changes it."""
 
-from typing import Literal
+from operator import attrgetter
+from typing import Final, Literal
 
 from msgspec import Struct
 
@@ -11,6 +12,8 @@ from highcard.rules.events import CardPlayed, Ending, GameCreated, PlayerJoined
 from highcard.rules.seat_view import SeatView, Turn
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
+
+_score_of: Final = attrgetter("score")
 
 
 class Game(Struct):
@@ -46,7 +49,7 @@ class Game(Struct):
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return tuple([player.score for player in self.players])
+        return tuple(map(_score_of, self.players))
 
     def is_bot(self, seat: int) -> bool:
         return seat >= self.created.seats - self.created.bots

@@ -28,11 +28,16 @@ class GameAbandoned(HighcardError):
 
 
 def play_game(
-    settings: Settings, bots: Sequence[Bot], signer: Signer, luck: Callable[[], float]
+    settings: Settings,
+    bots: Sequence[Bot],
+    signer: Signer,
+    luck: Callable[[], float],
+    game_id: str | None = None,
 ) -> Log:
     at = timestamp()
-    scribe = Scribe.create(new_game_id(), settings, at, new_dealer())
-    game, game_id = scribe.game, scribe.game.id
+    game_id = game_id or new_game_id()
+    scribe = Scribe.create(game_id, settings, at, new_dealer())
+    game = scribe.game
     for bot in bots:
         scribe.run(Join(bot.name, bot.strategy_name), at)
     seats = [(seat, bot.strategy_name, bot.strategy) for seat, bot in enumerate(bots)]

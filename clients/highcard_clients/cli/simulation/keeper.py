@@ -1,7 +1,7 @@
 """The process that stores a simulation's games.
 
 Apart from the playing, it has a core of its own, and neither a slow strategy nor Ctrl-C can
-catch it with a transaction open. It reads pickles from its parent, and answers with two.
+catch it with a transaction open. It reads pickles from its parent, and answers with one.
 """
 
 import asyncio
@@ -18,20 +18,24 @@ from msgspec import msgpack
 
 from highcard.errors import HighcardError
 from highcard.store.keyfile import load_signer
-from highcard.store.opening import open_store
 from highcard_clients.cli.collector import collect_rarely
+from highcard_clients.cli.output import note
 from highcard_clients.cli.simulation.storing import Batch, Failure, Opening
 from highcard_clients.cli.simulation.tally import Tally
 
 # A server that waits to write tries again every millisecond, and has to find the door open.
 _PAUSE_SECONDS: Final = 0.002
-# Lets the playing go on through a checkpoint or a slow sync.
-_BATCHES_AHEAD: Final = 4
+# Lets the playing go on through the start-up, a checkpoint or a slow sync.
+_BATCHES_AHEAD: Final = 8
 
 
 async def _keep(opening: Opening, batches: Queue[Batch | None], tally: Tally) -> None:
+    # Imported here, so that the playing need not wait for SQLAlchemy to load.
+    from highcard.store.opening import open_store
+
     async with open_store(opening.db, write=True) as store:
-        _answer(await store.key_warning(load_signer(opening.key_file)))
+        if warning := await store.key_warning(load_signer(opening.key_file)):
+            note(f"warning: {warning}")
         collect_rarely()
         while batch := batches.get():
             if lost := await store.append([game for game, _ in batch]):

@@ -14,6 +14,7 @@ from highcard.record.signing import Signer
 from highcard.rules.commands import Settings
 from highcard.rules.names import MAX_NAME_LENGTH
 from highcard.rules.seating import MAX_STRATEGY_LENGTH
+from highcard.store.fresh import new_game_ids
 from highcard.store.keyfile import load_signer
 from highcard.store.offline import Bot, GameAbandoned, play_game
 from highcard_clients.cli.collector import collect_rarely
@@ -56,8 +57,6 @@ def _play_into(storage: Storage, games: Iterator[Log], total: int) -> bool:
     # Imported here, while the keeper starts up.
     from highcard_clients.cli.progress import progress_bar
 
-    if warning := storage.wait_until_open():
-        note(f"warning: {warning}")
     collect_rarely()
     try:
         with progress_bar("Playing", total) as bar, redirect_stdout(sys.stderr):
@@ -80,10 +79,10 @@ def _games(plan: Plan, bots: list[Bot], signer: Signer) -> Iterator[Log]:
     # Seeds run on from a scattered start: none repeats, and --seed 2 is not --seed 1 shifted.
     start = int.from_bytes(mix("highcard simulate v1", str(plan.seed)))
     luck = random.Random(start if plan.seed else None).random
-    for number in range(plan.games):
+    for number, game_id in enumerate(new_game_ids(plan.games)):
         seed = (start + number) % MAX_SEED + 1 if plan.seed else None
         settings = Settings(seats=len(bots), bots=len(bots), packs=plan.packs, seed=seed)
-        yield play_game(settings, bots, signer, luck)
+        yield play_game(settings, bots, signer, luck, game_id)
 
 
 def _bot(spec: str) -> Bot:

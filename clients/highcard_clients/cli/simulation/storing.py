@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Final, NamedTuple, Self
+from typing import Final, NamedTuple, Self
 
 from msgspec import msgpack
 
@@ -70,11 +70,6 @@ class Storage:
         self._answers.close()
         self._keeper.wait()
 
-    def wait_until_open(self) -> str | None:
-        """Return the store's warning about the key, if it has one."""
-        warning: str | None = self._receive()
-        return warning
-
     def add(self, log: Log) -> None:
         game = log.game
         self._batch.append((StoredGame.of(log), game.scores if game.status == "finished" else None))
@@ -87,8 +82,7 @@ class Storage:
         if self._batch and self._can_send:
             self._flush()
         self._hang_up()
-        tally: Tally = self._receive()
-        return tally
+        return self._receive()
 
     def _flush(self) -> None:
         batch, self._batch, self._events = self._batch, [], 0
@@ -109,9 +103,9 @@ class Storage:
             raise
         self._can_send = True
 
-    def _receive(self) -> Any:
+    def _receive(self) -> Tally:
         try:
-            answer = pickle.load(self._answers)
+            answer: Tally | Failure = pickle.load(self._answers)
         except EOFError:
             raise HighcardError(
                 f"the process that stores the games ended with status {self._keeper.wait()}"
