@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 from highcard.errors import BadInput
 from highcard.rules.strategies import highest
 from highcard_clients.cli.main import app
-from highcard_clients.cli.tables.new_table import NewTable
 from highcard_clients.cli.tables.venue import venue
+from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Unreachable, address
 from tests.support.clients import play_turns
 from tests.support.programs import highcard

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from highcard.rules.names import is_inert
+from highcard.record.wording import inert
 
 
 def result(text: str) -> None:
@@ -19,8 +19,3 @@ def result(text: str) -> None:
 
 def note(message: str) -> None:
     print(inert(message), file=sys.stderr, flush=True)
-
-
-def inert(text: str) -> str:
-    """Spell out whatever could steer a terminal, other than a line end."""
-    return "".join(char if char == "\n" or is_inert(char) else ascii(char)[1:-1] for char in text)

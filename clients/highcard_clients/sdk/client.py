@@ -12,8 +12,9 @@ from typing import Self, TypeVar
 import msgspec
 
 from highcard.cards.shuffles import ShuffleName
-from highcard.errors import BadInput, HighcardError, Refusal, UnknownGame
+from highcard.errors import HighcardError, Refusal
 from highcard.live import protocol as p
+from highcard.record.finding import the_one_meant
 from highcard.record.scribe import is_game_id
 from highcard.record.summary import ListOrder, StatusFilter, Summary
 from highcard_clients.sdk import tickets
@@ -84,18 +85,11 @@ class Client:
             return await self.get(game)
         if game == "last":
             found = (await self.games(order=last, limit=1)).games
-            if not found:
-                raise BadInput(f"{self.address} lists no {'ended ' * (last == 'ended')}game")
         elif re.fullmatch("[a-z2-7]{1,15}", game):
             found = (await self.games(prefix=game, limit=5)).games
         else:
             found = []
-        if not found:
-            raise UnknownGame(game)
-        if len(found) > 1:
-            ids = ", ".join(summary.id for summary in found)
-            raise BadInput(f"{game!r} starts more than one game's id, among them {ids}")
-        return await self.get(found[0].id)
+        return await self.get(the_one_meant(game, found, str(self.address)))
 
     async def games(
         self,

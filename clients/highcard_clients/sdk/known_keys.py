@@ -4,13 +4,9 @@ from typing import Final
 
 from highcard.errors import HighcardError
 from highcard_clients.sdk.address import Address
-from highcard_clients.sdk.private_files import editing, read
+from highcard_clients.sdk.private_files import editing
 
 _FILE: Final = "known-keys.json"
-
-
-def known_key(address: Address) -> str | None:
-    return read(_FILE, dict[str, str]).get(address.http_url)
 
 
 def remember_key(address: Address, key: str) -> str | None:

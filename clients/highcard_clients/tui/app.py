@@ -11,9 +11,9 @@ from textual.screen import Screen
 from textual.worker import Worker
 
 from highcard.errors import HighcardError, Refusal
+from highcard.record.wording import inert
 from highcard.rules.events import Event
-from highcard_clients.cli.output import inert
-from highcard_clients.cli.tables.new_table import NewTable
+from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Client, Seat, Table
 from highcard_clients.tui.lobby_screen import LobbyScreen
 from highcard_clients.tui.palette import THEME

@@ -11,8 +11,8 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import Footer, Input, Static
 
 from highcard.errors import Refusal
+from highcard.record.wording import inert
 from highcard.rules.names import checked_name
-from highcard_clients.cli.output import inert
 from highcard_clients.tui import palette as ink
 
 _RULES: Final = (

@@ -4,7 +4,7 @@ from typing import Final
 
 from rich.text import Text
 
-from highcard_clients.cli.tables.phrases import name_of
+from highcard_clients.phrases import name_of
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import (
     CARD_HEIGHT,

@@ -11,8 +11,8 @@ from textual.widgets import DataTable, Footer, Static
 
 from highcard.errors import HighcardError
 from highcard.record.summary import Summary
-from highcard_clients.cli.tables.new_table import NewTable
-from highcard_clients.cli.tables.phrases import players_of, progress_of
+from highcard_clients.new_table import NewTable
+from highcard_clients.phrases import players_of, progress_of
 from highcard_clients.sdk import tickets
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.dialogs import Help, NameForm

@@ -14,7 +14,7 @@ from highcard.record.transcript import transcript
 from highcard.rules import events as e
 from highcard.rules.evolve import evolve, rebuild
 from highcard.rules.state import Game
-from highcard_clients.cli.tables.phrases import outcome, provenance
+from highcard_clients.phrases import outcome, provenance
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.dialogs import Help, TranscriptScreen
 from highcard_clients.tui.scene import Scene

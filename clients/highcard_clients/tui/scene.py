@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from highcard.rules.state import Game
-from highcard_clients.cli.tables.phrases import name_of
+from highcard_clients.phrases import name_of
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import CARD_WIDTH, Block, beside, card_block, centred, chip, fit
 

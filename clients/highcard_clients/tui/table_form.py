@@ -12,7 +12,7 @@ from textual.widgets import Button, Input, Label, Static
 
 from highcard.errors import BadInput
 from highcard.rules.strategies import STRATEGIES
-from highcard_clients.cli.tables.new_table import DEFAULT_CLOCK, NewTable
+from highcard_clients.new_table import DEFAULT_CLOCK, NewTable
 
 # Each field's label, first value, least and most.
 _NUMBERS: Final = {

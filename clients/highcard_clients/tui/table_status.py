@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from highcard_clients.cli.tables.phrases import name_of, outcome, waiting_for
+from highcard_clients.phrases import name_of, outcome, waiting_for
 from highcard_clients.sdk import Seat, Table
 from highcard_clients.tui import palette as ink
 

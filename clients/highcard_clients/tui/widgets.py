@@ -5,8 +5,8 @@ from textual.events import Click
 from textual.message import Message
 from textual.widget import Widget
 
+from highcard.record.wording import counted
 from highcard.rules.state import Game
-from highcard_clients.cli.tables.phrases import counted
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import centred, fit
 from highcard_clients.tui.layouts import lay_out

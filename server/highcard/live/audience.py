@@ -1,11 +1,11 @@
 """Everyone on this server who follows one table, and the pushes that they get."""
 
-import asyncio
 import time
 import weakref
 from collections.abc import Iterable
 from typing import Final, Protocol
 
+from highcard.live.alarm import Alarm
 from highcard.live.frames import events_frame, frame
 from highcard.live.outbox import Outbox
 from highcard.live.protocol import UnseatedPush
@@ -47,7 +47,7 @@ class Audience:
         self._stage: Stage = weakref.proxy(stage)
         self._turn_shown_at = 0.0
         self._spectators_owed_status = False
-        self._sharing: asyncio.TimerHandle | None = None
+        self._sharing = Alarm()
 
     def __len__(self) -> int:
         return len(self.seated) + len(self.spectators)
@@ -107,14 +107,12 @@ class Audience:
         if new_turn and time.monotonic() - self._turn_shown_at >= _SHARING_SECONDS:
             self._turn_shown_at = time.monotonic()
             self.flush()
-        elif not self._sharing:
-            self._sharing = asyncio.get_running_loop().call_later(_SHARING_SECONDS, self.flush)
+        else:
+            self._sharing.ring_by(time.monotonic() + _SHARING_SECONDS, self.flush)
 
     def flush(self) -> None:
         """Send spectators the events that were waiting to share a push."""
-        if self._sharing:
-            self._sharing.cancel()
-            self._sharing = None
+        self._sharing.cancel()
         status = self._stage.status() if self._spectators_owed_status else b""
         self._spectators_owed_status = False
         self._push(self.spectators, None, status)

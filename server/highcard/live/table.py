@@ -1,12 +1,12 @@
 """A game that is live in this server: what is stored of it, its clock, and who is at it."""
 
-import asyncio
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Final
 
 from highcard.errors import CorruptGame
 from highcard.live.addresses import Address
+from highcard.live.alarm import Alarm
 from highcard.live.audience import Audience
 from highcard.live.frames import frame
 from highcard.live.limits import Limits
@@ -54,16 +54,14 @@ class Table:
         self.holds = 0
         # Whether the store may hold events that this table has not seen.
         self.behind = False
-        self.alarm: asyncio.TimerHandle | None = None
-        self.alarm_due = 0.0
+        self.alarm = Alarm()
         self.here = Presence(since=time.time())
         self.elsewhere: dict[str, Presence] = {}
         self._signer = signer
         self._on_change = on_change
         self._has_news = self._has_turned = False
         self._last_receipt: Receipt | None = None
-        self._announcing: asyncio.TimerHandle | None = None
-        self._announce_by = 0.0
+        self._announcing = Alarm()
 
     def advanced(self, seq_before: int) -> None:
         """Take note of the events that the log has gained."""
@@ -127,17 +125,12 @@ class Table:
 
     def changed(self, *, only_the_crowd: bool = False) -> None:
         """Note that the `table` push is out of date."""
-        delay = _CROWD_SECONDS if only_the_crowd else _SOON
-        by = time.monotonic() + delay
-        if self.audience and not (self._announcing and self._announce_by <= by):
-            if self._announcing:
-                self._announcing.cancel()
-            self._announce_by = by
-            self._announcing = asyncio.get_running_loop().call_later(delay, self._announce)
+        if self.audience:
+            delay = _CROWD_SECONDS if only_the_crowd else _SOON
+            self._announcing.ring_by(time.monotonic() + delay, self._announce)
         self._on_change(self)
 
     def _announce(self) -> None:
-        self._announcing = None
         self.audience.announce(self.status())
 
     def status(self) -> bytes:

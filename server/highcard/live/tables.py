@@ -169,9 +169,7 @@ class Tables:
 
     def _retire(self, table: Table) -> None:
         self.unfinished.discard(table)
-        if table.alarm:
-            table.alarm.cancel()
-            table.alarm = None
+        table.alarm.cancel()
         if table.creator:
             table.creator.tables -= 1
             table.creator = None

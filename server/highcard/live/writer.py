@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from time import monotonic
 from typing import Any, Final, Protocol, TypeVar
@@ -246,20 +247,7 @@ class Writer:
         order.settle(outcome)
 
     def _set_alarm(self, table: Table, not_before: float = 0) -> None:
-        if not self._peers.runs(table):
-            return
-        due = max(not_before, table.clock.next_duty(table.log.game).due)
-        # An alarm that rings early only sets itself again, which is cheaper than one a turn.
-        if due == math.inf or (table.alarm and table.alarm_due <= due):
-            return
-        if table.alarm:
-            table.alarm.cancel()
-        table.alarm_due = due
-        # Timers count whole milliseconds, and may round down.
-        delay = due - monotonic()
-        loop = asyncio.get_running_loop()
-        table.alarm = loop.call_later(delay + 0.001 if delay > 0 else 0, self._ring, table)
-
-    def _ring(self, table: Table) -> None:
-        table.alarm = None
-        self.wake(table)
+        if self._peers.runs(table):
+            # An alarm that rings early only sets itself again, which is cheaper than one a turn.
+            due = max(not_before, table.clock.next_duty(table.log.game).due)
+            table.alarm.ring_by(due, partial(self.wake, table))

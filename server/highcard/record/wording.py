@@ -12,3 +12,8 @@ def one_line(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if is_inert(char) else ascii(char)[1:-1] for char in text)
+
+
+def inert(text: str) -> str:
+    """The same, but keeping the line ends."""
+    return "\n".join(map(one_line, text.split("\n")))

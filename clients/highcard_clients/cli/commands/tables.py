@@ -84,7 +84,7 @@ def play(
     import asyncio
 
     from highcard_clients.cli.tables import playing
-    from highcard_clients.cli.tables.new_table import NewTable
+    from highcard_clients.new_table import NewTable
 
     new = NewTable.of(bots or [], seats, packs or 1, clock, unlisted) if is_new else None
     asyncio.run(playing.play(game, new, name, None if db else server_of(server), db, plain=plain))

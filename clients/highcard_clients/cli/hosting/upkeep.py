@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from highcard.errors import BadInput, HighcardError
+from highcard.record.wording import counted
 from highcard.store import upkeep
 from highcard.store.opening import open_store
 from highcard.store.schema import REVISION
@@ -20,7 +21,7 @@ async def backup(db: str | None, path: Path) -> None:
     async with open_store(db) as store:
         problems = await upkeep.back_up(store, path)
     async with open_store(path) as copy:
-        result(f"Backed up {_games(await copy.count())} to {path}.\n")
+        result(f"Backed up {counted(await copy.count(), 'game')} to {path}.\n")
     note("The signing key is not in the database; back it up too.")
     _fail_on(problems)
 
@@ -28,7 +29,7 @@ async def backup(db: str | None, path: Path) -> None:
 async def rebuild(db: str | None) -> None:
     async with open_store(db, rebuilding=True) as store:
         done = await _follow("Rebuilding", None, upkeep.rebuild(store))
-    result(f"Rebuilt the derived tables of {_games(done.written)}.\n")
+    result(f"Rebuilt the derived tables of {counted(done.written, 'game')}.\n")
     _fail_on(done.problems)
 
 
@@ -38,7 +39,9 @@ async def copy(source_db: str, target_db: str) -> None:
             raise BadInput("the source and the target are the same database")
         done = await _follow("Copying", await source.count(), upkeep.copy(source, target))
     there = done.seen - done.written - len(done.problems)
-    result(f"Copied {_games(done.written)} to {target.database.name}; it already had {there}.\n")
+    result(
+        f"Copied {counted(done.written, 'game')} to {target.database.name}; it already had {there}.\n"
+    )
     _fail_on(done.problems)
 
 
@@ -56,8 +59,4 @@ def _fail_on(problems: list[str]) -> None:
     for problem in problems:
         note(problem)
     if problems:
-        raise HighcardError(f"{_games(len(problems))} had to be left out")
-
-
-def _games(count: int) -> str:
-    return f"{count:,} game{'' if count == 1 else 's'}"
+        raise HighcardError(f"{counted(len(problems), 'game')} had to be left out")

@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncGenerator
 
-from highcard.errors import BadInput, CorruptGame, UnknownGame
+from highcard.errors import CorruptGame
 from highcard.record.audit import Report
+from highcard.record.finding import the_one_meant
 from highcard.record.scribe import is_game_id
 from highcard.record.summary import StatusFilter, Summary
 from highcard.store.auditing import audit_stored
@@ -22,18 +23,9 @@ class InDatabase:
         wanted = game.strip().lower()
         if is_game_id(wanted):
             return wanted
-        if wanted == "last":
-            found = (await self._store.games(GameQuery(order="ended", limit=1))).games
-            if not found:
-                raise BadInput(f"{self._store.database.name} lists no ended game")
-        else:
-            found = (await self._store.games(GameQuery(prefix=wanted, limit=5))).games
-        if not (found and wanted):
-            raise UnknownGame(game)
-        if len(found) > 1:
-            ids = ", ".join(summary.id for summary in found)
-            raise BadInput(f"{game!r} starts more than one game's id, among them {ids}")
-        return found[0].id
+        last, starting = GameQuery(order="ended", limit=1), GameQuery(prefix=wanted, limit=5)
+        page = await self._store.games(last if wanted == "last" else starting)
+        return the_one_meant(wanted, page.games, self._store.database.name)
 
     async def page(
         self, status: StatusFilter | None, player: str | None, limit: int, cursor: str | None

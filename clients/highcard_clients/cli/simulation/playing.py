@@ -11,6 +11,7 @@ from highcard.cards.shuffles import MAX_SEED, mix
 from highcard.errors import HighcardError
 from highcard.record.log import Log
 from highcard.record.signing import Signer
+from highcard.record.wording import inert
 from highcard.rules.commands import Settings
 from highcard.rules.names import MAX_NAME_LENGTH
 from highcard.rules.seating import MAX_STRATEGY_LENGTH
@@ -18,7 +19,7 @@ from highcard.store.fresh import new_game_ids
 from highcard.store.keyfile import load_signer
 from highcard.store.offline import Bot, GameAbandoned, play_game
 from highcard_clients.cli.collector import collect_rarely
-from highcard_clients.cli.output import inert, note, result
+from highcard_clients.cli.output import note, result
 from highcard_clients.cli.simulation.report import json_report, text_report
 from highcard_clients.cli.simulation.storing import Opening, Storage
 from highcard_clients.cli.strategy_loading import load_strategy

@@ -1,9 +1,10 @@
 """A table line by line: its transcript as a result, and what goes on around it as notes."""
 
 from highcard.record.transcript import Transcriber
+from highcard.record.wording import counted, inert
 from highcard.rules import events as e
-from highcard_clients.cli.output import inert, note, result
-from highcard_clients.cli.tables.phrases import counted, name_of, waiting_for
+from highcard_clients.cli.output import note, result
+from highcard_clients.phrases import name_of, waiting_for
 from highcard_clients.sdk import Seat, Table
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from highcard.record.summary import Summary
-from highcard_clients.cli.output import inert, note, result
+from highcard.record.wording import inert
+from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.keyboard import Keyboard
-from highcard_clients.cli.tables.phrases import players_of, progress_of
+from highcard_clients.phrases import players_of, progress_of
 from highcard_clients.sdk import Client
 
 

@@ -3,8 +3,8 @@
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.keyboard import Keyboard, has_screen
 from highcard_clients.cli.tables.narration import Narrator
-from highcard_clients.cli.tables.phrases import provenance
 from highcard_clients.cli.tables.plain_lobby import choose_table, list_tables
+from highcard_clients.phrases import provenance
 from highcard_clients.sdk import Client, Table
 from highcard_clients.sdk.address import locate
 

@@ -1,13 +1,9 @@
 """Words that the plain commands and the full-screen app share. None of them steers a terminal."""
 
 from highcard.record.summary import Summary
+from highcard.record.wording import counted, inert
 from highcard.rules.events import GameAborted
 from highcard.rules.state import Game
-from highcard_clients.cli.output import inert
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def name_of(game: Game, seat: int) -> str:
