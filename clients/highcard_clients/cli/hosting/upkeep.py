@@ -39,9 +39,8 @@ async def copy(source_db: str, target_db: str) -> None:
             raise BadInput("the source and the target are the same database")
         done = await _follow("Copying", await source.count(), upkeep.copy(source, target))
     there = done.seen - done.written - len(done.problems)
-    result(
-        f"Copied {counted(done.written, 'game')} to {target.database.name}; it already had {there}.\n"
-    )
+    copied = counted(done.written, "game")
+    result(f"Copied {copied} to {target.database.name}; it already had {there}.\n")
     _fail_on(done.problems)
 
 
