@@ -47,7 +47,11 @@ class _Connection(sqlite3.Connection):
         super().__init__(*args, **kwargs)
         # One row of broken text must not fail the query for every other game.
         self.text_factory = partial(str, encoding="utf-8", errors="replace")
-        self.execute("PRAGMA cache_size = -16384")
+        try:
+            self.execute("PRAGMA cache_size = -16384")
+        except sqlite3.Error:
+            self.close()
+            raise
 
 
 _OPTIONS: Final[dict[str, Any]] = {
