@@ -120,6 +120,7 @@ async def test_one_corrupt_game_is_reported_to_its_own_clients_only(db, wire, da
         ada = await wire(server)
         error = await ada.refused("join", game=corrupt, name="Ada", token=token_of("Ada"))
         assert (error["code"], corrupt in error["message"]) == ("corrupt_game", True)
+        assert [game["id"] for game in (await ada.ok("lobby"))["games"]] == [sound]
         await ada.join(sound, "Ada")
         await ada.play_on(sound, 0)
         assert await health(server) == 200

@@ -119,4 +119,5 @@ async def test_an_unlisted_table_is_reached_only_by_its_whole_id(seated, server,
     for query in ({}, {"player": "Ada"}, {"prefix": game}, {"status": "waiting"}):
         assert (await stranger.ok("list", **query))["games"] == []
     assert (await stranger.ok("lobby"))["games"] == []
+    assert "16" in (await stranger.refused("create", unlisted=True, request="1"))["message"]
     assert (await stranger.ok("get", game=game))["table"]["unlisted"]

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -10,6 +11,8 @@ from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
 from tests.support.programs import highcard
 from tests.support.stores import assert_audits_clean, everything_in, execute, finished_game
+
+PAGE = 4096
 
 
 async def fill(db, count):
@@ -106,3 +109,23 @@ async def test_a_copy_never_touches_a_different_game_with_the_same_id(db, tmp_pa
     (step,) = await copy(db, tmp_path / "other.db")
     assert step.problems == [f"the target holds a different game {game_id}"]
     assert [game.raw for game in await everything_in(tmp_path / "other.db")] == [other]
+
+
+@pytest.mark.parametrize("place", [0, 30, 63, 69])
+async def test_a_damaged_page_costs_an_audit_and_a_copy_only_the_games_on_it(db, tmp_path, place):
+    await fill(db, 70)
+    games = await everything_in(db)
+    data = bytearray(db.read_bytes())
+    harmed = games[place].raw
+    # The page of a game's first event; any stale copy of that event goes too.
+    for found in re.finditer(re.escape(harmed.rows[0][1]), bytes(data)):
+        start = found.start() // PAGE * PAGE
+        data[start : start + PAGE] = bytes(PAGE)
+    db.write_bytes(data)
+    steps = await copy(db, tmp_path / "saved.db")
+    saved = await everything_in(tmp_path / "saved.db")
+    problems = [problem for step in steps for problem in step.problems]
+    assert harmed.game_id in "".join(problems)
+    assert len(saved) == 70 - len(problems) > 50
+    assert all(game in games for game in saved)
+    assert harmed.game_id in highcard("audit", "--all", "--db", db, status=1).stdout

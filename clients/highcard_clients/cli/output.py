@@ -3,11 +3,14 @@
 import os
 import sys
 
+from highcard.errors import HighcardError
 from highcard.record.wording import inert
 
 
 def result(text: str) -> None:
     """Write text exactly as it is, at once. If the reader has gone, stop quietly."""
+    if sys.stdout is None:
+        raise HighcardError("standard output is closed")
     try:
         sys.stdout.write(text)
         sys.stdout.flush()

@@ -144,7 +144,10 @@ class Table:
         feed = self._incoming
         after = len(feed.lines)
         if await self._subscribe(channel, after) < after or feed.game is None:
-            raise HighcardError(f"the server has lost events of game {self.id} that it had sent")
+            raise HighcardError(
+                f"the server has lost events of game {self.id} that it had sent, as after a "
+                "restore from a backup; watch or join again to go on from what it has"
+            )
         self._channel, self._shown, self._is_behind = channel, feed, False
         self._changed.fire()
         if self.revealed and not self._concluded:

@@ -28,7 +28,9 @@ class Lobby:
         return GamePage([self._with_progress(game) for game in page.games], page.cursor)
 
     async def first_page(self) -> GamePage:
-        return await self.page(GameQuery(status="unfinished"))
+        games, cursor = await self.page(GameQuery(status="unfinished"))
+        # A damaged game can never end, and nobody can open it.
+        return GamePage([game for game in games if game.id not in self._tables.damaged], cursor)
 
     def follow(self, outbox: Outbox, shown: GamePage) -> None:
         if outbox.is_open:

@@ -2,7 +2,7 @@
 
 from functools import partial
 from math import ceil
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,6 +21,8 @@ from highcard.rules.commands import Join, Settings
 from highcard.rules.decide import settings_of
 from highcard.rules.strategies import STRATEGIES
 from highcard.store.listing import GameQuery
+
+_UNGUESSABLE: Final = 16
 
 
 class Operations(NamedTuple):
@@ -70,6 +72,11 @@ class Operations(NamedTuple):
             if bot.strategy not in STRATEGIES:
                 known = ", ".join(STRATEGIES)
                 raise Refusal("bad_request", f"the strategies are {known}, not {bot.strategy!r}")
+        if request.unlisted and request.request and len(request.request) < _UNGUESSABLE:
+            what = f"at least {_UNGUESSABLE} random characters"
+            raise Refusal(
+                "bad_request", f"an unlisted table's `request` leads to it, so send {what}"
+            )
         settings = Settings(
             seats=request.seats,
             packs=request.packs,

@@ -40,7 +40,7 @@ class Tables:
         self._metrics = metrics
         self._peers = peers
         self._being_created = 0
-        self._damaged: set[str] = set()
+        self.damaged: set[str] = set()
 
     @asynccontextmanager
     async def holding(self, game_id: str) -> AsyncIterator[Table]:
@@ -89,7 +89,7 @@ class Tables:
 
     async def adopt(self, game_ids: Iterable[str]) -> None:
         """Take up unfinished games from the store."""
-        wanted = list(set(game_ids) - self.by_id.keys() - self._damaged)
+        wanted = list(set(game_ids) - self.by_id.keys() - self.damaged)
         for start in range(0, len(wanted), _ADOPTED_AT_ONCE):
             games = await self._store.fetch(wanted[start : start + _ADOPTED_AT_ONCE])
             for game in games.values():
@@ -161,6 +161,7 @@ class Tables:
             return self.by_id[log.game.id]
         table = Table(log, secrets, self._signer, self._limits, self._peers.changed)
         self.by_id[table.id] = table
+        self.damaged.discard(table.id)
         if not log.game.ending:
             self.unfinished.add(table)
             self._peers.opened(table, created=created)
@@ -181,8 +182,8 @@ class Tables:
             self._peers.changed(table)
 
     def _report_damage(self, game_id: str, refusal: Refusal) -> None:
-        if game_id not in self._damaged:
-            self._damaged.add(game_id)
+        if game_id not in self.damaged:
+            self.damaged.add(game_id)
             log_event("corrupt_game", logging.ERROR, game=game_id, cause=refusal.message)
 
 

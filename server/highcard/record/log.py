@@ -40,6 +40,8 @@ class Log(Struct):
             game = rebuild([entry.event for entry in entries])
         except _NONSENSE:
             raise CorruptGame(raw.game_id, "its events do not make a game") from None
+        if raw.seal and not game.ending:
+            raise CorruptGame(raw.game_id, "it is cut short")
         return cls(game, entries, raw.seal, raw.imported)
 
     def extend(self, rows: Sequence[Row]) -> None:

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any, Final, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, func, select, text
+from sqlalchemy import ColumnElement, Connection, Select, Table, and_, func, select, text
+from sqlalchemy.exc import DatabaseError
 
 from highcard.record.chain import Row
 from highcard.record.log import RawLog
@@ -44,7 +46,11 @@ class Span(NamedTuple):
 
 
 def next_span(connection: Connection, after: str) -> Span:
-    return Span(after, connection.scalar(_SPAN_END, {"after": after}))
+    with _unless_malformed():
+        return Span(after, connection.scalar(_SPAN_END, {"after": after}))
+    listed = schema.games.c.game
+    later = select(listed).where(listed > after).order_by(listed)
+    return Span(after, connection.scalar(later.offset(_GAMES_A_PAGE - 1).limit(1)))
 
 
 def read_games(
@@ -93,12 +99,40 @@ def _read_events(
     connection: Connection, database: Database, wanted: Selection
 ) -> Iterator[tuple[str, list[Row]]]:
     events = schema.events.c
-    # Counting first spares a copy of the game's id in every row.
-    counting = select(events.game, func.count()).group_by(events.game).order_by(events.game)
-    sizes = connection.execute(counting.where(wanted(events.game))).all()
     query = select(events.seq, database.as_bytes(events.body), database.as_bytes(events.hash))
+    # Counting first spares a copy of the game's id in every row, and meets any damaged page.
+    counting = select(events.game, func.count()).group_by(events.game).order_by(events.game)
+    sizes = None
+    with _unless_malformed():
+        sizes = connection.execute(counting.where(wanted(events.game))).all()
+    if sizes is None:
+        yield from _salvage(connection, query, wanted)
+        return
     query = query.where(wanted(events.game)).order_by(events.game, events.seq)
     with connection.execute(query) as result:
         for game_id, size in sizes:
             # The driver's own rows: wrapping each one would cost a quarter of a scan.
             yield game_id, cast(list[Row], result.cursor.fetchmany(size))
+
+
+def _salvage(
+    connection: Connection, query: Select[int, bytes, bytes], wanted: Selection
+) -> Iterator[tuple[str, list[Row]]]:
+    """Read the games one by one, each as far as the damage lets it be read."""
+    events, listed = schema.events.c, schema.games.c.game
+    for game_id in connection.scalars(select(listed).where(wanted(listed)).order_by(listed)).all():
+        rows: list[Row] = []
+        with _unless_malformed():
+            log = connection.execute(query.where(events.game == game_id).order_by(events.seq))
+            rows.extend(row[:] for row in log)
+        yield game_id, rows
+
+
+@contextmanager
+def _unless_malformed() -> Iterator[None]:
+    """Give the block up if it meets a damaged page of a SQLite file."""
+    try:
+        yield
+    except DatabaseError as error:
+        if not getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
+            raise

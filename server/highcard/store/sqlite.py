@@ -105,6 +105,8 @@ class SqliteDatabase(Database):
         return reading()
 
     def claim_for_server(self) -> None:
+        if not os.access(self.path, os.W_OK):
+            raise HighcardError(f"{self.name} is read-only, and a server must write to it")
         if not lock_descriptor(self._lock_file("server"), blocking=False):
             raise AlreadyServed(
                 f"another server is running on {self.name}; "

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, delete
 
 from highcard.errors import BadInput, CorruptGame
-from highcard.record.chain import read_chain
 from highcard.record.log import Log
 from highcard.store import schema
 from highcard.store.database import Database
@@ -74,7 +73,7 @@ async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
             game_id, rows = game.raw.game_id, game.raw.rows
             held = present[game_id].raw.rows if game_id in present else ()
             try:
-                read_chain(game_id, rows)
+                Log.read(game.raw)
             except CorruptGame as damage:
                 problems.append(damage.message)
                 continue

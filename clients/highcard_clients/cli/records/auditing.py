@@ -72,26 +72,26 @@ def audit_all(place: Place, evidence: Evidence, jobs: int | None, *, as_json: bo
                 async for report in reports:
                     tally.add(report)
                     if as_json:
-                        with bar.aside():
+                        with bar.aside(), _even_if_unread():
                             _print_json(report)
                     elif not report.ok:
-                        with bar.aside():
+                        with bar.aside(), _even_if_unread():
                             result(failure_line(report))
                     bar.advance()
 
-    with _even_if_unread():
-        asyncio.run(audit_each())
-        if as_json:
-            note(tally.verdict())
-        else:
+    asyncio.run(audit_each())
+    if as_json:
+        note(tally.verdict())
+    else:
+        with _even_if_unread():
             result(tally.text())
-        if evidence.receipts and not tally.has_run("receipts"):
-            note(f"warning: {evidence.receipts} holds no receipts of these games")
+    if evidence.receipts and not tally.has_run("receipts"):
+        note(f"warning: {evidence.receipts} holds no receipts of these games")
     return not tally.failed
 
 
 def _even_if_unread() -> AbstractContextManager[None]:
-    """A closed pipe ends a command with success, which must not hide a failure that was found."""
+    """A closed pipe ends a command with success, but an audit must go on to its true verdict."""
     return suppress(SystemExit)
 
 

@@ -34,8 +34,8 @@ class InDatabase:
 
     async def view(self, game_id: str) -> View:
         log = await self._store.log(game_id)
-        if bool(log.seal) != bool(log.game.ending):
-            raise CorruptGame(game_id, "it is cut short" if log.seal else "its seal is missing")
+        if log.game.ending and not log.seal:
+            raise CorruptGame(game_id, "its seal is missing")
         signer = log.seal.key if log.seal and log.imported else None
         return View(game_id, log.events(), log.lines(), signer)
 
