@@ -28,3 +28,10 @@ async def test_an_unknown_strategy_takes_no_seat(url, client, start):
     game = await client.create()
     await start("bot", game, "--strategy", "clever", "--server", url).exits(2)
     assert (await client.get(game)).players == []
+
+
+async def test_last_is_the_newest_table_with_a_free_seat(url, client, start):
+    waiting = await client.create(bots=["highest"])
+    await client.create(bots=["highest", "lowest"], pace=60)
+    await start("bot", "last", "--strategy", "lowest", "--server", url).exits()
+    assert (await client.get(waiting)).status == "finished"

@@ -104,6 +104,12 @@ async def test_both_players_drop_and_return_and_agree_on_who_is_here(seated, ser
         await viewer.table(game, connected=[0, 1], watching=1)
 
 
+async def test_the_last_to_join_is_never_announced_as_missing(seated):
+    game, ada, _ = await seated("Ada", "Bob", clock=600)
+    await ada.table(game, connected=[0, 1], turn=1)
+    assert {len(push["connected"]) for push in ada.pushes("table", game) if push["turn"]} == {2}
+
+
 async def test_refusals_name_their_cause(seated, server, wire):
     game, ada = await seated("Ada", seats=2)
     bob = await wire(server)
@@ -165,3 +171,4 @@ async def test_both_players_who_ask_for_a_rematch_get_the_same_table(seated):
     await bob.table(game, rematch=rematch)
     assert (await bob.ok("rematch", game=game))["game"] == rematch != game
     assert (await bob.ok("get", game=rematch))["table"]["packs"] == 3
+    assert (await bob.ok("lobby"))["games"] == []

@@ -29,8 +29,7 @@ class Lobby:
 
     async def first_page(self) -> GamePage:
         games, cursor = await self.page(GameQuery(status="unfinished"))
-        # A damaged game can never end, and nobody can open it.
-        return GamePage([game for game in games if game.id not in self._tables.damaged], cursor)
+        return GamePage([game for game in games if self._is_on_offer(game)], cursor)
 
     def follow(self, outbox: Outbox, shown: GamePage) -> None:
         if outbox.is_open:
@@ -54,6 +53,12 @@ class Lobby:
                 self._followers[outbox] = latest
                 if shown != latest:
                     outbox.send(latest)
+
+    def _is_on_offer(self, game: Summary) -> bool:
+        """A damaged game can never end, and a rematch's seats are spoken for."""
+        table = self._tables.by_id.get(game.id)
+        reserved = table and table.is_rematch and game.status == "waiting"
+        return not (reserved or game.id in self._tables.damaged)
 
     def _with_progress(self, stored: Summary) -> Summary:
         table = self._tables.by_id.get(stored.id)

@@ -117,6 +117,8 @@ class Operations(NamedTuple):
         same_for_all = canonical(["rematch", game.id])
         created = await self.services.tables.create(settings, bots, self.address, same_for_all)
         table.here.rematch = created[0]
+        if rematch := self.services.tables.by_id.get(created[0]):
+            rematch.is_rematch = True
         table.changed()
         return created
 

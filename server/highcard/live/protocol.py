@@ -13,6 +13,7 @@ PATH: Final = "/v1"
 DEFAULT_HOST: Final = "127.0.0.1"
 DEFAULT_PORT: Final = 8765
 MAX_PAGE: Final = 200
+TIMEOUTS_UNTIL_ABSENT: Final = 3
 
 RequestId = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=64)]
 GameId = Annotated[str, Meta(max_length=64)]

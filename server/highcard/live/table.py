@@ -50,6 +50,7 @@ class Table:
         self.clock = Timekeeper(log, limits)
         self.audience = Audience(log, self)
         self.creator: Address | None = None
+        self.is_rematch = False
         # Requests under way, which keep the table in memory as followers do.
         self.holds = 0
         # Whether the store may hold events that this table has not seen.
@@ -75,7 +76,9 @@ class Table:
     def publish(self) -> None:
         """Push all that the log has gained since the last time."""
         if self._has_news:
-            new_turn, timed = self._has_turned, self.log.game.created.clock_ms > 0
+            game, new_turn = self.log.game, self._has_turned
+            # The first deadline is announced a moment later, once the last to join is seated.
+            timed = game.created.clock_ms > 0 and game.turn > 1
             self._has_news = self._has_turned = False
             self.audience.publish(new_turn=new_turn, with_status=new_turn and timed)
 

@@ -2,15 +2,14 @@
 
 import math
 import time
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from highcard.live.limits import Limits
+from highcard.live.protocol import TIMEOUTS_UNTIL_ABSENT
 from highcard.record.log import Log
 from highcard.rules.events import DeckShuffled, TurnResolved
 from highcard.rules.state import Game
 from highcard.store.fresh import epoch_seconds_of
-
-_TIMEOUTS_UNTIL_ABSENT: Final = 3
 
 
 class Duty(NamedTuple):
@@ -95,7 +94,7 @@ class Timekeeper:
     def _is_absent(self, game: Game, seat: int) -> bool:
         timeouts = game.timeouts[seat]
         return (
-            len(timeouts) >= _TIMEOUTS_UNTIL_ABSENT
-            and timeouts[-_TIMEOUTS_UNTIL_ABSENT] > self.returned.get(seat, 0)
+            len(timeouts) >= TIMEOUTS_UNTIL_ABSENT
+            and timeouts[-TIMEOUTS_UNTIL_ABSENT] > self.returned.get(seat, 0)
             and game.turn != self._patient
         )

@@ -5,6 +5,7 @@ from math import ceil
 from typing import Final
 
 from highcard.errors import BadInput, Refusal
+from highcard.live.protocol import TIMEOUTS_UNTIL_ABSENT
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.narration import Narrator
@@ -48,7 +49,11 @@ class PlainPlayer:
         self._asked_in_turn = game.turn
         hand = game.seat_view(seat.number, 0).playable
         cards = ", ".join(f"{slot + 1} is {card.code}" for slot, card in hand)
-        seconds = seat.seconds_left or game.created.clock_ms / 1000
+        seconds = seat.seconds_left
+        if len(game.timeouts[seat.number]) >= TIMEOUTS_UNTIL_ABSENT:
+            note("The table has stopped waiting for you. Play a card to come back.")
+        elif not seconds:
+            seconds = game.created.clock_ms / 1000
         clock = f", {ceil(seconds)} s" if seconds else ""
         note(f"Turn {game.turn} of {game.turns}{clock}: {cards}. Your card?")
 

@@ -9,7 +9,7 @@ from highcard_clients.cli.tables.keyboard import Keyboard, has_screen
 from highcard_clients.cli.tables.narration import Narrator
 from highcard_clients.cli.tables.plain_lobby import choose_table
 from highcard_clients.cli.tables.plain_play import PlainPlayer
-from highcard_clients.cli.tables.venue import Venue, venue
+from highcard_clients.cli.tables.venue import Venue, table_to_join, venue
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Client, Seat
 from highcard_clients.sdk.address import locate
@@ -30,7 +30,7 @@ async def play(
         if new:
             seat = await new.open(client, name)
         elif place.game is not None:
-            seat = await client.join((await client.find(place.game, last="created")).id, name)
+            seat = await client.join(await table_to_join(client, place.game), name)
         if plain or not has_screen():
             await _play_plainly(place, seat, name)
             return
@@ -52,9 +52,9 @@ async def seat_bot(game: str, spec: str, name: str | None, server: str | None) -
     strategy = load_strategy(spec)
     address, wanted = locate(game, server)
     async with Client(address) as client:
-        found = await client.find(wanted, last="created")
+        found = await table_to_join(client, wanted)
         own_name = spec.rpartition(":")[2][:MAX_NAME_LENGTH]
-        seat = await client.join(found.id, own_name if name is None else name, numbered=not name)
+        seat = await client.join(found, own_name if name is None else name, numbered=not name)
         _say_where(client, seat)
         narrator = Narrator(seat)
         narration = asyncio.create_task(narrator.follow())

@@ -61,6 +61,16 @@ async def venue(
         yield Venue(client, wanted_game, is_embedded=True, db=db)
 
 
+async def table_to_join(client: Client, game: str) -> str:
+    """Resolve GAME for someone who wants a seat, to whom the newest game may be of no use."""
+    if game == "last":
+        for waiting in (await client.games(status="waiting", limit=1)).games:
+            return waiting.id
+        if (ours := _remembered(client.address, game)) and await _is_running(client, ours):
+            return ours
+    return (await client.find(game, last="created")).id
+
+
 def _remembered(address: Address, game: str) -> str | None:
     """A player's own seats come first, and unlisted ones can be found in no other way."""
     ours = [ticket.game for ticket in tickets.remembered(address)]
