@@ -30,6 +30,13 @@ async def at(page, position):
     await page.locator(f".position:text-is('{position}')").wait_for()
 
 
+async def live_after(page, turns):
+    """A live game counts the turn in progress, until there is none."""
+    if turns == 26:
+        await page.locator(".caption.result").wait_for()
+    await at(page, f"Turn {min(turns + 1, 26)} of 26")
+
+
 async def my_move(page):
     await page.locator(".state:text-is('your move')").wait_for()
 

@@ -7,7 +7,7 @@ from highcard_clients.sdk import Client
 from tests.support.browser import assert_usable
 from tests.support.programs import highcard
 from tests.web import pages
-from tests.web.pages import MARKUP, PHONE, at, button, face_up, my_move, seat
+from tests.web.pages import MARKUP, PHONE, at, button, face_up, live_after, my_move, seat
 
 pytestmark = pages.in_browser
 
@@ -33,12 +33,12 @@ async def test_two_play_a_whole_game_while_a_third_watches_through_a_reload_and_
                 # The deck has run out by turn 24, which leaves one card in each slot.
                 await page.keyboard.press(str(turn % 3 + 1))
             for page in (ada, guest):
-                await at(page, f"Turn {turn} of 26")
+                await live_after(page, turn)
 
     await my_move(ada)
     await my_move(guest)
     await play(range(1, 4))
-    await at(watcher, "Turn 3 of 26")
+    await live_after(watcher, 3)
     await expect(watcher.locator(".seat .card.back")).to_have_count(6)
     await expect(face_up(ada, 1)).to_have_count(0)
     await expect(seat(watcher, 1).locator(".name")).to_have_text(MARKUP)
@@ -60,7 +60,7 @@ async def test_two_play_a_whole_game_while_a_third_watches_through_a_reload_and_
     server.start()
     await expect(seat(guest, 0)).to_contain_text("played")
     await guest.locator("button.slot").first.tap()
-    await at(ada, "Turn 6 of 26")
+    await live_after(ada, 6)
     await play(range(7, 27))
 
     game = link.rpartition("/")[2]
@@ -114,7 +114,7 @@ async def test_a_seat_moves_to_the_newest_window_and_can_be_taken_back(visit, cl
     second = await first.context.new_page()
     await second.goto(link)
     await second.locator("button.slot").first.dblclick(delay=60)
-    await at(first, "Turn 1 of 26")
+    await live_after(first, 1)
     await expect(first.locator("button.slot")).to_have_count(0)
 
     await button(first, "Play here").click()
@@ -125,14 +125,47 @@ async def test_a_seat_moves_to_the_newest_window_and_can_be_taken_back(visit, cl
     await at(first, "Turn 1 of 26")
 
 
+async def test_a_player_who_rewinds_is_still_told_of_their_move_and_their_time(visit, club):
+    ada = await visit(club.url)
+    link = await pages.create_table(ada, "Play people", "Ada", Clock=300)
+    bo = await visit(link)
+    await pages.join(bo, "Bo")
+    panel = ada.get_by_role("region", name="Your seat")
+    await my_move(ada)
+    await at(ada, "Turn 1 of 26")
+    await ada.keyboard.press("1")
+    await expect(panel).to_contain_text("Waiting for the others")
+    await my_move(bo)
+    await bo.keyboard.press("1")
+    await live_after(ada, 1)
+
+    await ada.keyboard.press("ArrowLeft")
+    await at(ada, "The deal")
+    await expect(panel).not_to_contain_text("Pick a card")
+    await expect(panel.get_by_role("timer")).to_have_text(re.compile(r"^[45]:\d\d$"))
+    await expect(ada).to_have_title("Your move · Ada vs Bo · Highcard")
+    await assert_usable(ada)
+    await ada.keyboard.press("2")
+    await panel.get_by_role("button", name="Your move: back to live").click()
+    await live_after(ada, 1)
+    await expect(panel).to_contain_text("Pick a card")
+
+
+async def test_a_bot_gives_up_its_name_to_the_player(visit, club):
+    page = await visit(club.url)
+    await pages.create_table(page, "Play bots", "Counter")
+    await my_move(page)
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Counter vs counter-1")
+
+
 async def test_a_player_whom_the_clock_gave_up_on_can_come_back(visit, club):
     async with Client(club.url) as client:
         game = await client.create(bots=["highest"], clock=0.1, pace=60)
     page = await visit(f"{club.url}/games/{game}")
     await pages.join(page, "Ada")
-    await at(page, "Turn 3 of 26")
+    await live_after(page, 3)
     await button(page, "I am back").click()
-    await at(page, "Turn 6 of 26")
+    await live_after(page, 6)
 
 
 async def test_a_server_that_swaps_a_players_entropy_is_caught_at_the_end(visit, club):

@@ -2,7 +2,7 @@ from playwright.async_api import expect
 
 from highcard_clients.sdk import Client
 from tests.web import pages
-from tests.web.pages import at, button, my_move
+from tests.web.pages import at, button, live_after, my_move
 
 pytestmark = pages.in_browser
 
@@ -19,7 +19,7 @@ async def test_the_lobby_and_the_tv_follow_live_games_which_can_be_rewound(visit
     async def play(turn):
         await my_move(ada)
         await ada.keyboard.press("1")
-        await at(ada, f"Turn {turn} of 26")
+        await live_after(ada, turn)
 
     await play(1)
     await play(2)
@@ -29,14 +29,14 @@ async def test_the_lobby_and_the_tv_follow_live_games_which_can_be_rewound(visit
     await lobby.get_by_label("Hide results").check()
     await expect(tile.locator("b")).to_have_text(["", ""])
 
-    await at(tv, "Turn 2 of 26")
+    await at(tv, "Turn 3 of 26")
     await tv.keyboard.press("ArrowLeft")
     await play(3)
     await expect(tv.locator(".turns button")).to_have_count(4)
     await at(tv, "Turn 1 of 26")
     await button(tv, "Back to live").click()
     await play(4)
-    await at(tv, "Turn 4 of 26")
+    await live_after(tv, 4)
 
     async with Client(server.url) as client:
         await client.create(bots=[("highest", "Wren"), ("lowest", "Heron")], pace=60)
@@ -47,6 +47,40 @@ async def test_the_lobby_and_the_tv_follow_live_games_which_can_be_rewound(visit
     await tv.clock.fast_forward(4000)
     await expect(tv.get_by_role("heading", level=1)).to_have_text("Wren vs Heron")
     await expect(tv.locator(".seat .card:not(.back)")).to_have_count(6)
+
+
+async def test_the_tv_leaves_a_stalled_game_and_returns_only_when_it_has_moved(visit, serve):
+    server = serve()
+    tv = await visit(f"{server.url}/?view=tv")
+    await tv.clock.install()
+    heading = tv.get_by_role("heading", level=1)
+    ada = await visit(server.url)
+    link = await pages.create_table(ada, "Play bots", "Ada", Clock=0)
+    await my_move(ada)
+    await ada.goto("about:blank")
+    await expect(pages.seat(tv, 0)).to_contain_text("away")
+    await tv.clock.fast_forward(15_000)
+    await expect(heading).to_have_text("Ada vs counter")
+
+    bo = await visit(server.url)
+    await pages.create_table(bo, "Play bots", "Bo", Clock=0)
+    await expect(heading).to_have_text("Bo vs counter")
+    await pages.resign(bo)
+    await expect(tv.locator(".caption.result")).to_be_visible()
+    await tv.clock.fast_forward(4000)
+    await expect(tv.get_by_text("Nothing is live")).to_be_visible()
+
+    await ada.goto(link)
+    await my_move(ada)
+    await ada.keyboard.press("1")
+    await expect(heading).to_have_text("Ada vs counter")
+    await live_after(tv, 1)
+
+    # Ada is connected now, but does not play.
+    async with Client(server.url) as client:
+        await client.create(bots=[("highest", "Wren"), ("lowest", "Heron")], pace=60)
+    await tv.clock.fast_forward(15_000)
+    await expect(heading).to_have_text("Wren vs Heron")
 
 
 async def test_the_archive_is_paged_and_searched_and_marks_imports(visit, library):

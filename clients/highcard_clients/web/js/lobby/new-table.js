@@ -16,6 +16,19 @@ const numbers = (from, to) =>
   Array.from({ length: to - from + 1 }, (_, i) => [from + i, String(from + i)]);
 
 /**
+ * Names that leave the player's own free, as a table refuses a name that it already has.
+ * @param {string} strategy
+ * @param {number} count
+ * @param {string} player
+ */
+function botNames(strategy, count, player) {
+  const numbered = numbers(1, count + 1).map(([number]) => `${strategy}-${number}`);
+  return (count === 1 ? [strategy, ...numbered] : numbered)
+    .filter((name) => name.localeCompare(player.trim(), "en", { sensitivity: "base" }) !== 0)
+    .slice(0, count);
+}
+
+/**
  * @param {Connection} connection
  * @param {AbortSignal} signal
  */
@@ -104,9 +117,9 @@ export function createTableForm(connection, signal) {
     const settings = {
       seats,
       packs: Number(inputs.packs.value),
-      bots: Array.from({ length: bots }, (_, i) => ({
+      bots: botNames(strategy, bots, mode === "watch" ? "" : inputs.name.value).map((name) => ({
         strategy,
-        name: bots > 1 ? `${strategy}-${i + 1}` : strategy,
+        name,
       })),
       clock: Number(inputs.clock.value),
       pace: mode === "watch" ? Number(inputs.pace.value) : undefined,

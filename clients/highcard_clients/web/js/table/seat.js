@@ -4,8 +4,7 @@ import { nameOf } from "../game/words.js";
 import { h, refill, set } from "../ui/dom.js";
 import { seatToken } from "../ui/parts.js";
 import { cardElement } from "./card.js";
-
-const HURRY_SECONDS = 8;
+import { createClock } from "./clock.js";
 
 /** @param {MouseEvent} click A bot answers so fast that a double click would play two turns. */
 const isDouble = (click) => click.detail === 2;
@@ -14,11 +13,12 @@ const isDouble = (click) => click.detail === 2;
  * One seat: its name plate, its clock and its three slots.
  * @param {number} seat
  * @param {((slot: number) => void) | null} onPlay Given for the viewer's own seat.
+ * @param {AbortSignal} signal
  */
-export function createSeat(seat, onPlay) {
+export function createSeat(seat, onPlay, signal) {
   const name = h("bdi", { class: "name" });
   const state = h("span", { class: "state" });
-  const clock = h("span", { class: "clock", role: "timer", hidden: true });
+  const clock = createClock(signal);
   const score = h("span", { class: "score" });
   const slots = [0, 1, 2].map((slot) =>
     onPlay
@@ -29,7 +29,12 @@ export function createSeat(seat, onPlay) {
         })
       : h("span", { class: "slot" }),
   );
-  const who = h("span", { class: "who" }, name, h("span", { class: "status" }, state, clock));
+  const who = h(
+    "span",
+    { class: "who" },
+    name,
+    h("span", { class: "status" }, state, clock.element),
+  );
   const element = h(
     "div",
     { class: "seat", role: "group", "data-seat": seat },
@@ -57,21 +62,11 @@ export function createSeat(seat, onPlay) {
       // Not `disabled`, which would throw the keyboard's focus away on every turn.
       set(slot, { "aria-label": label, "aria-disabled": String(!(card && scene.yourMove)) });
     });
-    tick(scene);
+    const onTheClock = !(player.chosen || player.bot || player.resigned);
+    clock.render(onTheClock ? scene.presence : null, frame.turn + 1);
   }
 
-  /** @param {Scene} scene */
-  function tick({ frame, presence }) {
-    const { chosen, bot, resigned } = frame.seats[seat];
-    const allowed = presence?.turn === frame.turn + 1 ? presence.seconds_left : null;
-    clock.hidden = allowed === null || Boolean(chosen || bot || resigned);
-    if (!presence || allowed === null) return;
-    const left = Math.max(0, Math.ceil(allowed - (performance.now() - presence.heardAt) / 1000));
-    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    clock.classList.toggle("hurry", left <= HURRY_SECONDS);
-  }
-
-  return { element, slots, score, render, tick };
+  return { element, slots, score, render };
 }
 
 /**

@@ -33,8 +33,6 @@ const LAYOUTS = {
   10: [1, 5],
 };
 
-const TICK_MS = 200;
-
 /**
  * The felt, with the seats around it.
  * @param {(slot: number) => void} onPlay
@@ -48,14 +46,18 @@ export function createTable(onPlay, signal) {
   let centre = createCentre(0);
   /** @type {Scene | null} */
   let shown = null;
-  const ticking = setInterval(() => seats.forEach((seat) => shown && seat.tick(shown)), TICK_MS);
-  signal.addEventListener("abort", () => clearInterval(ticking));
+  let layout = new AbortController();
 
   /** @param {Scene} scene */
   function layOut(scene) {
     const count = scene.frame.seats.length;
     const nearest = nearestSeat(scene);
-    seats = scene.frame.seats.map((_, i) => createSeat(i, i === scene.ownSeat ? onPlay : null));
+    layout.abort();
+    layout = new AbortController();
+    const replaced = AbortSignal.any([signal, layout.signal]);
+    seats = scene.frame.seats.map((_, i) =>
+      createSeat(i, i === scene.ownSeat ? onPlay : null, replaced),
+    );
     centre = createCentre(count);
     seats[nearest].element.classList.add("nearest");
     const [ends, far] = LAYOUTS[count] ?? [0, 0];

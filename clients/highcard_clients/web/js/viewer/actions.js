@@ -11,14 +11,18 @@ import { recall } from "../storage.js";
 import { fill, h, refill } from "../ui/dom.js";
 import { field, icon, nameInput, openDialog } from "../ui/parts.js";
 import { copyLink, linkBox } from "../ui/sharing.js";
+import { createPrompt } from "./prompt.js";
 
 const TIMEOUTS_BEFORE_ABSENT = 3;
 
 /**
  * @param {Source} source
  * @param {Feed} feed
+ * @param {() => void} goLive
+ * @param {AbortSignal} signal
  */
-export function createActions(source, feed) {
+export function createActions(source, feed, goLive, signal) {
+  const prompt = createPrompt(feed, goLive, signal);
   const element = h("section", { class: "panel actions", "aria-label": "Your seat" });
   const name = nameInput(recall("name"));
   const link = location.origin + gamePath(feed.game);
@@ -56,16 +60,7 @@ export function createActions(source, feed) {
       invitation(),
     ],
     waiting: () => [invitation(), button("Leave the table", () => leave(feed), "quiet")],
-    playing: () => [
-      h(
-        "p",
-        { class: "muted" },
-        "Pick a card",
-        h("span", { class: "keyboard-only" }, ", or press 1, 2 or 3"),
-        ".",
-      ),
-      resignButton(),
-    ],
+    playing: () => [prompt.element, resignButton()],
     absent: () => [
       h("p", {}, "Your clock ran out three times, so the house is playing for you."),
       button("I am back", () => feed.sit()),
@@ -90,8 +85,12 @@ export function createActions(source, feed) {
     },
   };
 
-  /** @param {Frame} latest */
-  function render(latest) {
+  /**
+   * @param {Frame} latest
+   * @param {{yourMove: boolean, following: boolean}} viewer
+   */
+  function render(latest, viewer) {
+    prompt.render({ turn: latest.turn + 1, ...viewer });
     const stage = stageOf(feed, latest);
     refill(element, [stage, feed.joinRefusal, feed.presence?.rematch ?? null], () => [
       ...stages[stage](),

@@ -38,7 +38,7 @@ export function createGameViewer(source, linkedTurn, signal) {
   const viewpoint = createViewpoint(render);
   const controls = createControls(playhead, viewpoint.element);
   const about = createAbout(source, () => (playhead.following ? "" : `?turn=${playhead.index}`));
-  const actions = feed && createActions(source, feed);
+  const actions = feed && createActions(source, feed, () => seek(Infinity), signal);
   const chart = createChart(turns, seek);
   const turnList = createTurnList(seek);
   const element = h(
@@ -71,9 +71,9 @@ export function createGameViewer(source, linkedTurn, signal) {
     render();
   }
 
-  /** The viewer's own hand, if it is their move. */
+  /** The viewer's own hand, if it is their move in the live game, wherever the playhead is. */
   function handToPlay() {
-    if (!feed || feed.seat === null || !playhead.following) return null;
+    if (!feed || feed.seat === null || !playhead.live) return null;
     const { turn, started, seats } = frames[playhead.last];
     const { chosen, resigned, slots } = seats[feed.seat];
     return started && !chosen && !resigned && feed.sending?.turn !== turn + 1 ? slots : null;
@@ -81,7 +81,7 @@ export function createGameViewer(source, linkedTurn, signal) {
 
   /** @param {number} slot */
   function playSlot(slot) {
-    const card = handToPlay()?.[slot];
+    const card = playhead.following && handToPlay()?.[slot];
     if (feed && card) play(feed, { turn: frames[playhead.last].turn + 1, slot, card });
   }
 
@@ -98,24 +98,26 @@ export function createGameViewer(source, linkedTurn, signal) {
       live: following,
       presence: following ? (feed?.presence ?? null) : null,
       ownSeat,
-      yourMove: hand !== null,
+      yourMove: following && hand !== null,
       sentSlot: following && feed?.sending?.turn === frame.turn + 1 ? feed.sending.slot : null,
       motionMs: Math.min(playhead.stepMs, botsPace, LONGEST_MOTION_MS),
     });
     const title = matchTitle(latest.seats.flatMap(({ name }) => name ?? []));
     about.render(title, resultsHidden() ? "" : resultText(latest));
-    actions?.render(latest);
+    actions?.render(latest, { yourMove: hand !== null, following });
     for (const part of [controls, chart, turnList]) part.element.hidden = !latest.started;
     // Even the scrubber's length would show that somebody resigned.
     const length = resultsHidden() || playhead.live ? turns : playhead.last;
-    controls.render(frame.turn ? `Turn ${frame.turn} of ${turns}` : "The deal", length);
+    const turn = following ? Math.min(frame.turn + 1, turns) : frame.turn;
+    controls.render(turn ? `Turn ${turn} of ${turns}` : "The deal", length);
     const seen = resultsHidden() ? frames.slice(0, playhead.furthest + 1) : frames;
     chart.render(seen, frame);
     turnList.render(seen, index);
     setTitle(hand ? `Your move · ${title}` : title);
     const news = spokenTurn(frame);
     const cards = hand?.flatMap((card, slot) => (card ? `${slot + 1}, ${cardName(card)}` : []));
-    if (news !== announced) announce(cards ? `${news} Your move: ${cards.join("; ")}.` : news);
+    const move = cards && (following ? cards.join("; ") : "back to live");
+    if (news !== announced) announce(move ? `${news} Your move: ${move}.` : news);
     announced = news;
   }
 

@@ -1,0 +1,27 @@
+/** @import { Feed } from "../net/feed.js" */
+import { createClock } from "../table/clock.js";
+import { h, refill } from "../ui/dom.js";
+
+/**
+ * What a seated player is to do now. The table cannot say so while it shows the past.
+ * @param {Feed} feed
+ * @param {() => void} goLive
+ * @param {AbortSignal} signal
+ */
+export function createPrompt(feed, goLive, signal) {
+  const element = h("p", { class: "prompt muted" });
+  const clock = createClock(signal);
+  const keys = h("span", { class: "keyboard-only" }, ", or press 1, 2 or 3");
+  const recall = h("button", { onclick: goLive }, "Your move: back to live", clock.element);
+
+  /** @param {{turn: number, yourMove: boolean, following: boolean}} now */
+  function render({ turn, yourMove, following }) {
+    refill(element, [yourMove, following], () => {
+      if (!yourMove) return ["Waiting for the others."];
+      return following ? ["Pick a card", keys, "."] : [recall];
+    });
+    clock.render(feed.presence, turn);
+  }
+
+  return { element, render };
+}
