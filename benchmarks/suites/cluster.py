@@ -41,7 +41,7 @@ _APART: Final = Layout("two servers, players always apart", 2, _apart)
 def measure(run: Run) -> list[Row]:
     require(programs_folder(), "PostgreSQL is not installed: there is no initdb")
     with Postgres() as postgres:
-        for layout in run.interleaved([_SQLITE, _ONE, _TWO, _APART], 3):
+        for layout in run.interleaved([_SQLITE, _ONE, _TWO, _APART], 5):
             db = None if layout is _SQLITE else postgres.new_database()
             run.record(layout.name, **_sample(run, layout, db, postgres.pid))
     one, shared = _ONE.name, (_TWO.name, _APART.name)

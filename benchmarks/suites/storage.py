@@ -23,7 +23,7 @@ def measure(run: Run) -> list[Row]:
     our_games, peer_games = run.size((10_000, 1000), (500, 50))
     with tempfile.TemporaryDirectory(dir=run.folder) as folder:
         _ours(Path(folder, "games.db"), _WARM_UP_GAMES)
-    for side in run.interleaved(["Highcard"] if run.only_ours else ["Highcard", _PEER], 3):
+    for side in run.interleaved(["Highcard"] if run.only_ours else ["Highcard", _PEER], 5):
         with tempfile.TemporaryDirectory(dir=run.folder) as folder:
             db = Path(folder, "games.db")
             run.record(side, **(_peer(db, peer_games) if side == _PEER else _ours(db, our_games)))
