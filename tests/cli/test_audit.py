@@ -116,12 +116,12 @@ def test_all_carries_on_past_bad_games(db, jobs):
     ids = [f"{number:016b}".replace("0", "a").replace("1", "b") for number in range(300)]
     stored_in(db, *map(aborted_game, ids), Table("c" * 16).start())
     tamper(db, "UPDATE events SET body = x'ff' WHERE seq = 7 AND game = ?", ids[0])
-    tamper(db, "DELETE FROM events WHERE game = ?", ids[64])
+    tamper(db, "DELETE FROM events WHERE game = ?", ids[128])
     tamper(db, "UPDATE games SET status = 'playing' WHERE game = ?", ids[299])
     lines = programs.highcard(
         "audit", "--all", "--db", db, "--jobs", jobs, status=1
     ).stdout.splitlines()
-    assert [line.split()[1] for line in lines[:3]] == [ids[0], ids[64], ids[299]]
+    assert [line.split()[1] for line in lines[:3]] == [ids[0], ids[128], ids[299]]
     assert lines[-1].startswith("The audit FAILED for 3 of 301 games")
     assert any(line.startswith("Not proved for 1 game: that the log is whole") for line in lines)
 

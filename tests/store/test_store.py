@@ -50,7 +50,7 @@ async def test_a_game_comes_back_byte_for_byte(store):
 
 
 async def test_a_scan_gives_every_game_once_across_pages(store, any_db):
-    logs = [finished_game() for _ in range(70)]
+    logs = [finished_game() for _ in range(135)]
     await store.add(logs)
     scanned = [game.raw for game in await everything_in(any_db)]
     assert scanned == sorted((log.raw() for log in logs), key=lambda raw: raw.game_id)

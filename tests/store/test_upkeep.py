@@ -74,11 +74,11 @@ async def test_a_backup_holds_everything_and_overwrites_nothing(any_db, host, wi
 
 
 async def test_an_interrupted_copy_is_finished_by_the_next(db, postgres, tmp_path):
-    await fill(db, 70)
+    await fill(db, 135)
     there, back = postgres.new_database(), tmp_path / "back.db"
     (first,) = await copy(db, there, pages=1)
-    assert sum(step.written for step in await copy(db, there)) == 70 - first.written > 0
-    assert "Copied 70 games" in highcard("db", "copy", there, back).stdout
+    assert sum(step.written for step in await copy(db, there)) == 135 - first.written > 0
+    assert "Copied 135 games" in highcard("db", "copy", there, back).stdout
     assert await everything_in(back) == await everything_in(there) == await everything_in(db)
 
 
@@ -111,9 +111,9 @@ async def test_a_copy_never_touches_a_different_game_with_the_same_id(db, tmp_pa
     assert [game.raw for game in await everything_in(tmp_path / "other.db")] == [other]
 
 
-@pytest.mark.parametrize("place", [0, 30, 63, 69])
+@pytest.mark.parametrize("place", [0, 127, 134])
 async def test_a_damaged_page_costs_an_audit_and_a_copy_only_the_games_on_it(db, tmp_path, place):
-    await fill(db, 70)
+    await fill(db, 135)
     games = await everything_in(db)
     data = bytearray(db.read_bytes())
     harmed = games[place].raw
@@ -126,6 +126,6 @@ async def test_a_damaged_page_costs_an_audit_and_a_copy_only_the_games_on_it(db,
     saved = await everything_in(tmp_path / "saved.db")
     problems = [problem for step in steps for problem in step.problems]
     assert harmed.game_id in "".join(problems)
-    assert len(saved) == 70 - len(problems) > 50
+    assert len(saved) == 135 - len(problems) > 110
     assert all(game in games for game in saved)
     assert harmed.game_id in highcard("audit", "--all", "--db", db, status=1).stdout

@@ -27,7 +27,7 @@ from highcard.store.store import Store
 _BEAT_SECONDS: Final = 0.5
 _BEATS_BETWEEN_SEARCHES: Final = 6
 _POLLED_EACH_BEAT: Final = 1000
-_COALESCING_SECONDS: Final = 0.005
+_COALESCING_SECONDS: Final = 0.015
 
 
 class Cluster(Peers):
@@ -48,6 +48,8 @@ class Cluster(Peers):
         self._to_tell: set[str] = set()
         self._to_ask: set[str] = set()
         self._to_poll: list[str] = []
+        # Games appended to since the last poll, which the key has just shown to be up to date.
+        self._in_step: set[str] = set()
         self._wanted = asyncio.Event()
 
     def runs(self, table: Table) -> bool:
@@ -70,6 +72,10 @@ class Cluster(Peers):
             self._wanted.set()
 
     def appended(self, table: Table) -> None:
+        self._in_step.add(table.id)
+        self._hint_at(table)
+
+    def _hint_at(self, table: Table) -> None:
         if table.elsewhere:
             self._heads[table.id] = table.log.game.seq
             self._wanted.set()
@@ -133,8 +139,10 @@ class Cluster(Peers):
         for game_id in self._to_poll[-_POLLED_EACH_BEAT:]:
             if table := self.tables.by_id.get(game_id):
                 self._to_ask.add(game_id)
-                self._catch_up(table)
+                if game_id not in self._in_step:
+                    self._catch_up(table)
         del self._to_poll[-_POLLED_EACH_BEAT:]
+        self._in_step.clear()
 
     async def _exchange(self) -> None:
         heads, self._heads = self._heads, {}
@@ -168,7 +176,7 @@ class Cluster(Peers):
                 self._catch_up(table)
             if news:
                 # A server that has only now come to the table has had no hint of it.
-                self.appended(table)
+                self._hint_at(table)
             self.tables.review(table)
 
     def _hear(self, hint: Hint) -> None:

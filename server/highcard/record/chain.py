@@ -1,8 +1,8 @@
 """Canonical JSON, and the hash chain over it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from operator import attrgetter, itemgetter
+from operator import add, attrgetter, itemgetter
 from typing import Final
 
 import msgspec
@@ -11,6 +11,7 @@ from highcard.errors import CorruptGame
 from highcard.rules.events import FORMAT_VERSION, RULES_VERSION, Event, GameCreated
 
 GENESIS: Final = bytes(32)
+_digest: Final = type(sha256()).digest
 
 # With ASCII keys and no floats, which is all that events hold, this is RFC 8785.
 canonical: Final = msgspec.json.Encoder(order="sorted").encode
@@ -30,6 +31,11 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
 
 def link(previous: bytes, body: bytes) -> bytes:
     return sha256(previous + body).digest()
+
+
+def _links(previous: Iterable[bytes], bodies: Iterable[bytes]) -> tuple[bytes, ...]:
+    """`link` for many events, with no call into Python for each."""
+    return tuple(map(_digest, map(sha256, map(add, previous, bodies))))
 
 
 def newer_version(format_version: int, rules_version: int) -> str | None:
@@ -55,7 +61,7 @@ def read_chain(game_id: str, rows: Sequence[Row], after: Entry | None = None) ->
             raise CorruptGame(game_id, f"event {wrong} {fault}")
 
     require(seqs, due, "is missing")
-    require(hashes, tuple(map(link, (head, *hashes), bodies)), "does not match its hash")
+    require(hashes, _links((head, *hashes), bodies), "does not match its hash")
     events: list[Event] = []
     try:
         events.extend(map(decode_event, bodies))

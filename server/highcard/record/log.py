@@ -45,14 +45,12 @@ class Log(Struct):
         return cls(game, entries, raw.seal, raw.imported)
 
     def extend(self, rows: Sequence[Row]) -> None:
-        """Add stored rows that follow the last entry."""
+        """Add stored rows that follow the last entry. After CorruptGame the log is of no use."""
         entries = read_chain(self.game.id, rows, after=self.entries[-1])
-        game = self.game.fork()
         try:
-            evolve(game, *[entry.event for entry in entries])
+            evolve(self.game, *[entry.event for entry in entries])
         except _NONSENSE:
-            raise CorruptGame(game.id, "its events do not make a game") from None
-        self.game = game
+            raise CorruptGame(self.game.id, "its events do not make a game") from None
         self.entries += entries
 
     def raw(self) -> RawLog:

@@ -18,7 +18,7 @@ from highcard.store.database import Database
 from highcard.store.derived import Derived, GameRow, PlayerRow
 from highcard.store.stored import StoredGame
 
-_GAMES_A_PAGE: Final = 64
+_GAMES_A_PAGE: Final = 128
 # It hops from game to game, where DISTINCT would walk through every event.
 _SPAN_END: Final = text(f"""
     WITH RECURSIVE hops (game, count) AS (

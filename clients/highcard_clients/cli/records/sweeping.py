@@ -25,7 +25,7 @@ from highcard_clients.cli.records.source import Witness
 # A process takes about as long to start as this many games take to audit.
 _GAMES_WORTH_A_PROCESS: Final = 500
 _MOST_PROCESSES: Final = 8
-_SPANS_A_TASK: Final = 4
+_SPANS_A_TASK: Final = 2
 
 
 async def sweep(
