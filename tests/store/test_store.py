@@ -79,7 +79,7 @@ async def test_the_database_itself_refuses_to_change_history(store, any_db, stat
     await store.add([log])
     with pytest.raises(Exception, match="append-only"):
         await execute(any_db, statement)
-    assert await store.raw(log.game.id) == log.raw()
+    assert (await store.history(log.game.id)).raw == log.raw()
 
 
 async def test_each_database_s_own_way_round_a_trigger_is_refused_too(store, any_db):
@@ -102,8 +102,8 @@ async def test_a_game_whose_next_seq_is_taken_loses_alone_and_wholly(store):
     assert await store.append([part(one, 0, 5), part(two, 0, 5)]) == set()
     lost = await store.append([part(one, 5, 9), part(two, 4, 9), part(three, 2, 9)])
     assert lost == {two.game.id, three.game.id}
-    assert len((await store.raw(one.game.id)).rows) == 9
-    assert len((await store.raw(two.game.id)).rows) == 5
+    assert len((await store.history(one.game.id)).raw.rows) == 9
+    assert len((await store.history(two.game.id)).raw.rows) == 5
 
 
 async def test_of_ten_writers_who_race_for_a_seq_one_wins(store, any_db):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Final
 
 from highcard.errors import CorruptGame
@@ -91,7 +92,7 @@ class Table:
         self.advanced(seq_before)
 
     def play_of(self, seat: int, turn: int, unstored: Sequence[Entry]) -> CardPlayed | None:
-        for entry in reversed([*self.log.entries, *unstored]):
+        for entry in chain(reversed(unstored), reversed(self.log.entries)):
             event = entry.event
             if isinstance(event, CardPlayed) and event.seat == seat and event.turn == turn:
                 return event

@@ -1,7 +1,7 @@
 """The tables in this server's memory: opening them, finding them, and letting them go."""
 
 import logging
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Final
 
@@ -151,12 +151,12 @@ class Tables:
 
     def _reopen(self, game: StoredGame) -> Table:
         try:
-            return self._open(Log.read(game.raw), dict(game.secrets), created=False)
+            return self._open(Log.read(game.raw), game.secrets, created=False)
         except CorruptGame as damage:
             self._report_damage(game.raw.game_id, damage)
             raise
 
-    def _open(self, log: Log, secrets: dict[int, str], *, created: bool) -> Table:
+    def _open(self, log: Log, secrets: Mapping[int, str], *, created: bool) -> Table:
         if log.game.id in self.by_id:
             return self.by_id[log.game.id]
         table = Table(log, secrets, self._signer, self._limits, self._peers.changed)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from sqlalchemy import delete, func, not_, select
 
 from highcard.errors import UnknownGame
-from highcard.record.log import Log, RawLog
+from highcard.record.log import Log
 from highcard.record.scribe import is_game_id
 from highcard.record.signing import Signer
 from highcard.store import schema
@@ -65,11 +65,8 @@ class Store:
             return game
         raise UnknownGame(game_id)
 
-    async def raw(self, game_id: str) -> RawLog:
-        return (await self.history(game_id)).raw
-
     async def log(self, game_id: str) -> Log:
-        return Log.read(await self.raw(game_id))
+        return Log.read((await self.history(game_id)).raw)
 
     async def stored(self, game_id: str) -> StoredGame:
         """Return every row that names a game, as an audit needs them."""

@@ -5,13 +5,13 @@ from typing import Final
 
 import msgspec
 
+from highcard.live.protocol import MAX_PAGE
 from highcard.record.summary import SeatSummary, StatusFilter, Summary
 from highcard.record.wording import counted, one_line
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place
 from highcard_clients.cli.records.printing import print_json_lines
 
-_PAGE: Final = 200
 _ROW: Final = "{:<16}  {:<16}  {:<8}  {}"
 
 
@@ -22,7 +22,7 @@ def list_games(
         shown, cursor = 0, None
         async with place.library() as library:
             while True:
-                size = min(limit - shown, _PAGE) if limit else _PAGE
+                size = min(limit - shown, MAX_PAGE) if limit else MAX_PAGE
                 summaries, cursor = await library.page(status, player, size, cursor)
                 if as_json:
                     print_json_lines(map(msgspec.json.encode, summaries))

@@ -54,22 +54,21 @@ async def _store(logs: dict[str, tuple[str, Log]], db: str | None) -> set[str]:
     """Store the games that are new, and return the ids of the others."""
     from highcard.store.opening import open_store
 
-    known = set()
     async with open_store(db, write=True) as store:
-        for game_id, (name, log) in logs.items():
-            if stored := (await store.fetch([game_id])).get(game_id):
-                if not _is_same(stored.raw, log.raw()):
-                    raise _refused(
-                        f"{name} has the id {game_id}, and the database holds a different game, "
-                        "or the same with another seal, under that id"
-                    )
-                known.add(game_id)
+        known = await store.fetch(logs)
+        for game_id, stored in known.items():
+            name, log = logs[game_id]
+            if not _is_same(stored.raw, log.raw()):
+                raise _refused(
+                    f"{name} has the id {game_id}, and the database holds a different game, "
+                    "or the same with another seal, under that id"
+                )
         await store.add(log for game_id, (_, log) in logs.items() if game_id not in known)
-    return known
+    return set(known)
 
 
 def _is_same(one: RawLog, other: RawLog) -> bool:
-    return one.seal == other.seal and list(map(tuple, one.rows)) == list(map(tuple, other.rows))
+    return one.seal == other.seal and one.rows == other.rows
 
 
 def _refused(reason: str) -> HighcardError:
