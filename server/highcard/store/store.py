@@ -1,8 +1,9 @@
 """The event store: appends, and every way of reading back."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from typing import Final
 
-from sqlalchemy import delete, func, not_, select
+from sqlalchemy import bindparam, delete, func, not_, select
 
 from highcard.errors import UnknownGame
 from highcard.record.log import Log
@@ -14,6 +15,12 @@ from highcard.store.derived import Derived
 from highcard.store.listing import GamePage, GameQuery, list_games
 from highcard.store.reading import Selection, Span, next_span, read_games, read_tails
 from highcard.store.stored import StoredGame
+
+# Built once: a statement is a reference cycle, which a server would keep until it next collects.
+_REMOVE_DERIVED: Final = [
+    delete(table).where(table.c.game.in_(bindparam("ids", expanding=True)))
+    for table in schema.DERIVED
+]
 
 
 class Store:
@@ -157,7 +164,7 @@ class Store:
                     outdated.append(raw.game_id)
         await database.insert(writer, schema.seals, seals)
         await database.insert(writer, schema.secrets, secrets)
-        for table in schema.DERIVED if outdated else ():
-            await writer.connection.execute(delete(table).where(table.c.game.in_(outdated)))
+        for removal in _REMOVE_DERIVED if outdated else ():
+            await writer.connection.execute(removal, {"ids": outdated})
         await self.write_derived(writer, listings)
         return lost
