@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Release 0.1.0, which the tests and the benchmarks run beside today's code.
+RELEASE := f1667462cd321ed7177c8f2eb8851c4557379470
 
 .PHONY: demo test lint schema bench faults
 
 demo: .venv/installed
 	@$(BIN)/highcard demo
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/release/installed
 	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev
@@ -19,7 +21,7 @@ lint: .venv/installed-dev
 schema: .venv/installed-dev
 	UPDATE_SCHEMA=1 $(BIN)/pytest tests/live/test_schema.py
 
-bench: .venv/installed-bench
+bench: .venv/installed-bench .venv/release/installed
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 faults: .venv/installed
@@ -39,3 +41,13 @@ $(BIN)/python:
 .venv/installed-bench: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench,postgres]'
 	@touch $@ .venv/installed
+
+# Without git or the history there is nothing to install, and the tests that need it skip.
+.venv/release/installed: | $(BIN)/python
+	@if git cat-file -e $(RELEASE) 2>/dev/null; then \
+		$(PYTHON) -m venv .venv/release && \
+		git archive --prefix highcard/ --output .venv/release/source.tar.gz $(RELEASE) && \
+		.venv/release/bin/python -m pip install --quiet --disable-pip-version-check \
+			'.venv/release/source.tar.gz[postgres]' && \
+		touch $@; \
+	fi

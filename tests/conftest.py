@@ -8,6 +8,7 @@ from highcard.live.limits import Limits
 from highcard.live.server import running_server
 from tests.support.postgres import Postgres, programs_folder
 from tests.support.programs import ServerProcess
+from tests.support.release import RELEASE
 from tests.support.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -36,6 +37,14 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def db(tmp_path):
     return tmp_path / "games.db"
+
+
+@pytest.fixture(scope="session")
+def release():
+    """Release 0.1.0. Pass its `program` to `highcard`, `serve` or `start`."""
+    if not RELEASE.is_installed():
+        pytest.skip("release 0.1.0 is not installed: `make test` takes it from git's history")
+    return RELEASE
 
 
 @pytest.fixture(scope="session")

@@ -12,10 +12,9 @@ from tests.support.programs import PROGRAM
 
 
 class Background:
-    def __init__(self, stem, arguments, stdin):
+    def __init__(self, stem, command, stdin):
         self._out, self._err = stem.with_suffix(".out"), stem.with_suffix(".err")
         with self._out.open("wb") as out, self._err.open("wb") as err:
-            command = [*PROGRAM, *map(str, arguments)]
             self.process = subprocess.Popen(command, stdin=stdin, stdout=out, stderr=err)
 
     @property
@@ -46,14 +45,15 @@ def start(tmp_path):
     started = []
     with ExitStack() as cleanup:
 
-        def start(*arguments, terminal=False):
+        def start(*arguments, terminal=False, program=PROGRAM):
             ours, theirs = pty.openpty() if terminal else os.pipe()[::-1]
             cleanup.callback(os.close, ours)
-            program = Background(tmp_path / f"program-{len(started)}", arguments, theirs)
+            command = [*program, *map(str, arguments)]
+            running = Background(tmp_path / f"program-{len(started)}", command, theirs)
             os.close(theirs)
-            program.type = lambda text: os.write(ours, text.encode())
-            cleanup.callback(program.kill)
-            started.append(program)
-            return program
+            running.type = lambda text: os.write(ours, text.encode())
+            cleanup.callback(running.kill)
+            started.append(running)
+            return running
 
         yield start

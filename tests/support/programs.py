@@ -10,10 +10,10 @@ import urllib.request
 PROGRAM = [sys.executable, "-m", "highcard_clients.cli"]
 
 
-def highcard(*arguments, stdin="", status=0, timeout=120, **options):
+def highcard(*arguments, program=PROGRAM, stdin="", status=0, timeout=120, **options):
     """Run a command to its end, and check its exit status. Output is decoded untranslated."""
     done = subprocess.run(
-        [*PROGRAM, *map(str, arguments)],
+        [*program, *map(str, arguments)],
         input=stdin.encode(),
         capture_output=True,
         timeout=timeout,
@@ -37,9 +37,9 @@ def wait_until(condition, what, seconds=30):
 class ServerProcess:
     """`highcard serve` on a free loopback port, which it keeps when it is started again."""
 
-    def __init__(self, db, log_path, *flags, **popen_options):
+    def __init__(self, db, log_path, *flags, program=PROGRAM, **popen_options):
         self.db, self.log_path, self.flags = db, log_path, flags
-        self.popen_options = popen_options
+        self.program, self.popen_options = program, popen_options
         self.port = 0
         self.process = None
 
@@ -52,7 +52,7 @@ class ServerProcess:
         return self.log_path.read_text()
 
     def launch(self):
-        command = [*PROGRAM, "serve", "--db", self.db, "--port", self.port, *self.flags]
+        command = [*self.program, "serve", "--db", self.db, "--port", self.port, *self.flags]
         with self.log_path.open("w") as log:
             self.process = subprocess.Popen(
                 list(map(str, command)),
