@@ -4,13 +4,15 @@ import argparse
 import sys
 import time
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Final
 
+from benchmarks import suites
 from benchmarks.errors import Invalid
 from benchmarks.report import is_missed, markdown
 from benchmarks.run import Row, Run, note
 
-_SUITES: Final = ("plays", "spectators", "storage", "latency", "scale", "cluster")
+_SUITES: Final = [suite.name for suite in iter_modules(suites.__path__)]
 
 
 def main() -> int:

@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import settings
 
+from highcard.live.app import running_server
 from highcard.live.limits import Limits
-from highcard.live.server import running_server
 from tests.support.postgres import Postgres, programs_folder
 from tests.support.programs import ServerProcess
 from tests.support.release import RELEASE

@@ -1,9 +1,9 @@
 """Many tables of two remote players, flat out."""
 
+from benchmarks.contest import BOARDGAME, both_servers, cpu_of_play
 from benchmarks.load.crowd import PLAYS
 from benchmarks.load.playing import flat_out, warm_up
 from benchmarks.run import Row, Run, Target
-from benchmarks.suites.contest import BOARDGAME, both_servers, cpu_of_play
 
 
 def measure(run: Run) -> list[Row]:

@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Final
 
+from benchmarks.contest import BOARDGAME, both_servers, cpu_of_play
 from benchmarks.load.crowd import TURNS
 from benchmarks.load.playing import flat_out, paced, warm_up
 from benchmarks.run import Row, Run, Target
-from benchmarks.suites.contest import BOARDGAME, both_servers, cpu_of_play
 
 # Slow enough that Highcard cannot put two turns in one push.
 _SECONDS_A_TURN: Final = 0.1

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
 from highcard.rules.decide import MAX_SEATS
-from highcard.rules.strategies import STRATEGIES
 from highcard_clients.sdk import Client, Seat
 
 DEFAULT_CLOCK: Final = 30

@@ -1,6 +1,6 @@
 """Words that the plain commands and the full-screen app share. None of them steers a terminal."""
 
-from highcard.record.summary import Summary
+from highcard.protocol.summary import Summary
 from highcard.record.wording import counted, inert
 from highcard.rules.events import GameAborted
 from highcard.rules.state import Game

@@ -24,6 +24,14 @@ class UnknownGame(Refusal):
         super().__init__("unknown_game", f"there is no game {game!r}")
 
 
+class Withdrawn(Refusal):
+    """The operator has hidden or pruned a record, and the ledger says so."""
+
+    def __init__(self, what: str, reason: str) -> None:
+        super().__init__("unknown_game", f"{what} was {reason} by the server's operator")
+        self.reason = reason
+
+
 class CorruptGame(Refusal):
     def __init__(self, game: str, cause: str) -> None:
         super().__init__("corrupt_game", f"the log of game {game} is damaged: {cause}")

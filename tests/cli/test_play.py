@@ -4,10 +4,10 @@ import signal
 import pytest
 from typer.testing import CliRunner
 
+from highcard.bots.strategies import highest
 from highcard.errors import BadInput
-from highcard.rules.strategies import highest
 from highcard_clients.cli.main import app
-from highcard_clients.cli.tables.venue import venue
+from highcard_clients.cli.tables.connect import venue
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Unreachable, address
 from tests.support.clients import play_turns

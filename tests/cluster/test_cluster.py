@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from highcard.record.chain import canonical, decode_event
-from highcard.record.transcript import transcript
+from highcard.text.transcript import transcript
 from tests.support import golden
 from tests.support.postgres import PASSWORD, Postgres
 from tests.support.programs import highcard

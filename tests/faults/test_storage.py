@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from highcard.errors import StorageFailed
-from highcard.live.server import running_server
+from highcard.live.app import running_server
 from highcard.store.store import Store
 from tests.support.programs import highcard
 from tests.support.stores import assert_audits_clean, execute, stored_log

@@ -1,7 +1,7 @@
 import asyncio
 from datetime import datetime
 
-from highcard.live.server import running_server
+from highcard.live.app import running_server
 from tests.support.stores import assert_audits_clean
 from tests.support.wire import TWO_BOTS
 

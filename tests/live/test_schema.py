@@ -5,7 +5,7 @@ import os
 import msgspec
 from jsonschema import Draft202012Validator
 
-from highcard.live import protocol
+from highcard.protocol import messages as protocol
 from tests.support import ROOT
 
 PUBLISHED = ROOT / "docs" / "protocol.schema.json"

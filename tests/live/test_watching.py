@@ -1,6 +1,6 @@
 import asyncio
 
-from highcard.live.server import running_server
+from highcard.live.app import running_server
 from tests.support import golden
 from tests.support.stores import assert_audits_clean
 from tests.support.wire import TWO_BOTS, eventually, metric

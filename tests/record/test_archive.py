@@ -6,12 +6,12 @@ import random
 import pytest
 
 from highcard.errors import BadInput
-from highcard.record.account import account
 from highcard.record.archive import parse_archive
 from highcard.record.audit import audit
 from highcard.record.audit.integrity import read_events
 from highcard.record.receipts import note_line, parse_notes
 from highcard.rules.names import is_inert
+from highcard.text.narrative import account
 from tests.support.forging import Table, as_archive, audited, eventful_game, resealed
 
 TABLE = Table().start(entropy='a\u2028b\x85"\\/😀{[[[[[[[[[').finish()

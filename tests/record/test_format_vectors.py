@@ -65,7 +65,7 @@ def test_the_documented_seeded_shuffles_are_ours():
 def test_every_kind_of_event_is_canonical_as_rfc_8785_has_it():
     deck = Table(kind="deck", seats=1, repeat_packs=1, seed=4294967295).run(DealOut())
     for table in (eventful_game(), aborted_game(), deck):
-        for entry in table.scribe.entries:
+        for entry in table.recorder.entries:
             assert entry.body == rfc8785.dumps(json.loads(entry.body))
 
 

@@ -152,7 +152,7 @@ async def test_half_a_command_in_a_running_game_fails(db):
 async def test_no_failure_in_a_running_game_quotes_a_card_a_slot_or_a_hash(db):
     table = Table().start().turn().run(Play(0, 2, 1, "player"))
     await put(db, table)
-    events = [json.loads(entry.body) for entry in table.scribe.entries]
+    events = [json.loads(entry.body) for entry in table.recorder.entries]
     hidden = re.compile(r"\b([2-9AJQK]|10)[CHSD]\b|[0-9a-f]{16}|slot \d|\btea\b")
     async with open_store(db) as store:
         for seq, field, changed in with_one_field_changed(events):

@@ -64,11 +64,11 @@ def test_every_card_is_always_in_exactly_one_place(number, seats, packs, chance)
 @given(numbers, st.integers(2, 10), st.integers(1, 3), st.randoms(use_true_random=True))
 def test_any_prefix_of_the_log_rebuilds_the_live_state(number, seats, packs, chance):
     game = shuffled_table(number, seats, packs)
-    live = {game.seq: snapshot(game.scribe.game)}
+    live = {game.seq: snapshot(game.recorder.game)}
     for command in any_commands(game, chance):
         game.run(command)
-        live[game.seq] = snapshot(game.scribe.game)
-    stored = [decode_event(entry.body) for entry in game.scribe.entries]
+        live[game.seq] = snapshot(game.recorder.game)
+    stored = [decode_event(entry.body) for entry in game.recorder.entries]
     assert [event.seq for event in stored] == list(range(1, game.seq + 1))
     for seq, state in live.items():
         assert snapshot(rebuild(stored[:seq])) == state

@@ -88,7 +88,7 @@ def test_the_game_ends_when_any_seat_has_no_card_left(seats, packs, turns, left)
 def test_the_highest_score_wins_and_the_secret_is_revealed():
     game = shuffled_table(1).play_out()
     assert game.ending.winners == (game.scores.index(max(game.scores)),)
-    assert (game.status, game.ending.secret) == ("finished", game.scribe.dealer.secret)
+    assert (game.status, game.ending.secret) == ("finished", game.recorder.dealer.secret)
 
 
 def test_a_shared_highest_score_is_a_tie():
@@ -180,4 +180,4 @@ def test_deciding_changes_nothing():
     game = classic()
     game.play(north="KC")
     play = Play(1, 1, 1, "player")
-    assert decide(game.scribe.game, play, AT, game.scribe.dealer) == game.run(play)
+    assert decide(game.recorder.game, play, AT, game.recorder.dealer) == game.run(play)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from highcard.errors import BadInput
-from highcard.record.transcript import transcript
+from highcard.text.transcript import transcript
 from highcard_clients import sdk
 from highcard_clients.sdk import Client, Refusal, Unreachable
 from tests.support import ROOT, golden

@@ -10,8 +10,8 @@ from sqlalchemy import text
 
 from highcard.errors import BadInput, HighcardError
 from highcard.store.database import NoDatabase
-from highcard.store.keyfile import key_path, load_signer
 from highcard.store.opening import open_store
+from highcard.system.keyfile import key_path, load_signer
 from tests.support.stores import execute, finished_game
 
 

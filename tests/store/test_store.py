@@ -13,10 +13,10 @@ from highcard.record.log import RawLog
 from highcard.record.signing import Signer
 from highcard.store import schema
 from highcard.store.database import Conflict
-from highcard.store.keyfile import load_signer
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
+from highcard.system.keyfile import load_signer
 from tests.support.stores import everything_in, execute, finished_game
 
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from highcard.errors import BadInput, HighcardError
-from highcard.live.server import running_server
+from highcard.live.app import running_server
 from highcard.record.log import RawLog
 from highcard.store import upkeep
 from highcard.store.opening import open_store

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from highcard.live.server import running_server
+from highcard.live.app import running_server
 from highcard_clients.sdk import Client
 from tests.support.relay import relay_to
 

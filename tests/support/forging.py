@@ -15,7 +15,7 @@ from highcard.record.archive import parse_archive
 from highcard.record.audit import audit
 from highcard.record.chain import GENESIS, canonical, link
 from highcard.record.log import Log
-from highcard.record.scribe import Scribe
+from highcard.record.recorder import Recorder
 from highcard.record.signing import Signer
 from highcard.rules.commands import Abort, Join, Leave, Play, Resign, Settings
 from highcard.rules.dealer import Dealer
@@ -34,14 +34,14 @@ class Table:
 
     def __init__(self, game_id=GAME, dealer=None, at=AT, **settings):
         self.id, self.at = game_id, at
-        self.scribe = Scribe.create(game_id, Settings(**settings), at, dealer or Dealer(SECRET))
-        self.game = self.scribe.game
+        self.recorder = Recorder.create(game_id, Settings(**settings), at, dealer or Dealer(SECRET))
+        self.game = self.recorder.game
         commitment = self.game.created.commitment
         self.notes = [receipts.CommitmentSeen(game_id, commitment, SIGNER.public_key)]
 
     def run(self, *commands):
         for command in commands:
-            self.scribe.run(command, self.at)
+            self.recorder.run(command, self.at)
         return self
 
     def start(self, entropy="tea"):
@@ -65,8 +65,8 @@ class Table:
         return self
 
     def log(self, signer=SIGNER):
-        seal = signer.seal(self.id, self.game.seq, self.scribe.head) if self.game.ending else None
-        return Log(self.game, self.scribe.entries, seal)
+        seal = signer.seal(self.id, self.game.seq, self.recorder.head) if self.game.ending else None
+        return Log(self.game, self.recorder.entries, seal)
 
     def archive(self):
         return self.log().archive()
@@ -75,8 +75,8 @@ class Table:
         return [json.loads(line) for line in self.archive().splitlines()]
 
     def _give_receipt(self):
-        secret = self.scribe.dealer.secret
-        receipt = SIGNER.receipt(self.id, self.game.seq, self.scribe.head, secret)
+        secret = self.recorder.dealer.secret
+        receipt = SIGNER.receipt(self.id, self.game.seq, self.recorder.head, secret)
         self.notes.append(receipts.ReceiptGiven(self.id, receipt))
         return self
 
@@ -164,7 +164,7 @@ def rearranged(events):
 
 async def put(db, *tables):
     """Store games as a server would, with their secrets."""
-    games = [replace(StoredGame.of(t.log()), secrets={1: t.scribe.dealer.secret}) for t in tables]
+    games = [replace(StoredGame.of(t.log()), secrets={1: t.recorder.dealer.secret}) for t in tables]
     async with open_store(db, write=True) as store:
         assert not await store.append(games)
 

@@ -3,11 +3,11 @@
 from itertools import chain
 
 from highcard import Card
+from highcard.bots.strategies import highest
 from highcard.record.log import Log
-from highcard.record.scribe import Scribe
+from highcard.record.recorder import Recorder
 from highcard.rules.commands import Join, Play, Resign, Settings
 from highcard.rules.dealer import Dealer
-from highcard.rules.strategies import highest
 
 AT = "2030-01-01T00:00:00.000000Z"
 GAME_ID = "a" * 16
@@ -30,13 +30,13 @@ class Table:
     """A game whose seats are called by their players' names. It also reads as its `Game`."""
 
     def __init__(self, settings, dealer=None):
-        self.scribe = Scribe.create(GAME_ID, settings, AT, dealer or Dealer(SECRET))
+        self.recorder = Recorder.create(GAME_ID, settings, AT, dealer or Dealer(SECRET))
 
     def __getattr__(self, name):
-        return getattr(self.scribe.game, name)
+        return getattr(self.recorder.game, name)
 
     def run(self, command):
-        return list(self.scribe.run(command, AT))
+        return list(self.recorder.run(command, AT))
 
     def seat(self, name):
         return [entrant and entrant.name for entrant in self.entrants].index(name)
@@ -69,12 +69,12 @@ class Table:
 
     def events(self, seen_by=None):
         """The log as a player, or a spectator, may see it now."""
-        log = Log(self.scribe.game, self.scribe.entries)
+        log = Log(self.recorder.game, self.recorder.entries)
         return log.events(self.seat(seen_by) if seen_by else None)
 
     @property
     def whole_log(self):
-        return [entry.event for entry in self.scribe.entries]
+        return [entry.event for entry in self.recorder.entries]
 
 
 def table(*, then="", packs=1, **hands):

@@ -4,12 +4,12 @@ import random
 
 from sqlalchemy import text
 
+from highcard.bots.strategies import highest
+from highcard.offline import Bot, play_game
 from highcard.rules.commands import Settings
-from highcard.rules.strategies import highest
 from highcard.store.auditing import audit_stored
-from highcard.store.keyfile import load_signer
-from highcard.store.offline import Bot, play_game
 from highcard.store.opening import locate, open_store
+from highcard.system.keyfile import load_signer
 
 
 def finished_game(*names, signer=None, **settings):

@@ -1,10 +1,10 @@
 import random
 
+from highcard.bots.strategies import highest
+from highcard.offline import Bot, play_game
 from highcard.rules.commands import Settings
-from highcard.rules.strategies import highest
-from highcard.store.keyfile import load_signer
-from highcard.store.offline import Bot, play_game
 from highcard.store.opening import open_store
+from highcard.system.keyfile import load_signer
 from highcard_clients.tui.app import HighcardApp
 from tests.tui.screens import using
 

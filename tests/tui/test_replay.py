@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from highcard.record.transcript import table_line
+from highcard.bots.strategies import highest
+from highcard.offline import Bot, deal_out, play_game
 from highcard.rules.commands import Settings
-from highcard.rules.strategies import highest
-from highcard.store.keyfile import load_signer
-from highcard.store.offline import Bot, deal_out, play_game
+from highcard.system.keyfile import load_signer
+from highcard.text.transcript import table_line
 from highcard_clients.tui.app import ReplayApp
 from highcard_clients.tui.replay_screen import frames_of
 from tests.support import golden

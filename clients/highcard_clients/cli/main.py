@@ -8,7 +8,18 @@ from typing import Annotated, Final
 import typer
 
 from highcard.errors import BadInput, HighcardError, Refusal
-from highcard_clients.cli.commands import hosting, offline, records, tables
+from highcard_clients.cli.commands import (
+    admin,
+    database,
+    hosting,
+    ledger,
+    offline,
+    players,
+    records,
+    tables,
+    teaching,
+    tournaments,
+)
 from highcard_clients.cli.output import note, result
 
 _BAD_INPUT_CODES: Final = frozenset({"bad_request", "unknown_game"})
@@ -21,7 +32,18 @@ app = typer.Typer(
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for group in (hosting, offline, tables, records):
+for group in (
+    hosting,
+    offline,
+    tables,
+    records,
+    teaching,
+    ledger,
+    tournaments,
+    players,
+    database,
+    admin,
+):
     app.add_typer(group.app)
 
 

@@ -6,16 +6,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from highcard.bots.strategies import highest
 from highcard.errors import BadInput
-from highcard.record.game_file import parse_game_file, parse_number
+from highcard.offline import Bot, deal_out, play_game
 from highcard.record.log import Log
 from highcard.record.signing import Signer
-from highcard.record.transcript import transcript
 from highcard.rules.commands import Settings
 from highcard.rules.decide import MAX_SEATS
-from highcard.rules.strategies import HOUSE_RULE, highest
-from highcard.store.keyfile import load_signer
-from highcard.store.offline import Bot, deal_out, play_game
+from highcard.rules.turns import HOUSE_RULE
+from highcard.system.keyfile import load_signer
+from highcard.text.game_file import parse_game_file, parse_number
+from highcard.text.transcript import transcript
 from highcard_clients.cli.output import note, result
 
 

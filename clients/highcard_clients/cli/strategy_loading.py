@@ -9,9 +9,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import cast
 
+from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
 from highcard.rules.seat_view import Strategy
-from highcard.rules.strategies import STRATEGIES
 
 
 def load_strategy(spec: str) -> Strategy:

@@ -8,7 +8,7 @@ from typing import Final
 from urllib.parse import parse_qs, urlsplit
 
 from highcard.errors import BadInput
-from highcard.live.protocol import DEFAULT_HOST, DEFAULT_PORT, PATH
+from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT, PATH
 
 DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
 

@@ -14,7 +14,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from highcard.errors import HighcardError, Refusal
-from highcard.live import protocol as p
+from highcard.protocol import messages as p
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.errors import Unreachable
 

@@ -13,10 +13,10 @@ import msgspec
 
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import HighcardError, Refusal
-from highcard.live import protocol as p
-from highcard.record.finding import the_one_meant
-from highcard.record.scribe import is_game_id
-from highcard.record.summary import ListOrder, StatusFilter, Summary
+from highcard.protocol import messages as p
+from highcard.protocol.finding import the_one_meant
+from highcard.protocol.summary import ListOrder, StatusFilter, Summary
+from highcard.record.recorder import is_game_id
 from highcard_clients.sdk import tickets
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection

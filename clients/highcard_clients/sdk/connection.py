@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Final
 
 from highcard.errors import HighcardError
-from highcard.live import protocol as p
+from highcard.protocol import messages as p
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.channel import Channel, Dropped, PushHandler, ReplyT
 from highcard_clients.sdk.errors import Unreachable

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from highcard.live import protocol as p
-from highcard.record.summary import Summary
+from highcard.protocol import messages as p
+from highcard.protocol.summary import Summary
 from highcard_clients.sdk.channel import Channel, Dropped
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.signal import Signal

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from highcard.errors import HighcardError
 from highcard.record.text import decode_text
-from highcard.store.home import data_folder
+from highcard.system.home import data_folder
 
 T = TypeVar("T")
 

@@ -7,13 +7,13 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from highcard.bots.strategies import choose
 from highcard.errors import Refusal
-from highcard.live import protocol as p
+from highcard.protocol import messages as p
 from highcard.record import receipts as notes
 from highcard.record.signing import Receipt
 from highcard.rules.seat_view import SeatView, Strategy
 from highcard.rules.state import Game
-from highcard.rules.strategies import choose
 from highcard_clients.sdk.channel import Channel, Dropped, ReplyT
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import Unseated

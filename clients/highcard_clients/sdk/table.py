@@ -9,7 +9,7 @@ from typing import Self
 import msgspec
 
 from highcard.errors import HighcardError, Refusal
-from highcard.live import protocol as p
+from highcard.protocol import messages as p
 from highcard.record.signing import Receipt
 from highcard.rules.events import Event
 from highcard.rules.state import Game

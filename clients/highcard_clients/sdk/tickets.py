@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from highcard.errors import Refusal
-from highcard.record.summary import Summary
+from highcard.protocol.summary import Summary
 from highcard.rules.names import MAX_NAME_LENGTH, checked_name
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.private_files import editing, private_path, read

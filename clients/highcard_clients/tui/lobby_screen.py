@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Footer, Static
 
 from highcard.errors import HighcardError
-from highcard.record.summary import Summary
+from highcard.protocol.summary import Summary
 from highcard_clients.new_table import NewTable
 from highcard_clients.phrases import players_of, progress_of
 from highcard_clients.sdk import tickets

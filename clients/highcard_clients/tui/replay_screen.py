@@ -10,10 +10,10 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
-from highcard.record.transcript import transcript
 from highcard.rules import events as e
 from highcard.rules.evolve import evolve, rebuild
 from highcard.rules.state import Game
+from highcard.text.transcript import transcript
 from highcard_clients.phrases import outcome, provenance
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.dialogs import Help, TranscriptScreen

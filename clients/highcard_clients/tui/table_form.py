@@ -10,8 +10,8 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
+from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
-from highcard.rules.strategies import STRATEGIES
 from highcard_clients.new_table import DEFAULT_CLOCK, NewTable
 
 # Each field's label, first value, least and most.

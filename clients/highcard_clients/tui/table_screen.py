@@ -11,8 +11,8 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from highcard.errors import HighcardError, Refusal
-from highcard.record.transcript import transcript
 from highcard.record.wording import inert
+from highcard.text.transcript import transcript
 from highcard_clients.sdk import Seat, Table, UnfairGame, Unseated
 from highcard_clients.sdk.seat import TOO_LATE
 from highcard_clients.tui import palette as ink

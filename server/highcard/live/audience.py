@@ -8,7 +8,7 @@ from typing import Final, Protocol
 from highcard.live.alarm import Alarm
 from highcard.live.frames import events_frame, frame
 from highcard.live.outbox import Outbox
-from highcard.live.protocol import UnseatedPush
+from highcard.protocol.messages import UnseatedPush
 from highcard.record.log import Log
 from highcard.record.signing import Receipt
 from highcard.rules.events import DeckShuffled, PlayerJoined, TurnResolved

@@ -17,8 +17,8 @@ from highcard.live.door import TOLD_WHY, Door
 from highcard.live.logs import log_bug
 from highcard.live.outbox import Outbox
 from highcard.live.pages import refusal_response, text_response
-from highcard.live.protocol import PATH
 from highcard.live.session import Session
+from highcard.protocol.messages import PATH
 
 _MAX_REQUEST_BYTES: Final = 32 * 1024
 _GOODBYE_SECONDS: Final = 2

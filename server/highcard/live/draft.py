@@ -4,14 +4,15 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
+from highcard.bots.strategies import STRATEGIES, choose
 from highcard.errors import Refusal
 from highcard.live.table import Table, changes_seating
 from highcard.record.log import Log
-from highcard.record.scribe import Scribe
+from highcard.record.recorder import Recorder
 from highcard.record.signing import Seal, Signer
 from highcard.rules.commands import Abort, Command, Play
 from highcard.rules.events import Event
-from highcard.rules.strategies import HOUSE_RULE, STRATEGIES, choose
+from highcard.rules.turns import HOUSE_RULE
 from highcard.store.derived import derive
 from highcard.store.stored import StoredGame
 
@@ -34,19 +35,19 @@ class Order:
 
 
 class Draft:
-    __slots__ = ("at", "game", "orders", "scribe", "seal", "secrets", "table")
+    __slots__ = ("at", "game", "orders", "recorder", "seal", "secrets", "table")
 
     def __init__(self, table: Table, orders: list[Order], at: str) -> None:
         self.table = table
         self.orders = orders
         self.at = at
         self.game = table.log.game.fork()
-        self.scribe = Scribe(self.game, table.log.entries[-1].hash, table.dealer)
+        self.recorder = Recorder(self.game, table.log.entries[-1].hash, table.dealer)
         self.secrets: dict[int, str] = {}
         self.seal: Seal | None = None
 
     def run(self, command: Command) -> Sequence[Event]:
-        return self.scribe.run(command, self.at)
+        return self.recorder.run(command, self.at)
 
     def decide_orders(self) -> None:
         for order in self.orders:
@@ -61,7 +62,7 @@ class Draft:
         while (duty := clock.next_duty(game)).due <= now:
             if duty.seat is not None:
                 self.run(self._play_for(duty.seat))
-            elif self.scribe.entries:
+            elif self.recorder.entries:
                 return
             elif game.status == "waiting":
                 self.run(Abort("the table did not fill in time"))
@@ -69,9 +70,9 @@ class Draft:
                 self.run(Abort("nobody played for too long"))
 
     def change(self, signer: Signer) -> StoredGame:
-        game, entries = self.game, self.scribe.entries
+        game, entries = self.game, self.recorder.entries
         if game.ending:
-            self.seal = signer.seal(game.id, game.seq, self.scribe.head)
+            self.seal = signer.seal(game.id, game.seq, self.recorder.head)
         log = Log(game, entries, self.seal)
         listing = derive(log) if game.ending or changes_seating(entries) else None
         return StoredGame(log.raw(), listing, self.secrets)
@@ -81,7 +82,7 @@ class Draft:
         log = self.table.log
         seq_before = log.game.seq
         log.game, log.seal = self.game, self.seal
-        log.entries += self.scribe.entries
+        log.entries += self.recorder.entries
         self.table.secrets.update(self.secrets)
         self.table.advanced(seq_before)
 

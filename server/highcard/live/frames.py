@@ -6,7 +6,7 @@ from typing import Final
 import msgspec
 
 from highcard.errors import Refusal
-from highcard.live.protocol import Error, Push, Reply
+from highcard.protocol.messages import Error, Push, Reply
 from highcard.record.signing import Receipt
 
 _FINAL_TEXT: Final = 0x81

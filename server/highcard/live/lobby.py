@@ -7,9 +7,9 @@ from typing import Final
 from highcard.errors import StorageFailed
 from highcard.live.frames import frame
 from highcard.live.outbox import Outbox
-from highcard.live.protocol import LobbyPush
 from highcard.live.tables import Tables
-from highcard.record.summary import Summary, summarize
+from highcard.protocol.messages import LobbyPush
+from highcard.protocol.summary import Summary, summarize
 from highcard.store.listing import GamePage, GameQuery
 from highcard.store.store import Store
 

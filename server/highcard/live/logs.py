@@ -5,7 +5,7 @@ import logging
 import traceback
 from typing import Final
 
-from highcard.store.fresh import timestamp
+from highcard.system.clock import timestamp
 
 _logger: Final = logging.getLogger("highcard")
 _logger.addHandler(logging.NullHandler())

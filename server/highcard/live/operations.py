@@ -6,21 +6,21 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from highcard.bots.strategies import STRATEGIES
 from highcard.errors import Refusal
-from highcard.live import protocol as p
 from highcard.live import seat_orders
 from highcard.live.addresses import Address
 from highcard.live.following import Following
 from highcard.live.outbox import Outbox
 from highcard.live.services import Services
+from highcard.protocol import messages as p
+from highcard.protocol.summary import summarize
 from highcard.record.chain import canonical
 from highcard.record.log import Log
-from highcard.record.summary import summarize
-from highcard.record.transcript import transcript
 from highcard.rules.commands import Join, Settings
 from highcard.rules.decide import settings_of
-from highcard.rules.strategies import STRATEGIES
 from highcard.store.listing import GameQuery
+from highcard.text.transcript import transcript
 
 _UNGUESSABLE: Final = 16
 

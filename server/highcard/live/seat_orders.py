@@ -3,12 +3,12 @@
 from hashlib import sha256
 
 from highcard.errors import Refusal
-from highcard.live import protocol
 from highcard.live.draft import Draft
 from highcard.live.limits import Limits
-from highcard.live.lookalike import look_alike
+from highcard.protocol import messages as protocol
 from highcard.rules.commands import Join, Leave, Play, Resign
 from highcard.rules.events import PlayerJoined
+from highcard.rules.lookalike import look_alike
 from highcard.rules.names import checked_name
 from highcard.rules.seating import free_seat
 
@@ -48,7 +48,7 @@ def play(request: protocol.Play, holder: PlayerJoined, draft: Draft) -> int:
     try:
         return draft.run(Play(seat, turn, request.slot, "player"))[0].seq
     except Refusal:
-        earlier = draft.table.play_of(seat, turn, draft.scribe.entries)
+        earlier = draft.table.play_of(seat, turn, draft.recorder.entries)
         if earlier is None:
             raise
     if earlier.by != "player":

@@ -8,7 +8,6 @@ from typing import Final
 import msgspec
 
 from highcard.errors import Refusal
-from highcard.live import protocol as p
 from highcard.live import seat_orders
 from highcard.live.addresses import Address
 from highcard.live.allowance import Allowance
@@ -19,6 +18,7 @@ from highcard.live.logs import log_bug
 from highcard.live.operations import Operations
 from highcard.live.outbox import Outbox
 from highcard.live.services import Services
+from highcard.protocol import messages as p
 
 _MOST_WAITING: Final = 16
 

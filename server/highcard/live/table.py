@@ -12,15 +12,15 @@ from highcard.live.audience import Audience
 from highcard.live.frames import frame
 from highcard.live.limits import Limits
 from highcard.live.presence import Presence
-from highcard.live.protocol import TablePush
 from highcard.live.timekeeper import Timekeeper, from_epoch
+from highcard.protocol.messages import TablePush
 from highcard.record.chain import Entry
 from highcard.record.log import Log
 from highcard.record.signing import Receipt, Signer
 from highcard.rules.dealer import Dealer
 from highcard.rules.events import CardPlayed, PlayerJoined, PlayerLeft, PlayerResigned
-from highcard.store.fresh import timestamp
 from highcard.store.stored import StoredGame
+from highcard.system.clock import timestamp
 
 _SOON: Final = 0.02
 # A crowd that arrives one by one must not cost a push to everyone for each of them.

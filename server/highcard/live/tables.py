@@ -12,17 +12,18 @@ from highcard.live.limits import Limits
 from highcard.live.logs import log_event
 from highcard.live.metrics import Metrics
 from highcard.live.peers import Peers
-from highcard.live.protocol import ErrorPush
 from highcard.live.table import Table
 from highcard.live.writer import Writer
+from highcard.protocol.messages import ErrorPush
 from highcard.record.log import Log
-from highcard.record.scribe import Scribe, game_id_from
+from highcard.record.recorder import Recorder, game_id_from
 from highcard.record.signing import Signer
 from highcard.rules.commands import Join, Settings
 from highcard.store.derived import derive
-from highcard.store.fresh import new_dealer, new_game_id, timestamp
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.system.clock import timestamp
+from highcard.system.ids import new_dealer, new_game_id
 
 _ADOPTED_AT_ONCE: Final = 100
 
@@ -67,10 +68,10 @@ class Tables:
         if request and (earlier := await self._commitment_of(game_id)):
             return game_id, earlier
         at, dealer = timestamp(), new_dealer()
-        scribe = Scribe.create(game_id, settings, at, dealer)
+        recorder = Recorder.create(game_id, settings, at, dealer)
         for bot in bots:
-            scribe.run(bot, at)
-        log, secrets = Log(scribe.game, scribe.entries), {1: dealer.secret}
+            recorder.run(bot, at)
+        log, secrets = Log(recorder.game, recorder.entries), {1: dealer.secret}
         self._check_room(creator)
         self._reserve(creator, 1)
         try:

@@ -5,11 +5,11 @@ import time
 from typing import NamedTuple
 
 from highcard.live.limits import Limits
-from highcard.live.protocol import TIMEOUTS_UNTIL_ABSENT
+from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
 from highcard.record.log import Log
 from highcard.rules.events import DeckShuffled, TurnResolved
 from highcard.rules.state import Game
-from highcard.store.fresh import epoch_seconds_of
+from highcard.system.clock import epoch_seconds_of
 
 
 class Duty(NamedTuple):

@@ -17,9 +17,9 @@ from highcard.live.metrics import Metrics
 from highcard.live.peers import Peers
 from highcard.live.table import Table
 from highcard.record.signing import Signer
-from highcard.store.fresh import timestamp
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.system.clock import timestamp
 
 _T = TypeVar("_T")
 
@@ -180,7 +180,7 @@ class Writer:
                 self._refuse(batch.pop(table), damage)
                 self._keeper.condemn(table, damage)
                 continue
-            if draft.scribe.entries:
+            if draft.recorder.entries:
                 drafts.append(draft)
             else:
                 self._conclude_unchanged(table, batch.pop(table))

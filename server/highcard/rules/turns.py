@@ -1,6 +1,7 @@
 """Playing cards, resolving turns, resigning and finishing."""
 
 from collections.abc import Sequence, Set
+from typing import Final
 
 from highcard.cards.card import BY_CODE, Card
 from highcard.cards.player import SLOTS, house_slot
@@ -10,7 +11,9 @@ from highcard.rules.commands import Play, Resign
 from highcard.rules.dealer import Dealer
 from highcard.rules.seating import remote_entrant
 from highcard.rules.state import Game
-from highcard.rules.strategies import HOUSE_RULE
+
+# The strategy that the clock plays, and the only one whose every play an audit checks.
+HOUSE_RULE: Final = "highest"
 
 
 def play(game: Game, command: Play, at: str, dealer: Dealer) -> list[e.Event]:

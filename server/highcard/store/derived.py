@@ -3,9 +3,9 @@
 import unicodedata
 from typing import NamedTuple
 
+from highcard.protocol.summary import summarize
 from highcard.record.chain import canonical
 from highcard.record.log import Log
-from highcard.record.summary import summarize
 
 
 class GameRow(NamedTuple):

@@ -8,7 +8,7 @@ from sqlalchemy import Select, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.errors import Refusal
-from highcard.record.summary import ListOrder, StatusFilter, Summary
+from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.rules.names import is_inert
 from highcard.store.derived import folded
 from highcard.store.schema import IS_LISTED, games, players

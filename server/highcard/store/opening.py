@@ -12,9 +12,9 @@ import highcard
 from highcard.errors import BadInput, HighcardError, StorageFailed
 from highcard.store import schema
 from highcard.store.database import Database, NoDatabase
-from highcard.store.home import data_folder
 from highcard.store.sqlite import SqliteDatabase
 from highcard.store.store import Store
+from highcard.system.home import data_folder
 
 
 @asynccontextmanager

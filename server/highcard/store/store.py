@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, func, not_, select
 
 from highcard.errors import UnknownGame
 from highcard.record.log import Log
-from highcard.record.scribe import is_game_id
+from highcard.record.recorder import is_game_id
 from highcard.record.signing import Signer
 from highcard.store import schema
 from highcard.store.database import Conflict, Database, Writer

@@ -14,12 +14,12 @@ from highcard.record.log import Log
 from highcard.store import schema
 from highcard.store.database import Database
 from highcard.store.derived import derive
-from highcard.store.files import sync
 from highcard.store.opening import open_store
 from highcard.store.reading import Span, next_span, read_games
 from highcard.store.sqlite import SqliteDatabase
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.system.files import sync
 
 
 class Step(NamedTuple):

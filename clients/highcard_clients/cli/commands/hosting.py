@@ -1,17 +1,13 @@
-"""The commands for whoever runs a server: demo, serve and db."""
+"""The commands for whoever runs a server: demo and serve."""
 
-import asyncio
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from highcard.live.protocol import DEFAULT_HOST, DEFAULT_PORT
+from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT
 from highcard_clients.cli.options import Db, KeyFile, database_of
 
 app = typer.Typer()
-db_app = typer.Typer(help="Migrate, back up, rebuild or copy a database.", no_args_is_help=True)
-app.add_typer(db_app, name="db")
 
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="0 takes any free port.")]
 
@@ -60,8 +56,8 @@ def serve(
     ] = None,
 ) -> None:
     """Run the server: websockets, the web client and the archive, on one port."""
+    from highcard.live.app import running_server
     from highcard.live.limits import Limits
-    from highcard.live.server import running_server
     from highcard_clients.cli.hosting import serving
 
     serving.serve(
@@ -77,40 +73,3 @@ def serve(
             origins=allow_origin or (),
         )
     )
-
-
-@db_app.command()
-def upgrade(db: Db = None) -> None:
-    """Create the database, or migrate it to this release's schema."""
-    from highcard_clients.cli.hosting import upkeep
-
-    asyncio.run(upkeep.upgrade(database_of(db)))
-
-
-@db_app.command()
-def backup(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A new SQLite file.")], db: Db = None
-) -> None:
-    """Copy the database into one file, also while a server uses it."""
-    from highcard_clients.cli.hosting import upkeep
-
-    asyncio.run(upkeep.backup(database_of(db), path))
-
-
-@db_app.command()
-def rebuild(db: Db = None) -> None:
-    """Rebuild every derived table from the events."""
-    from highcard_clients.cli.hosting import upkeep
-
-    asyncio.run(upkeep.rebuild(database_of(db)))
-
-
-@db_app.command()
-def copy(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A SQLite file or a URL.")],
-    target: Annotated[str, typer.Argument(metavar="TARGET", help="The same; made if missing.")],
-) -> None:
-    """Copy every game, unfinished ones too. Run it again to finish an interrupted copy."""
-    from highcard_clients.cli.hosting import upkeep
-
-    asyncio.run(upkeep.copy(source, target))

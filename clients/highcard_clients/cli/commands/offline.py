@@ -8,9 +8,9 @@ import typer
 from highcard.cards.deck import Deck
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import BadInput
-from highcard.record.game_file import MAX_GAME_FILE_BYTES, parse_seed
 from highcard.rules.commands import Settings
 from highcard.rules.decide import MAX_PACE_MS, MAX_SEATS
+from highcard.text.game_file import MAX_GAME_FILE_BYTES, parse_seed
 from highcard_clients.cli.options import (
     Db,
     Json,

@@ -7,8 +7,8 @@ from typing import Annotated, Final
 import typer
 
 from highcard.errors import BadInput
+from highcard.protocol.summary import StatusFilter
 from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard.record.summary import StatusFilter
 from highcard_clients.cli.options import Db, Json, KeyFile, Server, database_of
 
 app = typer.Typer()
@@ -107,8 +107,8 @@ def log(
     max_bytes: MaxBytes = MAX_ARCHIVE_BYTES,
 ) -> None:
     """Tell a game event by event. Each filter may be repeated."""
+    from highcard_clients.cli.records.log import Filters, tell
     from highcard_clients.cli.records.places import Place
-    from highcard_clients.cli.records.telling import Filters, tell
 
     filters = Filters(turn or [], seat or [], types or [])
     tell(Place(db, server, max_bytes), game, filters, as_json=as_json)

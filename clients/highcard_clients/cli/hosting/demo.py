@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Final
 
 from highcard.errors import HighcardError
-from highcard.live.server import PortUnavailable, Server
-from highcard.record.game_file import MAX_GAME_FILE_BYTES
-from highcard.record.transcript import transcript
-from highcard.rules.strategies import HOUSE_RULE
+from highcard.live.app import PortUnavailable, Server
+from highcard.rules.turns import HOUSE_RULE
 from highcard.store.opening import open_store
+from highcard.text.game_file import MAX_GAME_FILE_BYTES
+from highcard.text.transcript import transcript
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
 from highcard_clients.cli.output import note

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Final
 
-from highcard.live.server import Server, running_server
-from highcard.store.home import data_folder
+from highcard.live.app import Server, running_server
 from highcard.store.sqlite import AlreadyServed
+from highcard.system.home import data_folder
 from highcard_clients.cli.hosting.serving import WEB_FOLDER
 
 _SPARE_DATABASES: Final = 8

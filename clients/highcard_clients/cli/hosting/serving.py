@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Final
 
 import highcard_clients
+from highcard.live.app import Server
 from highcard.live.logs import log_to_stderr
-from highcard.live.server import Server
 from highcard_clients.cli.collector import collect_rarely
 
 WEB_FOLDER: Final = Path(highcard_clients.__file__).with_name("web")

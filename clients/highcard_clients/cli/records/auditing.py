@@ -11,8 +11,8 @@ import msgspec
 from highcard.errors import BadInput
 from highcard.record.audit import Report
 from highcard.record.receipts import RECEIPTS_FOLDER, Note, parse_notes
-from highcard.record.scribe import is_game_id
-from highcard.store.home import data_folder
+from highcard.record.recorder import is_game_id
+from highcard.system.home import data_folder
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.files import read_file
 from highcard_clients.cli.records.places import Place

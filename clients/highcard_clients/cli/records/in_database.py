@@ -3,15 +3,15 @@
 from collections.abc import AsyncGenerator
 
 from highcard.errors import CorruptGame
+from highcard.protocol.finding import the_one_meant
+from highcard.protocol.summary import StatusFilter, Summary
 from highcard.record.audit import Report
-from highcard.record.finding import the_one_meant
-from highcard.record.scribe import is_game_id
-from highcard.record.summary import StatusFilter, Summary
+from highcard.record.recorder import is_game_id
 from highcard.store.auditing import audit_stored
 from highcard.store.listing import GameQuery
 from highcard.store.store import Store
+from highcard_clients.cli.records.audit_all import sweep
 from highcard_clients.cli.records.source import View, Witness
-from highcard_clients.cli.records.sweeping import sweep
 
 
 class InDatabase:

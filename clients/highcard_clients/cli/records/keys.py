@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from pathlib import Path
 
-from highcard.store.keyfile import key_path, load_signer
+from highcard.system.keyfile import key_path, load_signer
 from highcard_clients.cli.options import database_of, server_instead_of_database
 from highcard_clients.cli.output import note, result
 

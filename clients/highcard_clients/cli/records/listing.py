@@ -5,8 +5,8 @@ from typing import Final
 
 import msgspec
 
-from highcard.live.protocol import MAX_PAGE
-from highcard.record.summary import SeatSummary, StatusFilter, Summary
+from highcard.protocol.messages import MAX_PAGE
+from highcard.protocol.summary import SeatSummary, StatusFilter, Summary
 from highcard.record.wording import counted, one_line
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place

@@ -3,10 +3,10 @@
 from collections.abc import AsyncGenerator
 
 from highcard.errors import BadInput, HighcardError
+from highcard.protocol.summary import StatusFilter, Summary
 from highcard.record.audit import Report
 from highcard.record.audit.report import unreadable
 from highcard.record.chain import canonical
-from highcard.record.summary import StatusFilter, Summary
 from highcard_clients.cli.records.files import Archive
 from highcard_clients.cli.records.source import View, Witness
 from highcard_clients.sdk.client import Client

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from highcard.errors import BadInput
 from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard.record.scribe import is_game_id
+from highcard.record.recorder import is_game_id
 from highcard_clients.cli.options import database_of, server_instead_of_database
 from highcard_clients.cli.records.files import STANDARD_INPUT, Archive, read_file
 from highcard_clients.cli.records.source import Library, Source, View

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 
 from highcard.errors import BadInput, CorruptGame
-from highcard.record.transcript import transcript
 from highcard.record.wording import counted, inert
 from highcard.rules import events as e
 from highcard.rules.evolve import rebuild
+from highcard.text.transcript import transcript
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place, linked_turn
 from highcard_clients.cli.records.source import View

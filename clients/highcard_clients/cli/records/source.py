@@ -4,9 +4,9 @@ from collections.abc import AsyncGenerator, Collection, Sequence
 from typing import NamedTuple, Protocol
 
 from highcard.errors import HighcardError
+from highcard.protocol.summary import StatusFilter, Summary
 from highcard.record.audit import Report
 from highcard.record.receipts import Note
-from highcard.record.summary import StatusFilter, Summary
 from highcard.rules.events import Ending, Event
 from highcard_clients.cli.output import note
 

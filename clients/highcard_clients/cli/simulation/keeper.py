@@ -17,7 +17,7 @@ from typing import BinaryIO, Final
 from msgspec import msgpack
 
 from highcard.errors import HighcardError
-from highcard.store.keyfile import load_signer
+from highcard.system.keyfile import load_signer
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import note
 from highcard_clients.cli.simulation.storing import Batch, Failure, Opening

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from highcard.cards.shuffles import MAX_SEED, mix
 from highcard.errors import HighcardError
+from highcard.offline import Bot, GameAbandoned, play_game
 from highcard.record.log import Log
 from highcard.record.signing import Signer
 from highcard.record.wording import inert
 from highcard.rules.commands import Settings
 from highcard.rules.names import MAX_NAME_LENGTH
 from highcard.rules.seating import MAX_STRATEGY_LENGTH
-from highcard.store.fresh import new_game_ids
-from highcard.store.keyfile import load_signer
-from highcard.store.offline import Bot, GameAbandoned, play_game
+from highcard.system.ids import new_game_ids
+from highcard.system.keyfile import load_signer
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.simulation.report import json_report, text_report

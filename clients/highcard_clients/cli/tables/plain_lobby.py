@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from highcard.record.summary import Summary
+from highcard.protocol.summary import Summary
 from highcard.record.wording import inert
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.keyboard import Keyboard

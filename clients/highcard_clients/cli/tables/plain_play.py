@@ -5,7 +5,7 @@ from math import ceil
 from typing import Final
 
 from highcard.errors import BadInput, Refusal
-from highcard.live.protocol import TIMEOUTS_UNTIL_ABSENT
+from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.narration import Narrator

@@ -5,11 +5,11 @@ import asyncio
 from highcard.rules.names import MAX_NAME_LENGTH, checked_name
 from highcard_clients.cli.output import note
 from highcard_clients.cli.strategy_loading import load_strategy
+from highcard_clients.cli.tables.connect import Venue, table_to_join, venue
 from highcard_clients.cli.tables.keyboard import Keyboard, has_screen
 from highcard_clients.cli.tables.narration import Narrator
 from highcard_clients.cli.tables.plain_lobby import choose_table
 from highcard_clients.cli.tables.plain_play import PlainPlayer
-from highcard_clients.cli.tables.venue import Venue, table_to_join, venue
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Client, Seat
 from highcard_clients.sdk.address import locate

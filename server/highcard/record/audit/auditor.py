@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from highcard.record.audit import decisions, integrity
+from highcard.record.audit.receipt_checks import check_receipts
 from highcard.record.audit.report import Check, Report, skipped
-from highcard.record.audit.testimony import check_receipts
 from highcard.record.audit.unproven import unproven
 from highcard.record.chain import Entry
 from highcard.record.log import Log, RawLog
 from highcard.record.receipts import Note
-from highcard.record.scribe import is_game_id
+from highcard.record.recorder import is_game_id
 from highcard.rules.dealer import Dealer
 from highcard.rules.events import Ending, Event, GameCreated
 from highcard.rules.state import Game

@@ -11,7 +11,7 @@ from highcard.record.audit.differences import first_difference
 from highcard.record.audit.report import Check, failed, passed, skipped
 from highcard.record.chain import GENESIS, Row, canonical, decode_event, link, newer_version
 from highcard.record.log import RawLog
-from highcard.record.scribe import is_game_id
+from highcard.record.recorder import is_game_id
 from highcard.record.wording import counted
 from highcard.rules.dealer import Dealer
 from highcard.rules.events import TYPE_NAMES, Ending, Event, GameCreated

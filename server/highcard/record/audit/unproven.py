@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from highcard.record.audit.decisions import has_entropy
+from highcard.record.audit.receipt_checks import signing_keys
 from highcard.record.audit.report import Unproven
-from highcard.record.audit.testimony import signing_keys
 from highcard.record.receipts import Note
 from highcard.rules.state import Game
 

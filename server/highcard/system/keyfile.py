@@ -11,8 +11,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from highcard.errors import HighcardError
 from highcard.record.signing import Signer
-from highcard.store.files import sync
-from highcard.store.home import data_folder
+from highcard.system.files import sync
+from highcard.system.home import data_folder
 
 _OPEN_TO_OTHERS = 0o077
 

@@ -4,10 +4,10 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from highcard.bots.counter.forecast import forecast
+from highcard.bots.counter.reading import POINTS, read_table
+from highcard.bots.strategies import counter, highest, lowest
 from highcard.rules.commands import Play
-from highcard.rules.counter.forecast import forecast
-from highcard.rules.counter.reading import POINTS, read_table
-from highcard.rules.strategies import counter, highest, lowest
 from tests.support.stacked import shuffled_table, table
 
 

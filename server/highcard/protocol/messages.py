@@ -5,8 +5,8 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta, Struct
 
 from highcard.cards.shuffles import MAX_SEED, ShuffleName
+from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.record.signing import Hex32, Receipt
-from highcard.record.summary import ListOrder, StatusFilter, Summary
 from highcard.rules.events import Event
 
 PATH: Final = "/v1"

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from highcard.errors import BadInput
-from highcard.record.account import Told, account
 from highcard.record.wording import one_line
 from highcard.rules.events import TYPE_NAMES
+from highcard.text.narrative import Told, account
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place
 from highcard_clients.cli.records.printing import print_json_lines

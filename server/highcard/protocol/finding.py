@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from highcard.errors import BadInput, UnknownGame
-from highcard.record.summary import Summary
+from highcard.protocol.summary import Summary
 
 
 def the_one_meant(wanted: str, found: Sequence[Summary], where: str) -> str:

@@ -25,7 +25,7 @@ def game_id_from(random_bytes: bytes) -> str:
     return base64.b32encode(random_bytes[:GAME_ID_BYTES]).decode().lower()
 
 
-class Scribe:
+class Recorder:
     """Advances a game, and holds the entries that it has written for storing."""
 
     __slots__ = ("dealer", "entries", "game", "head")
@@ -37,11 +37,11 @@ class Scribe:
         self.entries: list[Entry] = []
 
     @classmethod
-    def create(cls, game_id: str, settings: Settings, at: str, dealer: Dealer) -> "Scribe":
+    def create(cls, game_id: str, settings: Settings, at: str, dealer: Dealer) -> "Recorder":
         created = create(game_id, settings, at, dealer)
-        scribe = cls(begin(created), GENESIS, dealer)
-        scribe._write([created])
-        return scribe
+        recorder = cls(begin(created), GENESIS, dealer)
+        recorder._write([created])
+        return recorder
 
     def run(self, command: Command, at: str) -> Sequence[Event]:
         game = self.game

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from highcard.bots.strategies import StrategyFailed, choose
 from highcard.errors import HighcardError
 from highcard.record.log import Log
-from highcard.record.scribe import Scribe
+from highcard.record.recorder import Recorder
 from highcard.record.signing import Signer
 from highcard.rules.commands import Abort, DealOut, Join, Play, Settings
 from highcard.rules.seat_view import Strategy
-from highcard.rules.strategies import StrategyFailed, choose
-from highcard.store.fresh import new_dealer, new_game_id, timestamp
+from highcard.system.clock import timestamp
+from highcard.system.ids import new_dealer, new_game_id
 
 
 class Bot(NamedTuple):
@@ -36,29 +37,29 @@ def play_game(
 ) -> Log:
     at = timestamp()
     game_id = game_id or new_game_id()
-    scribe = Scribe.create(game_id, settings, at, new_dealer())
-    game = scribe.game
+    recorder = Recorder.create(game_id, settings, at, new_dealer())
+    game = recorder.game
     for bot in bots:
-        scribe.run(Join(bot.name, bot.strategy_name), at)
+        recorder.run(Join(bot.name, bot.strategy_name), at)
     seats = [(seat, bot.strategy_name, bot.strategy) for seat, bot in enumerate(bots)]
     for turn in range(1, game.turns + 1):
         for seat, name, strategy in seats:
             try:
                 slot = choose(name, strategy, game.seat_view(seat, luck()), game_id)
             except StrategyFailed as failure:
-                scribe.run(Abort(f"strategy {name} failed in turn {turn}"), at)
-                raise GameAbandoned(failure, _sealed(scribe, signer)) from failure
-            scribe.run(Play(seat, turn, slot, "bot"), at)
-    return _sealed(scribe, signer)
+                recorder.run(Abort(f"strategy {name} failed in turn {turn}"), at)
+                raise GameAbandoned(failure, _sealed(recorder, signer)) from failure
+            recorder.run(Play(seat, turn, slot, "bot"), at)
+    return _sealed(recorder, signer)
 
 
 def deal_out(settings: Settings, signer: Signer) -> Log:
     at = timestamp()
-    scribe = Scribe.create(new_game_id(), settings, at, new_dealer())
-    scribe.run(DealOut(), at)
-    return _sealed(scribe, signer)
+    recorder = Recorder.create(new_game_id(), settings, at, new_dealer())
+    recorder.run(DealOut(), at)
+    return _sealed(recorder, signer)
 
 
-def _sealed(scribe: Scribe, signer: Signer) -> Log:
-    game = scribe.game
-    return Log(game, scribe.entries, signer.seal(game.id, game.seq, scribe.head))
+def _sealed(recorder: Recorder, signer: Signer) -> Log:
+    game = recorder.game
+    return Log(game, recorder.entries, signer.seal(game.id, game.seq, recorder.head))

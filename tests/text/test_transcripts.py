@@ -1,8 +1,8 @@
 import pytest
 
-from highcard.record.transcript import Transcriber, transcript
+from highcard.bots.strategies import highest
 from highcard.rules.commands import Abort, DealOut, Join, Play, Settings
-from highcard.rules.strategies import highest
+from highcard.text.transcript import Transcriber, transcript
 from tests.support import golden
 from tests.support.stacked import Table, shuffled_table, table
 

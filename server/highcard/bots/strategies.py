@@ -5,12 +5,11 @@ import reprlib
 from traceback import walk_tb
 from typing import Any, Final
 
+from highcard.bots.counter import counter
 from highcard.cards.player import SLOTS, house_slot
 from highcard.errors import HighcardError
-from highcard.rules.counter import counter
 from highcard.rules.seat_view import SeatView, Strategy
-
-HOUSE_RULE: Final = "highest"
+from highcard.rules.turns import HOUSE_RULE
 
 
 def highest(view: SeatView) -> int:

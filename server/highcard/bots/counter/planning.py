@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise, permutations
 from typing import Final
 
+from highcard.bots.counter.forecast import Chances, forecast
+from highcard.bots.counter.reading import POINTS, Rival, cards_for
 from highcard.cards.player import SLOTS
-from highcard.rules.counter.forecast import Chances, forecast
-from highcard.rules.counter.reading import POINTS, Rival, cards_for
 from highcard.rules.seat_view import SeatView
 
 # Fitted to classic games against the house rule; the results vary little around these values.

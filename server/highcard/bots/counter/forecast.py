@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from highcard.bots.counter.reading import POINTS, Rival, cards_for
 from highcard.cards.player import SLOTS
-from highcard.rules.counter.reading import POINTS, Rival, cards_for
 from highcard.rules.seat_view import SeatView
 
 # By a card's points.

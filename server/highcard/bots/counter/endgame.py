@@ -6,7 +6,7 @@ from itertools import permutations
 from operator import lt
 from typing import Final
 
-from highcard.rules.counter.reading import Rival
+from highcard.bots.counter.reading import Rival
 from highcard.rules.seat_view import SeatView
 
 # Cards left in the deck. A turn earlier there are 42 times as many orders, for very little gain.

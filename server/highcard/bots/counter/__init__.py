@@ -5,9 +5,9 @@ plays by habit is left with known cards at the end, and the gain lies in keeping
 answers to those.
 """
 
-from highcard.rules.counter.endgame import SOLVED_FROM, solve
-from highcard.rules.counter.planning import plan
-from highcard.rules.counter.reading import read_table
+from highcard.bots.counter.endgame import SOLVED_FROM, solve
+from highcard.bots.counter.planning import plan
+from highcard.bots.counter.reading import read_table
 from highcard.rules.seat_view import SeatView
 
 

@@ -22,14 +22,14 @@ from highcard.live.logs import log_event
 from highcard.live.metrics import Metrics
 from highcard.live.pages import Pages
 from highcard.live.peers import Peers
-from highcard.live.protocol import DEFAULT_HOST
 from highcard.live.services import Services
 from highcard.live.tables import Tables
+from highcard.protocol.messages import DEFAULT_HOST
 from highcard.record.signing import Signer
-from highcard.store.keyfile import load_signer
 from highcard.store.opening import open_store
 from highcard.store.sqlite import SqliteDatabase
 from highcard.store.store import Store
+from highcard.system.keyfile import load_signer
 
 _SPARE_FILES: Final = 64 + TOLD_WHY
 # The kernel would otherwise hold megabytes for each stalled reader, out of the limits' sight.

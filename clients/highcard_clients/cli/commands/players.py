@@ -1,0 +1,5 @@
+"""The commands for names and ratings."""
+
+import typer
+
+app = typer.Typer()

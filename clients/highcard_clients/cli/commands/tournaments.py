@@ -1,0 +1,5 @@
+"""The commands that organise and show tournaments."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Splitting a game's score into the deal and the play. No I/O."""

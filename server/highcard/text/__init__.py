@@ -1,0 +1,1 @@
+"""Games as text: transcripts, the account of a log, and cardgame.txt."""

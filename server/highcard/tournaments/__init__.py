@@ -1,0 +1,1 @@
+"""Tournaments' logs, schedules and standings, and ratings. No I/O."""
