@@ -1,0 +1,111 @@
+"""The ledger's entries. They can never be removed, so none holds text that a user typed."""
+
+from typing import Final, Literal, get_args
+
+import msgspec
+from msgspec import Struct
+
+from highcard.cards.shuffles import mix
+from highcard.record.chain import canonical
+from highcard.record.signing import Hex32, Hex64
+
+WithdrawalReason = Literal["hidden", "pruned"]
+
+
+class _Entry(Struct, tag_field="type", frozen=True, omit_defaults=True, gc=False):
+    at: str
+
+
+class GameSealed(_Entry, tag="game_sealed", frozen=True):
+    """`at` is when the game ended. `game` is left out if it is unlisted."""
+
+    ref: Hex32
+    head: Hex32
+    game: str | None = None
+    imported: bool = False
+
+
+class TournamentSealed(_Entry, tag="tournament_sealed", frozen=True):
+    ref: Hex32
+    head: Hex32
+    tournament: str | None = None
+
+
+class RecordWithdrawn(_Entry, tag="record_withdrawn", frozen=True):
+    ref: Hex32
+    reason: WithdrawalReason
+
+
+class RecordRestored(_Entry, tag="record_restored", frozen=True):
+    ref: Hex32
+
+
+class NameClaimed(_Entry, tag="name_claimed", frozen=True):
+    name: Hex32
+    key: Hex32
+    signature: Hex64
+
+
+class NameReleased(_Entry, tag="name_released", frozen=True):
+    name: Hex32
+
+
+class LedgerRestored(_Entry, tag="ledger_restored", frozen=True):
+    """The database was put back from a backup. `origin` is the one that it had before."""
+
+    origin: str
+
+
+Sealing = GameSealed | TournamentSealed
+LedgerEntry = (
+    Sealing | RecordWithdrawn | RecordRestored | NameClaimed | NameReleased | LedgerRestored
+)
+
+
+class _AnyEntry(Struct):
+    type: str
+
+
+_TYPES: Final = frozenset(kind.__struct_config__.tag for kind in get_args(LedgerEntry))
+_decode: Final = msgspec.json.Decoder[LedgerEntry](LedgerEntry).decode
+
+
+def ref(record_id: str) -> str:
+    """Return what stands for a game or a tournament without giving its id away."""
+    return mix("highcard ref v1", record_id).hex()
+
+
+def name_hash(name: str) -> str:
+    return mix("highcard name v1", name).hex()
+
+
+def game_sealed(
+    game_id: str, at: str, head: bytes, *, unlisted: bool, imported: bool = False
+) -> GameSealed:
+    return GameSealed(at, ref(game_id), head.hex(), None if unlisted else game_id, imported)
+
+
+def tournament_sealed(
+    tournament_id: str, at: str, head: bytes, *, unlisted: bool
+) -> TournamentSealed:
+    return TournamentSealed(at, ref(tournament_id), head.hex(), None if unlisted else tournament_id)
+
+
+def listed_id(entry: Sealing) -> str | None:
+    return entry.game if isinstance(entry, GameSealed) else entry.tournament
+
+
+def encode_entry(entry: LedgerEntry) -> bytes:
+    return canonical(entry)
+
+
+def decode_entry(body: bytes) -> LedgerEntry | None:
+    """Return None for a type that a later release added. Raise ValueError for any other fault."""
+    try:
+        return _decode(body)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    except msgspec.ValidationError:
+        if msgspec.json.decode(body, type=_AnyEntry).type in _TYPES:
+            raise
+        return None
