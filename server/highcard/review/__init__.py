@@ -1,1 +1,5 @@
-"""Splitting a game's score into the deal and the play. No I/O."""
+"""Why a game ended as it did: what the cards were worth, and what the play made of them."""
+
+from highcard.review.analysis import Review, Split, Swing, review, split
+
+__all__ = ["Review", "Split", "Swing", "review", "split"]
