@@ -1,21 +1,24 @@
-"""What the contests with boardgame.io share: both servers, and the measuring window."""
+"""What the contests with boardgame.io share: the servers, and the measuring window."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Final
 
 from benchmarks.load.crowd import Crowd
-from benchmarks.run import Run, note
+from benchmarks.run import RELEASE, Run, note
 from benchmarks.servers import Server, boardgame_server, cpu_seconds, highcard_server
 
 BOARDGAME: Final = "boardgame.io"
 
 
 @contextmanager
-def both_servers(run: Run) -> Iterator[list[tuple[str, Server]]]:
+def contestants(run: Run) -> Iterator[list[tuple[str, Server]]]:
     """They last for all the rounds, so that Node's compiler stays warm."""
     with ExitStack() as stack:
-        sides = [("Highcard", stack.enter_context(highcard_server(run.folder)))]
+        sides = [
+            (side, stack.enter_context(highcard_server(run.folder, side=side)))
+            for side in run.sides(RELEASE)
+        ]
         note(f"  highcard serve is process {sides[0][1].pid}")
         if not run.only_ours:
             sides.append((BOARDGAME, stack.enter_context(boardgame_server())))

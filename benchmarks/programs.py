@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Final, NamedTuple, TypeVar
 
 from benchmarks.errors import require
-from tests.support.programs import highcard
+from benchmarks.run import OURS
+from tests.support.programs import PROGRAM, highcard
+from tests.support.release import RELEASE
 
 T = TypeVar("T")
 
@@ -40,14 +42,20 @@ def timed(work: Callable[[], T]) -> tuple[T, Cost]:
     return outcome, Cost(time.perf_counter() - started, _cpu_seconds() - cpu_before)
 
 
-def command(*arguments: object) -> str:
-    output: str = highcard(*arguments, timeout=_MOST_SECONDS).stdout
+def program_of(side: str) -> list[str]:
+    """Return the `highcard` program of today's code, or else that of the release."""
+    require(side == OURS or RELEASE.is_installed(), "the release is not installed; run: make bench")
+    return list(PROGRAM if side == OURS else RELEASE.program)
+
+
+def command(*arguments: object, side: str = OURS) -> str:
+    output: str = highcard(*arguments, program=program_of(side), timeout=_MOST_SECONDS).stdout
     return output
 
 
-def simulate(db: Path, games: int) -> int:
+def simulate(db: Path, games: int, side: str = OURS) -> int:
     """Return the number of events that were stored."""
-    report = json.loads(command("simulate", "--games", games, "--db", db, "--json"))
+    report = json.loads(command("simulate", "--games", games, "--db", db, "--json", side=side))
     require(report["games"] == games, f"simulate played {report['games']} of {games} games")
     return int(report["events"])
 

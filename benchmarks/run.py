@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 T = TypeVar("T")
+
+OURS: Final = "Highcard"
+RELEASE: Final = "release 0.1.0"
 
 
 class Target(NamedTuple):
@@ -42,6 +45,9 @@ class Run:
     def size(self, full: T, quick: T) -> T:
         return quick if self.quick else full
 
+    def sides(self, *peers: str) -> list[str]:
+        return [OURS] if self.only_ours else [OURS, *peers]
+
     def interleaved(self, sides: Sequence[T], rounds: int) -> Iterator[T]:
         """Yield each side once a round, in alternating order, so that drift favours none."""
         for number in range(self.rounds or self.size(rounds, 1)):
@@ -59,7 +65,7 @@ class Run:
         beside: str = "",
         target: Target | None = None,
         *,
-        ours: str = "Highcard",
+        ours: str = OURS,
     ) -> Row:
         return Row(work, self.samples[ours, name], beside, self.samples[beside, name], target)
 

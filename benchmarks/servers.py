@@ -15,6 +15,8 @@ from typing import Final, NamedTuple
 from benchmarks.errors import require
 from benchmarks.load import to_boardgame, to_highcard, to_relay
 from benchmarks.load.crowd import Host
+from benchmarks.programs import program_of
+from benchmarks.run import OURS
 from tests.support.programs import ServerProcess
 
 _PEERS: Final = Path(__file__).with_name("peers")
@@ -33,10 +35,14 @@ def cpu_seconds(pid: int) -> float:
 
 
 @contextmanager
-def highcard_server(folder: Path, db: str | Path | None = None) -> Iterator[Server]:
+def highcard_server(
+    folder: Path, db: str | Path | None = None, side: str = OURS
+) -> Iterator[Server]:
     """Run `highcard serve` with its defaults, on a new SQLite file unless given a database."""
     with tempfile.TemporaryDirectory(dir=folder) as own:
-        server = ServerProcess(db or Path(own, "games.db"), Path(own, "server.log"))
+        server = ServerProcess(
+            db or Path(own, "games.db"), Path(own, "server.log"), program=program_of(side)
+        )
         try:
             server.start()
             host = partial(to_highcard.open_table, [server.port] * 2)

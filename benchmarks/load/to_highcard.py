@@ -78,16 +78,18 @@ class HighcardVisitor(Visitor):
         return msgspec.json.encode(request)
 
 
-def connect(port: int, seat: int | None = None) -> HighcardVisitor:
-    return HighcardVisitor(Link(port, "/v1"), seat)
+def connect(port: int, seat: int | None = None, game: str = "") -> HighcardVisitor:
+    return HighcardVisitor(Link(port, f"/v1?game={game}" if game else "/v1"), seat)
 
 
 def open_table(ports: Sequence[int], spectators: int) -> Table:
-    """Seat each player through its own port. Seat 0 creates the table."""
-    players = [connect(port, seat) for seat, port in enumerate(ports)]
-    created = players[0].ask("create", clock=_CLOCK_SECONDS, request=secrets.token_hex(16))
+    """Create a table through seat 0's port, and seat each player through its own, as pages do."""
+    creator = connect(ports[0])
+    with creator.link.socket:
+        created = creator.ask("create", clock=_CLOCK_SECONDS, request=secrets.token_hex(16))
     game = created["game"]
-    watchers = [connect(ports[0]) for _ in range(spectators)]
+    players = [connect(port, seat, game) for seat, port in enumerate(ports)]
+    watchers = [connect(ports[0], game=game) for _ in range(spectators)]
     for watcher in watchers:
         watcher.ask("watch", game=game)
     for player, name in zip(players, ("North", "South"), strict=True):

@@ -13,7 +13,7 @@ from benchmarks.errors import require
 from benchmarks.load.crowd import Crowd
 from benchmarks.load.playing import paced, warm_up
 from benchmarks.machine import allow_open_files
-from benchmarks.run import Row, Run, Target
+from benchmarks.run import RELEASE, Row, Run, Target
 from benchmarks.servers import Server, cpu_seconds, highcard_server, relay_server
 
 _RELAY: Final = "a bare relay"
@@ -22,15 +22,17 @@ _RELAY: Final = "a bare relay"
 def measure(run: Run) -> list[Row]:
     tables, spectators_each, seconds_a_turn = run.size((100, 100, 1.0), (10, 50, 0.2))
     allow_open_files(tables * (spectators_each + 2) + 200)
-    for side in run.interleaved(["Highcard"] if run.only_ours else ["Highcard", _RELAY], 3):
+    for side in run.interleaved(run.sides(RELEASE, _RELAY), 3):
         # A new process each time, since memory that was freed would be used again unseen.
-        with relay_server() if side == _RELAY else highcard_server(run.folder) as server:
+        with relay_server() if side == _RELAY else highcard_server(run.folder, side=side) as server:
             run.record(side, **_sample(server, tables, spectators_each, seconds_a_turn))
     work = f"p99 from a turn's last play to {tables * spectators_each:,} spectators, ms"
     return [
         run.row(work, "p99_ms", _RELAY, Target(2, 1.2, at_most=True)),
+        run.row("The same", "p99_ms", RELEASE, Target(1, at_most=True)),
         run.row("The median of the same, ms", "p50_ms", _RELAY),
         run.row("Memory a connection, KiB", "kib", _RELAY, Target(1.5, 1.1, at_most=True)),
+        run.row("The same", "kib", RELEASE, Target(1.1, at_most=True)),
     ]
 
 

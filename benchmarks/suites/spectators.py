@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Final
 
-from benchmarks.contest import BOARDGAME, both_servers, cpu_of_play
+from benchmarks.contest import BOARDGAME, contestants, cpu_of_play
 from benchmarks.load.crowd import TURNS
 from benchmarks.load.playing import flat_out, paced, warm_up
-from benchmarks.run import Row, Run, Target
+from benchmarks.run import RELEASE, Row, Run, Target
 
 # Slow enough that Highcard cannot put two turns in one push.
 _SECONDS_A_TURN: Final = 0.1
@@ -15,7 +15,7 @@ _SECONDS_A_TURN: Final = 0.1
 def measure(run: Run) -> list[Row]:
     spectators, games = run.size((500, 2), (50, 1))
     turns = spectators * TURNS
-    with both_servers(run) as sides:
+    with contestants(run) as sides:
         for _, server in sides:
             warm_up(server.host, 2, spectators)
         for side, server in run.interleaved(sides, 5):
@@ -28,5 +28,7 @@ def measure(run: Run) -> list[Row]:
     work = f"Turns delivered per server CPU-second, {spectators} spectators"
     return [
         run.row(work, "flat_out", BOARDGAME, Target(3, 5)),
-        run.row("The same at ten turns a second", "paced", BOARDGAME),
+        run.row("The same", "flat_out", RELEASE, Target(0.9)),
+        run.row("The same at ten turns a second", "paced", BOARDGAME, Target(3, 5)),
+        run.row("The same", "paced", RELEASE, Target(1)),
     ]
