@@ -1,0 +1,116 @@
+import http.client
+import json
+import ssl
+from contextlib import ExitStack, closing
+
+import pytest
+from websockets import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.support import ROOT, golden
+from tests.support.nginx import VISITOR_HEADER, Nginx, nginx_program
+from tests.support.programs import highcard
+
+pytestmark = pytest.mark.skipif(not nginx_program(), reason="nginx is not installed")
+
+BEHIND_NGINX = ("--trusted-proxy", "127.0.0.1")
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    """Put nginx in front of these servers, and have every client trust its certificate."""
+    with ExitStack() as stack:
+
+        def start(*servers):
+            nginx = stack.enter_context(Nginx(tmp_path, [server.port for server in servers]))
+            monkeypatch.setenv("SSL_CERT_FILE", str(nginx.certificate))
+            return nginx
+
+        yield start
+
+
+def get(connection, path):
+    with closing(connection):
+        connection.request("GET", path)
+        response = connection.getresponse()
+        return response.status, response.headers, response.read().decode()
+
+
+def over_tls(nginx):
+    return http.client.HTTPSConnection(
+        "127.0.0.1", nginx.port, context=ssl.create_default_context()
+    )
+
+
+def websocket(nginx, query="", **options):
+    return connect(f"wss://127.0.0.1:{nginx.port}/v1{query}", proxy=None, **options)
+
+
+def ask(socket, op, **fields):
+    socket.send(json.dumps({"id": 1, "op": op, **fields}))
+    while "id" not in (message := json.loads(socket.recv(30))):
+        pass
+    return message
+
+
+def test_a_game_is_played_and_audited_over_tls(serve, site):
+    nginx = site(serve(*BEHIND_NGINX))
+    played = highcard("run", ROOT / "cardgame.txt", "--server", nginx.url)
+    assert played.stdout == golden("game-682")
+    highcard("audit", "--all", "--server", nginx.url)
+
+    status, headers, page = get(over_tls(nginx), "/")
+    assert (status, "<title>Highcard" in page) == (200, True)
+    assert "max-age" in headers["Strict-Transport-Security"]
+    for spelling in ("/metrics", "//metrics", "/%6detrics"):
+        assert get(over_tls(nginx), spelling)[0] == 403
+    status, headers, _ = get(
+        http.client.HTTPConnection("127.0.0.1", nginx.redirecting_port), "/key"
+    )
+    assert (status, headers["Location"]) == (301, "https://127.0.0.1/key")
+
+
+def test_only_our_own_pages_connect_and_the_log_holds_no_unlisted_id(serve, site, tmp_path):
+    nginx = site(serve(*BEHIND_NGINX))
+    with websocket(nginx, origin=nginx.url) as socket:
+        game = ask(socket, "create", unlisted=True)["game"]
+    assert get(over_tls(nginx), f"/games/{game}")[0] == 200
+    with pytest.raises(InvalidStatus, match="403"):
+        websocket(nginx, f"?game={game}", origin="https://elsewhere.example")
+    log = (tmp_path / "highcard.log").read_text()
+    assert " GET 200 " in log
+    assert game not in log
+
+
+def test_limits_count_the_visitors_address_whatever_it_claims(serve, site):
+    nginx = site(serve(*BEHIND_NGINX, "--limit", "address_tables=1"))
+
+    def create(visitor, claimed):
+        headers = {VISITOR_HEADER: visitor, "X-Forwarded-For": claimed}
+        with websocket(nginx, additional_headers=headers) as socket:
+            return ask(socket, "create")
+
+    assert create("203.0.113.1", "203.0.113.8")["ok"]
+    assert "address_tables" in create("203.0.113.1", "203.0.113.9")["error"]["message"]
+    assert create("203.0.113.2", "203.0.113.1")["ok"]
+
+
+def test_a_games_clients_meet_on_one_server_and_move_when_it_dies(serve, site, postgres):
+    db = postgres.new_database()
+    servers = [serve(*BEHIND_NGINX, db=db) for _ in range(2)]
+    nginx = site(*servers)
+
+    def followers():
+        lines = [line for server in servers for line in server.get("/metrics").splitlines()]
+        return [float(line.split()[1]) for line in lines if line.startswith("highcard_followers ")]
+
+    with ExitStack() as stack:
+        game = ask(stack.enter_context(websocket(nginx)), "create")["game"]
+        for _ in range(6):
+            watcher = stack.enter_context(websocket(nginx, f"?game={game}"))
+            assert ask(watcher, "watch", game=game)["ok"]
+        counts = followers()
+        assert sorted(counts) == [0, 6]
+        servers[counts.index(6)].kill()
+    with websocket(nginx, f"?game={game}") as socket:
+        assert ask(socket, "watch", game=game)["ok"]
