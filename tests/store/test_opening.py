@@ -11,6 +11,7 @@ from sqlalchemy import text
 from highcard.errors import BadInput, HighcardError
 from highcard.store.database import NoDatabase
 from highcard.store.opening import open_store
+from highcard.store.schema import REVISION
 from highcard.system.keyfile import key_path, load_signer
 from tests.support.stores import execute, finished_game
 
@@ -71,7 +72,7 @@ async def test_programs_that_start_together_migrate_once(any_db):
     command = [sys.executable, "-m", "highcard_clients.cli", "db", "upgrade", "--db", any_db]
     programs = [await asyncio.create_subprocess_exec(*command) for _ in range(4)]
     assert [await program.wait() for program in programs] == [0] * 4
-    assert await execute(any_db, "SELECT * FROM alembic_version") == [("0001",)]
+    assert await execute(any_db, "SELECT * FROM alembic_version") == [(REVISION,)]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from highcard.record.audit.differences import first_difference
 from highcard.record.audit.report import Check, failed, passed
 from highcard.record.log import Log
 from highcard.record.receipts import Note
-from highcard.store.derived import Derived, derive
+from highcard.store.projections.game_list import Derived, derive
 from highcard.store.stored import StoredGame
 
 

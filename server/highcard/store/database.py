@@ -28,7 +28,7 @@ class Conflict(HighcardError):
     """The database refused rows that do not follow on from what it holds."""
 
 
-class Writer(NamedTuple):
+class WriteConnection(NamedTuple):
     """The one connection that writes. Bulk statements go straight to its driver."""
 
     connection: AsyncConnection
@@ -45,7 +45,7 @@ class Database(ABC):
         self.name = name
         self._readers = readers
         self._writers = writers
-        self._writer: Writer | None = None
+        self._writer: WriteConnection | None = None
         self._writer_in_use = asyncio.Lock()
 
     @asynccontextmanager
@@ -61,7 +61,7 @@ class Database(ABC):
             return iter(await connection.run_sync(lambda blocking: list(read(blocking))))
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[Writer]:
+    async def writing(self) -> AsyncIterator[WriteConnection]:
         """Give the writer, in a transaction that is on disk when the block ends."""
         async with self.writer() as writer:
             await writer.driver.execute(self._BEGIN)
@@ -69,7 +69,7 @@ class Database(ABC):
             await writer.driver.execute("COMMIT")
 
     @asynccontextmanager
-    async def writer(self) -> AsyncIterator[Writer]:
+    async def writer(self) -> AsyncIterator[WriteConnection]:
         """Give the writer, on which each statement is a transaction by itself."""
         with self.failures_explained():
             async with self._writer_in_use, self._turn_to_write():
@@ -97,9 +97,11 @@ class Database(ABC):
         await self._drop_writer()
         await self._writers.dispose()
 
-    async def _connect_writer(self) -> Writer:
+    async def _connect_writer(self) -> WriteConnection:
         connection = await self._writers.connect()
-        self._writer = Writer(connection, (await connection.get_raw_connection()).driver_connection)
+        self._writer = WriteConnection(
+            connection, (await connection.get_raw_connection()).driver_connection
+        )
         return self._writer
 
     async def _drop_writer(self) -> None:
@@ -121,15 +123,17 @@ class Database(ABC):
         """Select a column as the very bytes that it holds."""
 
     @abstractmethod
-    async def exclude_writers(self, writer: Writer, *, migrating: bool = False) -> None:
+    async def exclude_writers(self, writer: WriteConnection, *, migrating: bool = False) -> None:
         """Hold back other processes' appends, or their migrations, until the transaction ends."""
 
     @abstractmethod
-    async def insert(self, writer: Writer, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+    async def insert(
+        self, writer: WriteConnection, table: Table, rows: Sequence[Sequence[Any]]
+    ) -> None:
         """Insert whole rows."""
 
     @abstractmethod
-    async def append(self, writer: Writer, logs: Sequence[RawLog]) -> set[str]:
+    async def append(self, writer: WriteConnection, logs: Sequence[RawLog]) -> set[str]:
         """Insert events. Either raise Conflict, or return the games whose next seq was taken."""
 
     @abstractmethod

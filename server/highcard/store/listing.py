@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from highcard.errors import Refusal
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.rules.names import is_inert
-from highcard.store.derived import folded
+from highcard.store.projections.game_list import folded
 from highcard.store.schema import IS_LISTED, games, players
 
 _CURSOR: Final = re.compile(r"([0-9T:.Z-]{1,32})_([a-z2-7]{16})")

@@ -11,8 +11,8 @@ from sqlalchemy.exc import ArgumentError
 import highcard
 from highcard.errors import BadInput, HighcardError, StorageFailed
 from highcard.store import schema
+from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.database import Database, NoDatabase
-from highcard.store.sqlite import SqliteDatabase
 from highcard.store.store import Store
 from highcard.system.home import data_folder
 
@@ -24,14 +24,14 @@ async def open_store(
     """Open a file or a URL, by default the user's own database. Only writers create one."""
     database = locate(db)
     try:
-        tables = await _our_tables(database)
+        revision, tables = await _look_at(database)
         if not tables and not write:
             raise NoDatabase(f"there is no database at {database.name}")
-        if not tables:
-            await _migrate(database)
-        elif not rebuilding and not tables >= {table.name for table in schema.DERIVED}:
+        if tables and not rebuilding and not tables >= {table.name for table in schema.DERIVED}:
             raise HighcardError(f"{database.name} lacks a derived table; run: highcard db rebuild")
-        yield Store(database)
+        if write and revision != schema.REVISION:
+            await _migrate(database)
+        yield Store(database, is_current=write or revision == schema.REVISION)
     finally:
         await database.close()
 
@@ -54,7 +54,7 @@ def locate(db: str | Path | None) -> Database:
     if "@" in f"{url.host}{url.database}":
         raise BadInput("the database URL has a second @; in a password, write it as %40")
     try:
-        from highcard.store.postgres import PostgresDatabase
+        from highcard.store.backends.postgres import PostgresDatabase
     except ModuleNotFoundError:
         raise BadInput(
             "PostgreSQL needs Highcard's `postgres` extra; in the checkout, run: "
@@ -69,10 +69,10 @@ def _sqlite(path: str) -> Database:
     return SqliteDatabase(Path(path).expanduser())
 
 
-async def _our_tables(database: Database) -> set[str]:
+async def _look_at(database: Database) -> tuple[str | None, set[str]]:
     """Look without writing, so that what is refused stays untouched."""
     if not database.exists():
-        return set()
+        return None, set()
     try:
         async with database.reading() as connection:
             return await connection.run_sync(_checked_tables, database.name)
@@ -83,19 +83,19 @@ async def _our_tables(database: Database) -> set[str]:
         raise HighcardError(f"cannot open {database.name}: {failure.cause}") from None
 
 
-def _checked_tables(connection: Connection, name: str) -> set[str]:
+def _checked_tables(connection: Connection, name: str) -> tuple[str | None, set[str]]:
     tables = set(inspect(connection).get_table_names())
     if not tables:
-        return tables
+        return None, tables
     if not tables >= {"alembic_version", schema.events.name, schema.seals.name}:
         raise BadInput(f"{name} is not a Highcard database: it holds other tables")
     revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if revision != schema.REVISION:
+    if revision not in schema.REVISIONS:
         raise BadInput(
             f"{name} is from a newer release: it has schema {revision!r}, "
             f"and this release knows up to {schema.REVISION!r}; upgrade Highcard"
         )
-    return tables
+    return revision, tables
 
 
 async def _migrate(database: Database) -> None:
@@ -110,7 +110,10 @@ async def _migrate(database: Database) -> None:
 
     def upgrade(connection: Connection) -> None:
         # Another program may have got here first.
-        _checked_tables(connection, database.name)
+        _, tables = _checked_tables(connection, database.name)
+        if tables and connection.dialect.name == "postgresql":
+            # Appends take this table first, so none is caught half way and none deadlocks.
+            connection.exec_driver_sql("LOCK TABLE events IN ACCESS EXCLUSIVE MODE")
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(folder).replace("%", "%%"))
         command.upgrade(config, "head")
@@ -120,4 +123,4 @@ async def _migrate(database: Database) -> None:
             await database.exclude_writers(writer, migrating=True)
             await writer.connection.run_sync(upgrade)
     except StorageFailed as failure:
-        raise HighcardError(f"cannot create {database.name}: {failure.cause}") from None
+        raise HighcardError(f"cannot create or upgrade {database.name}: {failure.cause}") from None

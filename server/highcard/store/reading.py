@@ -15,7 +15,7 @@ from highcard.record.log import RawLog
 from highcard.record.signing import Seal
 from highcard.store import schema
 from highcard.store.database import Database
-from highcard.store.derived import Derived, GameRow, PlayerRow
+from highcard.store.projections.game_list import Derived, GameRow, PlayerRow
 from highcard.store.stored import StoredGame
 
 _GAMES_A_PAGE: Final = 128

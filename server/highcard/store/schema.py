@@ -4,17 +4,18 @@ from typing import Final
 
 from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, not_
 
-REVISION: Final = "0001"
+REVISIONS: Final = ("0001", "0002")
+REVISION: Final = REVISIONS[-1]
 
 # Byte order on every database, so that a range of ids or times means the same everywhere.
-_KEY: Final = Text().with_variant(Text(collation="C"), "postgresql")
+KEY: Final = Text().with_variant(Text(collation="C"), "postgresql")
 
 metadata: Final = MetaData()
 
 events: Final = Table(
     "events",
     metadata,
-    Column("game", _KEY, primary_key=True),
+    Column("game", KEY, primary_key=True),
     Column("seq", Integer, primary_key=True, autoincrement=False),
     Column("body", Text, nullable=False),
     Column("hash", LargeBinary, nullable=False),
@@ -24,7 +25,7 @@ events: Final = Table(
 seals: Final = Table(
     "seals",
     metadata,
-    Column("game", _KEY, primary_key=True),
+    Column("game", KEY, primary_key=True),
     Column("key", Text, nullable=False),
     Column("signature", Text, nullable=False),
     Column("imported", Boolean, nullable=False),
@@ -35,29 +36,51 @@ seals: Final = Table(
 secrets: Final = Table(
     "secrets",
     metadata,
-    Column("game", _KEY, primary_key=True),
+    Column("game", KEY, primary_key=True),
     Column("seq", Integer, primary_key=True, autoincrement=False),
     Column("value", Text, nullable=False),
     sqlite_with_rowid=False,
 )
 
+# Games and tournaments that the operator has hidden or pruned.
+withdrawals: Final = Table(
+    "withdrawals",
+    metadata,
+    Column("id", KEY, primary_key=True),
+    Column("reason", Text, nullable=False),
+    # Of a pruned game: what it was, so that only the same game can come back.
+    Column("head", LargeBinary),
+    Column("imported", Boolean),
+    sqlite_with_rowid=False,
+)
+
+projections: Final = Table(
+    "projections",
+    metadata,
+    Column("name", KEY, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("position", Text, nullable=False),
+    # False from when its tables are made until they have been filled.
+    Column("whole", Boolean, nullable=False),
+)
+
 games: Final = Table(
     "games",
     metadata,
-    Column("game", _KEY, primary_key=True),
-    Column("status", _KEY, nullable=False),
+    Column("game", KEY, primary_key=True),
+    Column("status", KEY, nullable=False),
     Column("unlisted", Boolean, nullable=False),
-    Column("created_at", _KEY, nullable=False),
-    Column("ended_at", _KEY),
+    Column("created_at", KEY, nullable=False),
+    Column("ended_at", KEY),
     Column("summary", Text, nullable=False),
 )
 
 players: Final = Table(
     "players",
     metadata,
-    Column("game", _KEY, primary_key=True),
-    Column("folded_name", _KEY, primary_key=True),
-    Column("created_at", _KEY, nullable=False),
+    Column("game", KEY, primary_key=True),
+    Column("folded_name", KEY, primary_key=True),
+    Column("created_at", KEY, nullable=False),
     Index("players_by_name", "folded_name", "created_at", "game"),
     sqlite_with_rowid=False,
 )

@@ -10,9 +10,9 @@ from highcard.record.log import Log
 from highcard.record.recorder import is_game_id
 from highcard.record.signing import Signer
 from highcard.store import schema
-from highcard.store.database import Conflict, Database, Writer
-from highcard.store.derived import Derived
+from highcard.store.database import Conflict, Database, WriteConnection
 from highcard.store.listing import GamePage, GameQuery, list_games
+from highcard.store.projections.game_list import Derived
 from highcard.store.reading import Selection, Span, next_span, read_games, read_tails
 from highcard.store.stored import StoredGame
 
@@ -24,8 +24,10 @@ _REMOVE_DERIVED: Final = [
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, *, is_current: bool = True) -> None:
         self.database = database
+        # False for a reader of release 0.1.0's schema, which has none of the later tables.
+        self.is_current = is_current
 
     async def add(self, logs: Iterable[Log]) -> None:
         """Store new games, all or none. Raise Conflict if an id is taken."""
@@ -133,7 +135,7 @@ class Store:
             "Older games still verify under the key that sealed them."
         )
 
-    async def write_derived(self, writer: Writer, listings: Sequence[Derived]) -> None:
+    async def write_derived(self, writer: WriteConnection, listings: Sequence[Derived]) -> None:
         games = [listing.game for listing in listings if listing.game]
         players = [row for listing in listings for row in listing.players]
         await self.database.insert(writer, schema.games, games)
@@ -147,7 +149,7 @@ class Store:
         database = self.database
         return await database.in_bulk(lambda at: read_games(at, database, wanted, derived=derived))
 
-    async def _write(self, writer: Writer, changes: Sequence[StoredGame]) -> set[str]:
+    async def _write(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
         database = self.database
         lost = await database.append(writer, [game.raw for game in changes])
         seals, secrets, listings, outdated = [], [], [], []

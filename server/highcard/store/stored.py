@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from highcard.record.log import Log, RawLog
-from highcard.store.derived import Derived, derive
+from highcard.store.projections.game_list import Derived, derive
 
 
 class StoredGame(Struct, frozen=True):

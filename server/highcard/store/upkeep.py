@@ -12,11 +12,11 @@ from sqlalchemy import Connection, delete
 from highcard.errors import BadInput, CorruptGame
 from highcard.record.log import Log
 from highcard.store import schema
+from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.database import Database
-from highcard.store.derived import derive
 from highcard.store.opening import open_store
+from highcard.store.projections.game_list import derive
 from highcard.store.reading import Span, next_span, read_games
-from highcard.store.sqlite import SqliteDatabase
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.system.files import sync

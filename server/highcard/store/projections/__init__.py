@@ -1,0 +1,1 @@
+"""Tables that follow from the records, and can be built again from them."""
