@@ -4,6 +4,10 @@
 class HighcardError(Exception):
     """An operation failed."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Unpickling would call __init__ with `args`, which a subclass's own may not take.
+        return type(self).__new__, (type(self), *self.args), self.__dict__
+
 
 class BadInput(HighcardError):
     """What the user gave cannot be used."""
