@@ -6,7 +6,7 @@ from typing import Any, Final
 import msgspec
 
 from highcard.errors import BadInput
-from highcard.record.chain import Row, canonical, newer_version
+from highcard.record.chain import Row, canonical, too_new
 from highcard.record.json_lines import read_objects
 from highcard.record.log import RawLog
 from highcard.record.signing import Seal
@@ -42,8 +42,7 @@ def parse_archive(data: bytes) -> RawLog:
 
 
 def _refuse_newer(created: dict[str, Any]) -> None:
-    versions = (created.get("format"), created.get("rules"))
-    if reason := newer_version(*(number if type(number) is int else 0 for number in versions)):
+    if reason := too_new(canonical(created)):
         raise BadInput(reason)
 
 

@@ -20,7 +20,7 @@ class Seal(Struct, frozen=True, forbid_unknown_fields=True):
     signature: Hex64
 
     def covers(self, game_id: str, seq: int, head: bytes) -> bool:
-        return _verifies(self.key, self.signature, _statement("seal", game_id, seq, head.hex()))
+        return verifies(self.key, self.signature, _statement("seal", game_id, seq, head.hex()))
 
 
 class Receipt(Struct, frozen=True, gc=False):
@@ -33,7 +33,7 @@ class Receipt(Struct, frozen=True, gc=False):
 
     def is_signed(self, game_id: str) -> bool:
         statement = _statement("receipt", game_id, self.seq, self.head)
-        return _verifies(self.key, self.signature, statement)
+        return verifies(self.key, self.signature, statement)
 
 
 class Signer:
@@ -63,7 +63,7 @@ def _statement(label: Literal["seal", "receipt"], game_id: str, seq: int, head: 
     return f"highcard {label} v1\n{game_id}\n{seq}\n{head}".encode()
 
 
-def _verifies(key: str, signature: str, statement: bytes) -> bool:
+def verifies(key: str, signature: str, statement: bytes) -> bool:
     try:
         public_key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
         public_key.verify(bytes.fromhex(signature), statement)

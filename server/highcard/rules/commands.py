@@ -27,6 +27,8 @@ class Join(Struct, frozen=True, gc=False):
     name: str
     bot: str | None = None
     entropy: str | None = None
+    # A join that is decided again: its name is held only to the rules that never change.
+    recorded: bool = False
 
 
 class Leave(Struct, frozen=True, gc=False):

@@ -2,32 +2,36 @@
 
 from typing import Final
 
-from highcard.cards.deck import Deck
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import Refusal
 from highcard.rules import commands as c
-from highcard.rules import dealing, seating, turns
+from highcard.rules import dealing, limits, seating, turns
 from highcard.rules.dealer import Dealer
-from highcard.rules.events import FORMAT_VERSION, RULES_VERSION, Event, GameAborted, GameCreated
+from highcard.rules.events import Event, GameAborted, GameCreated
 from highcard.rules.names import is_inert
 from highcard.rules.state import Game
+from highcard.rules.versions import LATEST, Versions, is_known
 
-MAX_SEATS: Final = 10
-MAX_CLOCK_MS: Final = 86_400_000
-MAX_PACE_MS: Final = 60_000
-_MAX_REASON_LENGTH: Final = 200
+MAX_SEATS: Final = limits.MAX_SEATS
+MAX_PACE_MS: Final = limits.MAX_PACE_SECONDS * 1000
 
 
-def create(game_id: str, settings: c.Settings, at: str, dealer: Dealer) -> GameCreated:
-    """Return the first event of a game."""
+def create(
+    game_id: str, settings: c.Settings, at: str, dealer: Dealer, versions: Versions = LATEST
+) -> GameCreated:
+    """Return the first event of a game. One that is decided again keeps its own versions."""
+    if not is_known(versions):
+        raise Refusal(
+            "bad_request", f"no release has had format {versions.format} and rules {versions.rules}"
+        )
     _check(settings)
     return GameCreated(
         seq=1,
         at=at,
         game=game_id,
         kind=settings.kind,
-        format=FORMAT_VERSION,
-        rules=RULES_VERSION,
+        format=versions.format,
+        rules=versions.rules,
         seats=settings.seats,
         packs=settings.packs,
         bots=settings.bots,
@@ -62,22 +66,23 @@ def decide(game: Game, command: c.Command, at: str, dealer: Dealer) -> list[Even
         return dealing.deal_out(game, at, dealer)
     if game.ending:
         raise Refusal("game_over", "the game has ended")
-    if not (0 < len(command.reason) <= _MAX_REASON_LENGTH and is_inert(command.reason)):
+    if not (0 < len(command.reason) <= limits.MAX_REASON_LENGTH and is_inert(command.reason)):
         raise Refusal("bad_request", "the reason for an abort is one short line of text")
     return [GameAborted(game.seq + 1, at, command.reason, dealer.secret)]
 
 
 def _check(settings: c.Settings) -> None:
     kind, seats = settings.kind, settings.seats
-    _within("seats", seats, 2 if kind == "game" else 1, 1 if kind == "deck" else MAX_SEATS)
-    _within("packs", settings.packs, 1, Deck.MAX_PACKS)
+    fewest = limits.MIN_SEATS if kind == "game" else 1
+    _within("seats", seats, fewest, 1 if kind == "deck" else limits.MAX_SEATS)
+    _within("packs", settings.packs, 1, limits.MAX_PACKS)
     _within("the number of bots", settings.bots, 0, seats if kind == "game" else 0)
-    _within("the clock in milliseconds", settings.clock_ms, 0, MAX_CLOCK_MS)
-    _within("the pace in milliseconds", settings.pace_ms, 0, MAX_PACE_MS)
+    _within("the clock in milliseconds", settings.clock_ms, 0, limits.MAX_CLOCK_SECONDS * 1000)
+    _within("the pace in milliseconds", settings.pace_ms, 0, limits.MAX_PACE_SECONDS * 1000)
     if settings.repeat_packs is not None:
         if kind != "deck":
             raise Refusal("bad_request", "only `deck` is repeated with other packs")
-        _within("packs", settings.repeat_packs, 1, Deck.MAX_PACKS)
+        _within("packs", settings.repeat_packs, 1, limits.MAX_PACKS)
     if settings.seed is None:
         if settings.shuffle != "fair":
             raise Refusal("bad_request", f"the {settings.shuffle} shuffle needs a seed")

@@ -6,9 +6,6 @@ from msgspec import Struct
 
 from highcard.cards.shuffles import ShuffleName
 
-FORMAT_VERSION: Final = 1
-RULES_VERSION: Final = 1
-
 Kind = Literal["game", "deal", "deck"]
 PlayedBy = Literal["player", "bot", "clock"]
 

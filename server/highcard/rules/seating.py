@@ -1,22 +1,18 @@
 """Taking and leaving seats, and the start of the game when the last seat is taken."""
 
-from typing import Final
-
 from highcard.cards.deck import Deck
 from highcard.cards.player import SLOTS
 from highcard.errors import Refusal
 from highcard.rules import events as e
 from highcard.rules.commands import Join, Leave
 from highcard.rules.dealer import Dealer
-from highcard.rules.names import checked_name, is_inert
+from highcard.rules.limits import MAX_ENTROPY_LENGTH, MAX_STRATEGY_LENGTH
+from highcard.rules.names import checked_name, is_inert, recorded_name
 from highcard.rules.state import Game
-
-MAX_ENTROPY_LENGTH: Final = 256
-MAX_STRATEGY_LENGTH: Final = 64
 
 
 def join(game: Game, command: Join, at: str, dealer: Dealer) -> list[e.Event]:
-    name = checked_name(command.name)
+    name = recorded_name(command.name) if command.recorded else checked_name(command.name)
     bot, entropy = command.bot, command.entropy
     if bot is not None and not (0 < len(bot) <= MAX_STRATEGY_LENGTH and is_inert(bot)):
         raise Refusal(

@@ -4,6 +4,7 @@ from operator import attrgetter
 from typing import Final, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from highcard.cards.deck import Deck
 from highcard.cards.hand import Hand
@@ -69,20 +70,11 @@ class Game(Struct):
 
     def fork(self) -> "Game":
         """Return a copy that can evolve apart from this one."""
-        return Game(
-            self.created,
-            self.status,
-            self.seq,
-            self.at,
-            self.deck.__copy__(),
-            self.entrants,
-            self.chosen.copy(),
-            self.timeouts.copy(),
-            [player.__copy__() for player in self.players],
-            # A restock replaces the hands, and one command fills them, so they can be shared.
-            self.hands,
-            self.turn,
-            self.history,
-            self.resigned,
-            self.ending,
+        # A restock replaces the hands, and one command fills them, so they can be shared.
+        return replace(
+            self,
+            deck=self.deck.__copy__(),
+            chosen=self.chosen.copy(),
+            timeouts=self.timeouts.copy(),
+            players=[player.__copy__() for player in self.players],
         )

@@ -8,13 +8,13 @@ from typing import Final, NamedTuple
 
 from highcard.record.wording import counted, one_line
 from highcard.rules import events as e
+from highcard.rules.turn_boundaries import with_turns
 
 _BY: Final = {"player": "", "bot": "", "clock": ", by the clock"}
 
 
 class Told(NamedTuple):
     event: e.Event
-    # 0 before the first turn. A turn takes in its score and the cards drawn after it.
     turn: int
     # The seat that the event is about, and its holder's name, if it is about one.
     seat: int | None
@@ -24,19 +24,9 @@ class Told(NamedTuple):
 
 def account(events: Iterable[e.Event]) -> Iterator[Told]:
     names: dict[int, str] = {}
-    turn = resolved = 0
-    started = False
-    for event in events:
+    for turn, event in with_turns(events):
         if isinstance(event, e.PlayerJoined):
             names[event.seat] = event.name
-        elif isinstance(event, e.DeckShuffled):
-            started = bool(names)
-        elif isinstance(event, e.CardPlayed):
-            turn = event.turn
-        elif isinstance(event, e.TurnResolved):
-            turn = resolved = event.turn
-        elif isinstance(event, e.PlayerResigned | e.GameAborted) and started:
-            turn = resolved + 1
         seat: int | None = getattr(event, "seat", None)
         name = None if seat is None else names.get(seat)
         yield Told(event, turn, seat, name, one_line(_sentence(event, names)))

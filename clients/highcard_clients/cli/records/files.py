@@ -1,9 +1,7 @@
 """Archives and other files that a user names."""
 
-import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import Final, TypeVar
+from typing import TypeVar
 
 from highcard.errors import BadInput
 from highcard.record.archive import parse_archive
@@ -12,30 +10,18 @@ from highcard.record.audit.integrity import read_events
 from highcard.record.chain import canonical
 from highcard.record.json_lines import read_objects
 from highcard.record.log import RawLog
+from highcard.system.reading import read_limited, shown_name
 from highcard_clients.cli.records.source import View, Witness
-
-STANDARD_INPUT: Final = "-"
 
 T = TypeVar("T")
 
 
 def read_file(name: str, max_bytes: int, parse: Callable[[bytes], T]) -> T:
-    shown = "standard input" if name == STANDARD_INPUT else name
-    try:
-        if name == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(max_bytes + 1) if sys.stdin else b""
-        else:
-            with Path(name).open("rb") as file:
-                data = file.read(max_bytes + 1)
-    except OSError as error:
-        raise BadInput(f"cannot read {shown}: {error.strerror}") from None
-    if len(data) > max_bytes:
-        limit = f"{max_bytes} bytes" if max_bytes % 2**20 else f"{max_bytes // 2**20} MiB"
-        raise BadInput(f"{shown} is larger than the limit of {limit} (--max-archive-bytes)")
+    data = read_limited(name, max_bytes, "--max-archive-bytes")
     try:
         return parse(data)
     except BadInput as error:
-        raise BadInput(f"cannot read {shown}: {error}") from None
+        raise BadInput(f"cannot read {shown_name(name)}: {error}") from None
 
 
 class Archive:

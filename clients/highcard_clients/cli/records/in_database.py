@@ -3,13 +3,12 @@
 from collections.abc import AsyncGenerator
 
 from highcard.errors import CorruptGame
-from highcard.protocol.finding import the_one_meant
-from highcard.protocol.summary import StatusFilter, Summary
+from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.record.audit import Report
-from highcard.record.recorder import is_game_id
 from highcard.store.auditing import audit_stored
 from highcard.store.listing import GameQuery
 from highcard.store.store import Store
+from highcard.text.finding import find_game
 from highcard_clients.cli.records.audit_all import sweep
 from highcard_clients.cli.records.source import View, Witness
 
@@ -20,12 +19,12 @@ class InDatabase:
         self._store = store
 
     async def find(self, game: str) -> str:
-        wanted = game.strip().lower()
-        if is_game_id(wanted):
-            return wanted
-        last, starting = GameQuery(order="ended", limit=1), GameQuery(prefix=wanted, limit=5)
-        page = await self._store.games(last if wanted == "last" else starting)
-        return the_one_meant(wanted, page.games, self._store.database.name)
+        async def search(prefix: str | None, limit: int) -> list[str]:
+            order: ListOrder = "created" if prefix else "ended"
+            page = await self._store.games(GameQuery(prefix=prefix, order=order, limit=limit))
+            return [summary.id for summary in page.games]
+
+        return await find_game(game, search, self._store.database.name)
 
     async def page(
         self, status: StatusFilter | None, player: str | None, limit: int, cursor: str | None

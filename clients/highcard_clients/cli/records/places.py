@@ -9,8 +9,10 @@ from typing import NamedTuple
 from highcard.errors import BadInput
 from highcard.record.archive import MAX_ARCHIVE_BYTES
 from highcard.record.recorder import is_game_id
+from highcard.system.reading import STANDARD_INPUT
+from highcard.text.finding import pasted
 from highcard_clients.cli.options import database_of, server_instead_of_database
-from highcard_clients.cli.records.files import STANDARD_INPUT, Archive, read_file
+from highcard_clients.cli.records.files import Archive, read_file
 from highcard_clients.cli.records.source import Library, Source, View
 
 
@@ -57,11 +59,11 @@ class Place(NamedTuple):
 
 def linked_turn(game: str) -> int | None:
     """Return the turn that a link from the browser points at."""
-    if not _link(game):
+    if not (link := _link(game)):
         return None
     from highcard_clients.sdk.address import Address
 
-    return Address.parse(game).turn
+    return Address.parse(link).turn
 
 
 def _link(game: str) -> str | None:
@@ -69,7 +71,7 @@ def _link(game: str) -> str | None:
         return None
     from highcard_clients.sdk.address import is_link
 
-    return game if is_link(game) else None
+    return link if is_link(link := pasted(game)) else None
 
 
 def _is_file(game: str) -> bool:

@@ -9,6 +9,7 @@ from highcard.errors import BadInput, CorruptGame
 from highcard.record.wording import counted, inert
 from highcard.rules import events as e
 from highcard.rules.evolve import rebuild
+from highcard.rules.turn_boundaries import turn_ends
 from highcard.text.transcript import transcript
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place, linked_turn
@@ -51,17 +52,7 @@ def _through_turn(view: View, turn: int) -> list[e.Event]:
     if turn > len(game.history):
         played = counted(len(game.history), "turn")
         raise BadInput(f"there is no turn {turn} to show: game {game.id} has played {played}")
-    marks = [
-        index
-        for index, event in enumerate(events)
-        if isinstance(event, e.DeckShuffled | e.TurnResolved)
-    ]
-    end = marks[turn] + 1
-    while end < len(events) and isinstance(
-        events[end], e.ScoreChanged | e.CardDealt | e.GameFinished
-    ):
-        end += 1
-    return events[:end]
+    return events[: turn_ends(events)[turn]]
 
 
 def _position(events: Sequence[e.Event]) -> str:

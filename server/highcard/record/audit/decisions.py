@@ -18,6 +18,7 @@ from highcard.rules.dealer import Dealer
 from highcard.rules.decide import create, decide, settings_of
 from highcard.rules.evolve import begin, evolve
 from highcard.rules.state import Game
+from highcard.rules.versions import Versions
 
 RULE_CHECKS: Final[tuple[CheckName, ...]] = ("table", "shuffle", "deals", "plays", "scores")
 
@@ -90,7 +91,8 @@ def decide_again(events: list[e.Event], dealer: Dealer) -> Game:
 def _begin(created: e.Event, dealer: Dealer) -> Game:
     if not isinstance(created, e.GameCreated):
         raise Refusal("bad_request", "a log starts with game_created")
-    due = create(created.game, settings_of(created), created.at, dealer)
+    versions = Versions(created.format, created.rules)
+    due = create(created.game, settings_of(created), created.at, dealer, versions)
     # The commitment has a check of its own.
     due = replace(due, commitment=created.commitment)
     if due != created:
@@ -104,7 +106,7 @@ def _command_behind(game: Game, event: e.Event) -> c.Command:
             raise Refusal("bad_request", "it names no slot")
         return c.Play(event.seat, event.turn, event.slot, event.by)
     if isinstance(event, e.PlayerJoined):
-        return c.Join(event.name, event.bot, event.entropy)
+        return c.Join(event.name, event.bot, event.entropy, recorded=True)
     if isinstance(event, e.PlayerLeft):
         return c.Leave(event.seat)
     if isinstance(event, e.PlayerResigned):

@@ -9,7 +9,7 @@ import msgspec
 
 from highcard.record.audit.differences import first_difference
 from highcard.record.audit.report import Check, failed, passed, skipped
-from highcard.record.chain import GENESIS, Row, canonical, decode_event, link, newer_version
+from highcard.record.chain import GENESIS, Row, canonical, decode_event, link, too_new
 from highcard.record.log import RawLog
 from highcard.record.recorder import is_game_id
 from highcard.record.wording import counted
@@ -23,6 +23,8 @@ _HEX_64: Final = re.compile("[0-9a-f]{128}")
 
 def read_events(rows: Sequence[Row]) -> tuple[list[Event], Check]:
     """Decode events until one cannot be, and check that each holds nothing but its own fields."""
+    if rows and (reason := too_new(rows[0][1])):
+        return [], Check("format", "failed", reason, 1)
     events: list[Event] = []
     fault = None
     for _, body, _ in rows:
@@ -35,9 +37,6 @@ def read_events(rows: Sequence[Row]) -> tuple[list[Event], Check]:
             unreadable = failed("format", len(events) + 1, "it cannot be read", "an event", found)
             return events, fault or unreadable
         events.append(event)
-    first = events[0] if events else None
-    if isinstance(first, GameCreated) and (reason := newer_version(first.format, first.rules)):
-        return [], Check("format", "failed", reason, 1)
     return events, fault or passed("format", "every event has its own fields, and no others")
 
 

@@ -1,0 +1,45 @@
+"""Which game a user means by an id, the start of one, `last` or a pasted link."""
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Final
+
+from highcard.errors import BadInput, UnknownGame
+from highcard.record.recorder import is_game_id
+
+# Given the start of an id, or None for the latest games, and a limit, it lists ids.
+Search = Callable[[str | None, int], Awaitable[Sequence[str]]]
+
+_OPENING: Final = " \t\r\n<(\"'`*\u00ab\u2018\u201c"
+_CLOSING: Final = " \t\r\n>)\"'`*\u00bb\u2019\u201d.,;:!?\u2026\u3002"
+# A link in square brackets, or Markdown's [words](link). An IPv6 address has no scheme inside.
+_IN_BRACKETS: Final = re.compile(r"\[[^\]]*\]\((.+)|\[(\w+://.+)\]")
+_GAME_PAGE: Final = re.compile(r"/games/([^/?#]+)")
+_PREFIX: Final = re.compile("[a-z2-7]{1,15}")
+_MOST_NAMED: Final = 5
+
+
+def pasted(text: str) -> str:
+    """Drop the brackets, quotes and punctuation that come along with a link out of a sentence."""
+    bare = text.lstrip(_OPENING).rstrip(_CLOSING)
+    inside = _IN_BRACKETS.fullmatch(bare)
+    return inside[1] or inside[2] if inside else bare
+
+
+async def find_game(text: str, search: Search, where: str) -> str:
+    """Return the id that a user means, or say why there is none. A whole id is not looked up."""
+    wanted = pasted(text)
+    linked = _GAME_PAGE.search(wanted)
+    wanted = (linked[1] if linked else wanted).lower()
+    if is_game_id(wanted):
+        return wanted
+    if wanted == "last":
+        for latest in await search(None, 1):
+            return latest
+        raise BadInput(f"{where} lists no game that `last` could mean")
+    found = await search(wanted, _MOST_NAMED) if _PREFIX.fullmatch(wanted) else ()
+    if not found:
+        raise UnknownGame(wanted or text)
+    if len(found) > 1:
+        raise BadInput(f"{wanted!r} starts more than one game's id, among them {', '.join(found)}")
+    return found[0]
