@@ -50,6 +50,10 @@ class Signer:
         signature = self._private_key.sign(_statement("receipt", game_id, seq, blinded))
         return Receipt(seq, blinded, self.public_key, signature.hex())
 
+    def sign(self, statement: bytes) -> bytes:
+        """The statement's first line must tell it from a seal and a receipt."""
+        return self._private_key.sign(statement)
+
     def derive(self, text: bytes) -> bytes:
         """Return 256 bits that only this key's holders can work out from the text."""
         return hmac.digest(self._private_key.private_bytes_raw(), text, "sha256")

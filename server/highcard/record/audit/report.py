@@ -19,7 +19,9 @@ CheckName = Literal[
     "deals",
     "plays",
     "scores",
+    "seats",
     "receipts",
+    "ledger",
     "derived",
 ]
 
