@@ -7,7 +7,7 @@ from typing import Final
 
 import msgspec
 
-from benchmarks.faults.testimony import Event, Promises, Testimony
+from benchmarks.faults.promises import Event, GamePromises, Promises
 from highcard.record.log import RawLog
 from highcard.store.opening import open_store
 from tests.support.programs import PROGRAM
@@ -17,9 +17,9 @@ _TURNS_WITH_A_DEAL: Final = 23
 _START: Final = ["deck_restocked", "deck_shuffled", *["card_dealt"] * 6]
 
 
-async def faults(db: Path, testimony: Testimony) -> list[str]:
-    found = list(testimony.complaints)
-    unseen = dict(testimony.games)
+async def faults(db: str | Path, promises: Promises) -> list[str]:
+    found = list(promises.complaints)
+    unseen = dict(promises.games)
     async with open_store(db) as store:
         async for page in store.scan(derived=False):
             for stored in page:
@@ -40,14 +40,14 @@ def _events(raw: RawLog) -> dict[int, Event]:
     return events
 
 
-def _faults_of_game(log: dict[int, Event], promises: Promises | None) -> Iterator[str]:
-    if promises is None:
+def _faults_of_game(log: dict[int, Event], promised: GamePromises | None) -> Iterator[str]:
+    if promised is None:
         yield "no client was told of this game, so a resent create made two"
         return
-    for claim in promises.acknowledged:
+    for claim in promised.acknowledged:
         if not _holds(log, claim):
             yield f"acknowledged, but not in the log: {claim}"
-    for pushed in sorted(promises.pushed):
+    for pushed in sorted(promised.pushed):
         if not _holds(log, msgspec.json.decode(pushed)):
             yield f"pushed, but not in the log: {pushed.decode()}"
     yield from _half_commands(log)
@@ -88,7 +88,7 @@ def _end_of_turn(turn: int, resolved: Event) -> list[str]:
     ]
 
 
-def _audit(db: Path) -> Iterator[str]:
+def _audit(db: str | Path) -> Iterator[str]:
     command = [*PROGRAM, "audit", "--all", "--db", db]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:

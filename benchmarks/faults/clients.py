@@ -12,24 +12,24 @@ from websockets import ConnectionClosed, InvalidMessage
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.errors import require
-from benchmarks.faults.testimony import Event, Testimony
+from benchmarks.faults.promises import Event, Promises
 
 Message = dict[str, Any]
 
 
-class Venue:
+class Endpoint:
     """Where the server is, while it is up."""
 
     def __init__(self) -> None:
         self.port = 0
         self.is_up = asyncio.Event()
-        self.testimony = Testimony()
+        self.promises = Promises()
 
 
 class Client:
-    def __init__(self, venue: Venue) -> None:
-        self._testimony = venue.testimony
-        self._venue = venue
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._promises = endpoint.promises
+        self._endpoint = endpoint
         self._ids = count(1)
         self._unsent: list[Message] = []
         self._unanswered: dict[int, tuple[Message, Callable[[Message], None]]] = {}
@@ -41,8 +41,8 @@ class Client:
 
     async def run(self) -> None:
         while self._is_waiting():
-            await self._venue.is_up.wait()
-            url = f"ws://127.0.0.1:{self._venue.port}/v1"
+            await self._endpoint.is_up.wait()
+            url = f"ws://127.0.0.1:{self._endpoint.port}/v1"
             with suppress(OSError, ConnectionClosed, InvalidMessage):
                 async with connect(url, proxy=None, compression=None) as connection:
                     await self._converse(connection)
@@ -64,7 +64,7 @@ class Client:
             if asked[0]["op"] in ("create", "play")
         }
         owed = [request for request, _ in self._unanswered.values()]
-        self._testimony.resent += sum(request not in self._unsent for request in owed)
+        self._promises.resent += sum(request not in self._unsent for request in owed)
         self._unsent = []
         self._resume()
         self._unsent += owed
@@ -72,6 +72,9 @@ class Client:
             while self._unsent:
                 await connection.send(msgspec.json.encode(self._unsent.pop(0)), text=True)
             message = msgspec.json.decode(await connection.recv(decode=False))
+            if message.get("error", {}).get("code") == "storage_failed":
+                await asyncio.sleep(message["error"]["retry_after"])
+                return
             require("error" not in message, f"the server refused: {message}")
             if "id" in message:
                 self._unanswered.pop(message["id"])[1](message)
@@ -79,21 +82,21 @@ class Client:
                 self._on_events(message["events"])
 
 
-async def create(venue: Venue, **settings: object) -> str:
-    client = Client(venue)
+async def create(endpoint: Endpoint, **settings: object) -> str:
+    client = Client(endpoint)
     reply: Message = {}
     client.ask("create", reply.update, **settings)
     await client.run()
     claim = {"type": "game_created", "seq": 1, "commitment": reply["commitment"]}
-    venue.testimony.games[reply["game"]].acknowledged.append(claim)
+    endpoint.promises.games[reply["game"]].acknowledged.append(claim)
     return str(reply["game"])
 
 
 class Spectator(Client):
-    def __init__(self, venue: Venue, game: str) -> None:
-        super().__init__(venue)
+    def __init__(self, endpoint: Endpoint, game: str) -> None:
+        super().__init__(endpoint)
         self._game = game
-        self._promises = venue.testimony.games[game]
+        self._promised = endpoint.promises.games[game]
         self._seq = 0
         self._has_ended = False
 
@@ -101,19 +104,23 @@ class Spectator(Client):
         return not self._has_ended or super()._is_waiting()
 
     def _resume(self) -> None:
-        self.ask("watch", lambda _: None, game=self._game, after=self._seq)
+        self.ask("watch", self._on_resumed, game=self._game, after=self._seq)
+
+    def _on_resumed(self, reply: Message) -> None:
+        behind = f"{self._game}: event {self._seq} was pushed, and the log ends at {reply['seq']}"
+        require(reply["seq"] >= self._seq, behind)
 
     def _on_events(self, events: list[Event]) -> None:
         for event in events:
             self._seq += 1
             require(event["seq"] == self._seq, f"{self._game}: {event} came as event {self._seq}")
-            self._promises.pushed.add(msgspec.json.encode(event))
+            self._promised.pushed.add(msgspec.json.encode(event))
             self._has_ended = event["type"] in ("game_finished", "game_aborted")
 
 
 class Player(Spectator):
-    def __init__(self, venue: Venue, game: str, name: str, luck: random.Random) -> None:
-        super().__init__(venue, game)
+    def __init__(self, endpoint: Endpoint, game: str, name: str, luck: random.Random) -> None:
+        super().__init__(endpoint, game)
         self._name = name
         self._luck = random.Random(luck.random())
         self._secrets = {"token": luck.randbytes(16).hex(), "entropy": luck.randbytes(16).hex()}
@@ -127,9 +134,10 @@ class Player(Spectator):
         self.ask("join", self._on_seated, **joining)
 
     def _on_seated(self, reply: Message) -> None:
+        self._on_resumed(reply)
         self._seat = reply["seat"]
         claim = {"type": "player_joined", "seat": self._seat, "name": self._name}
-        self._promises.acknowledged.append(claim)
+        self._promised.acknowledged.append(claim)
         self._play_if_due()
 
     def _on_events(self, events: list[Event]) -> None:
@@ -149,7 +157,7 @@ class Player(Spectator):
         self._slots.remove(slot := self._luck.choice(sorted(self._slots)))
         play = {"turn": self._turn, "slot": slot}
         claim = {"type": "card_played", "seat": self._seat, "by": "player", **play}
-        acknowledge = self._promises.acknowledged.append
+        acknowledge = self._promised.acknowledged.append
         self.ask(
             "play",
             lambda reply: acknowledge(claim | {"seq": reply["seq"]}),

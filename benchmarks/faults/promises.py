@@ -8,7 +8,7 @@ Event = dict[str, Any]
 
 
 @dataclass
-class Promises:
+class GamePromises:
     """One game's."""
 
     # For each reply to a create, a join or a play: the fields of the event that it vouches for.
@@ -18,8 +18,8 @@ class Promises:
 
 
 @dataclass
-class Testimony:
-    games: defaultdict[str, Promises] = field(default_factory=lambda: defaultdict(Promises))
+class Promises:
+    games: defaultdict[str, GamePromises] = field(default_factory=lambda: defaultdict(GamePromises))
     # Refusals, gaps and waits without end, as the clients met them.
     complaints: list[str] = field(default_factory=list)
     resent: int = 0

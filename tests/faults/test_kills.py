@@ -1,6 +1,7 @@
 """The short form of `make faults`, and proof that its checks can fail."""
 
 import asyncio
+import shutil
 import sqlite3
 from contextlib import closing
 from copy import deepcopy
@@ -8,7 +9,9 @@ from copy import deepcopy
 import pytest
 
 from benchmarks.faults.checks import faults
+from benchmarks.faults.places import Place, can_lose_power, place_for
 from benchmarks.faults.storm import Storm, weather
+from tests.support.postgres import programs_folder
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +21,9 @@ def aftermath(tmp_path_factory):
         patch.setenv("HIGHCARD_HOME", str(folder / "home"))
         patch.delenv("HIGHCARD_LIMITS", raising=False)
         storm = Storm(kills=5, tables=8, seed=1)
-        return folder / "games.db", asyncio.run(weather(storm, folder / "games.db", lambda _: None))
+        return folder / "games.db", asyncio.run(
+            weather(storm, Place(folder / "games.db"), folder, lambda _: None)
+        )
 
 
 def copy_without(source, target, *deletions):
@@ -33,27 +38,50 @@ def copy_without(source, target, *deletions):
         new.commit()
 
 
-def last_plays(testimony):
+def last_plays(promises):
     """For each game between two remote players, its last acknowledged play."""
-    for game, promises in testimony.games.items():
-        plays = [claim for claim in promises.acknowledged if claim["type"] == "card_played"]
+    for game, promised in promises.games.items():
+        plays = [claim for claim in promised.acknowledged if claim["type"] == "card_played"]
         if len(plays) == 52:
             yield game, max(plays, key=lambda play: play["seq"])
 
 
 async def test_kills_under_load_lose_nothing(aftermath):
-    db, testimony = aftermath
-    assert await faults(db, testimony) == []
-    assert testimony.plays >= 52
-    assert all(len(promises.pushed) > 100 for promises in testimony.games.values())
+    db, promises = aftermath
+    assert await faults(db, promises) == []
+    assert promises.plays >= 52
+    assert all(len(promised.pushed) > 100 for promised in promises.games.values())
+
+
+async def weathered(trouble, folder, **options):
+    with place_for(trouble, folder) as place:
+        promises = await weather(Storm(2, 4, seed=1, **options), place, folder, lambda _: None)
+        assert place.outages and promises.plays
+        return await faults(place.db, promises)
+
+
+@pytest.mark.skipif(not programs_folder(), reason="PostgreSQL is not installed: there is no initdb")
+async def test_a_crash_of_postgresql_loses_nothing(tmp_path):
+    assert await weathered("postgresql", tmp_path) == []
+
+
+@pytest.mark.skipif(not can_lose_power(), reason="it needs root, loop devices and mkfs.ext4")
+class TestLossOfPower:
+    async def test_it_loses_nothing(self, tmp_path):
+        assert await weathered("power", tmp_path) == []
+
+    @pytest.mark.skipif(not shutil.which("eatmydata"), reason="eatmydata is not installed")
+    async def test_it_catches_a_server_that_does_not_sync(self, tmp_path):
+        found = await weathered("power", tmp_path, without_fsync=True)
+        assert any("acknowledged" in line for line in found)
 
 
 async def test_the_checks_find_a_lost_play_and_half_a_command(aftermath, db):
-    original, testimony = aftermath
-    (lost, play), (halved, whole_play), *_ = last_plays(testimony)
+    original, promises = aftermath
+    (lost, play), (halved, whole_play), *_ = last_plays(promises)
     copy_without(original, db, (lost, play["seq"]), (halved, whole_play["seq"] + 1))
 
-    found = await faults(db, testimony)
+    found = await faults(db, promises)
 
     assert f"{lost}: acknowledged, but not in the log: {play}" in found
     assert any(line.startswith(f"{lost}: pushed, but not in the log") for line in found)
@@ -65,12 +93,12 @@ async def test_the_checks_find_a_lost_play_and_half_a_command(aftermath, db):
 
 
 async def test_the_checks_find_a_changed_play_a_lost_game_and_a_doubled_one(aftermath):
-    db, testimony = aftermath[0], deepcopy(aftermath[1])
-    (changed, play), (renamed, _), *_ = last_plays(testimony)
+    db, promises = aftermath[0], deepcopy(aftermath[1])
+    (changed, play), (renamed, _), *_ = last_plays(promises)
     play["slot"] += 1
-    testimony.games["gone"] = testimony.games.pop(renamed)
+    promises.games["gone"] = promises.games.pop(renamed)
 
-    assert set(await faults(db, testimony)) == {
+    assert set(await faults(db, promises)) == {
         f"{changed}: acknowledged, but not in the log: {play}",
         f"{renamed}: no client was told of this game, so a resent create made two",
         "gone: an acknowledged game is not in the database",
