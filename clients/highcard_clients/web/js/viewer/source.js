@@ -15,6 +15,8 @@ import { verify } from "../verify/verify.js";
  * @property {() => Promise<Report>} check
  * @property {Feed} [feed]
  * @property {File} [file]
+ * @property {HTMLElement} [notice] Stays above every view of the game.
+ * @property {boolean} [failed] The record fails its check, so it has no result to show.
  */
 
 /**
