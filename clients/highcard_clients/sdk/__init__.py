@@ -2,15 +2,17 @@
 
 from highcard.errors import HighcardError, Refusal
 from highcard_clients.sdk.client import Client
-from highcard_clients.sdk.errors import UnfairGame, Unreachable, Unseated
+from highcard_clients.sdk.errors import HistoryLost, ServerTooOld, UnfairGame, Unreachable, Unseated
 from highcard_clients.sdk.seat import Seat
 from highcard_clients.sdk.table import Table
 
 __all__ = [
     "Client",
     "HighcardError",
+    "HistoryLost",
     "Refusal",
     "Seat",
+    "ServerTooOld",
     "Table",
     "UnfairGame",
     "Unreachable",

@@ -2,23 +2,40 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import ip_address
 from typing import Final
 from urllib.parse import parse_qs, urlsplit
 
 from highcard.errors import BadInput
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT, PATH
+from highcard.record.recorder import is_game_id
 
 DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
 
 _IS_SECURE: Final = {"http": False, "ws": False, "https": True, "wss": True}
-_GAME_PAGE: Final = re.compile(r"(.*)/games/([^/]+)(?:/transcript\.txt|/archive\.jsonl)?")
+# A page, or one of the files beneath it.
+_PAGE: Final = re.compile(r"(.*)/(games|tournaments)/([^/]+)(?:/[a-z]+\.[a-z-]+)?")
+_MARKDOWN_LINK: Final = re.compile(r"\[[^\]]*\]\((.+)")
+_BEFORE: Final = "<(\"'`*_\u201c\u2018\u00ab\u200b\ufeff \u00a0\t\r\n"
+_AFTER: Final = ">)\"'`*_\u201d\u2019\u00bb\u200b\ufeff \u00a0\t\r\n.,;:!?\u3002\uff09"
+
+
+def unwrap(pasted: str) -> str:
+    """Take a link or an id out of the brackets, quotes and full stop of the sentence it was in."""
+    text = pasted.lstrip(_BEFORE).rstrip(_AFTER)
+    if markdown := _MARKDOWN_LINK.fullmatch(text):
+        return markdown[1]
+    # Square brackets are also how an IPv6 address is written.
+    if re.fullmatch(r"\[[^\]]*/.*\]", text):
+        return text[1:-1]
+    return text or pasted
 
 
 def is_link(text: str) -> bool:
     """Whether a GAME argument names a server too."""
-    return "://" in text or bool(re.match(r"[^/\\]+:\d+(/.*)?/games/[^/]+", text))
+    schemeless = r"[^/\\]+:\d+(/.*)?/(games|tournaments)/[^/]+"
+    return "://" in text or bool(re.match(schemeless, unwrap(text)))
 
 
 @dataclass(frozen=True)
@@ -28,14 +45,17 @@ class Address:
     secure: bool = False
     # The path under which a proxy offers the server, such as "/cards".
     prefix: str = ""
-    # Only a link has these.
+    # The game or tournament that the user named along with the server.
     game: str | None = None
     turn: int | None = None
+    is_tournament: bool = False
+    # An embedded server has a new port each time, and the names of the usual server.
+    stands_in_for: "Address | None" = None
 
     @classmethod
     def parse(cls, text: str) -> "Address":
-        """Read `host`, `host:port`, an http(s) or ws(s) URL, or a link to a game."""
-        text = text.strip()
+        """Read `host`, `host:port`, an http(s) or ws(s) URL, or a link to a game or a tournament."""
+        text = unwrap(text)
         has_scheme = "://" in text
         try:
             url = urlsplit(text if has_scheme else f"http://{text}")
@@ -55,20 +75,21 @@ class Address:
         if port is None:
             port = _usual_port(secure) if has_scheme else DEFAULT_PORT
         path = url.path.rstrip("/")
-        page = _GAME_PAGE.fullmatch(path)
+        page = _PAGE.fullmatch(path)
         if not page:
             return cls(host, port, secure, path.removesuffix(PATH))
         turn = parse_qs(url.query).get("turn", [""])[0]
-        is_turn = re.fullmatch("[0-9]{1,9}", turn)
-        return cls(host, port, secure, page[1], page[2], int(turn) if is_turn else None)
+        number = int(turn) if re.fullmatch("[0-9]{1,9}", turn) else None
+        prefix = page[1].removesuffix("/api")
+        return cls(host, port, secure, prefix, page[3], number, page[2] == "tournaments")
 
     @property
     def http_url(self) -> str:
-        return f"{'https' if self.secure else 'http'}://{self._location}"
+        return f"{'https' if self.secure else 'http'}://{self.location}{self.prefix}"
 
     @property
     def websocket_url(self) -> str:
-        return f"{'wss' if self.secure else 'ws'}://{self._location}{PATH}"
+        return f"{'wss' if self.secure else 'ws'}://{self.location}{self.prefix}{PATH}"
 
     @property
     def is_loopback(self) -> bool:
@@ -80,11 +101,21 @@ class Address:
     def link(self, game: str) -> str:
         return f"{self.http_url}/games/{game}"
 
+    def tournament_link(self, tournament: str) -> str:
+        return f"{self.http_url}/tournaments/{tournament}"
+
     @property
-    def _location(self) -> str:
+    def token_host(self) -> str:
+        """Whom a token made for this server may be shown to, since any server can claim any id."""
+        # This machine's servers count as one, since an embedded server has a new port each time.
+        return "localhost" if self.is_loopback else self.http_url
+
+    @property
+    def location(self) -> str:
+        """The host, with its port unless that is the usual one, as a browser spells it."""
         host = f"[{self.host}]" if ":" in self.host else self.host
         port = "" if self.port == _usual_port(self.secure) else f":{self.port}"
-        return f"{host}{port}{self.prefix}"
+        return f"{host}{port}"
 
     def __str__(self) -> str:
         return self.http_url
@@ -99,9 +130,10 @@ def _not_an_address(text: str, reason: str) -> BadInput:
 
 
 def locate(game: str, server: str | None = None) -> tuple[Address, str]:
-    """Return the server to ask, and the game to ask it for. A link names both."""
+    """Return the server to ask, and the game or tournament to ask it for. A link names both."""
     if not is_link(game):
-        return Address.parse(server or DEFAULT_SERVER), game
+        address, game = Address.parse(server or DEFAULT_SERVER), unwrap(game)
+        return replace(address, game=game) if is_game_id(game) else address, game
     address = Address.parse(game)
     if address.game is None:
         raise BadInput(f"{game} is not a link to a game, such as {address.link('ID')}")

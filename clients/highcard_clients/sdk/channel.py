@@ -2,12 +2,13 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from socket import gaierror
 from ssl import SSLError
-from typing import Final, TypeVar
+from typing import Final, Protocol, TypeVar
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
@@ -15,15 +16,30 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from highcard.errors import HighcardError, Refusal
 from highcard.protocol import messages as p
+from highcard.record.recorder import is_game_id
 from highcard_clients.sdk.address import Address
-from highcard_clients.sdk.errors import Unreachable
+from highcard_clients.sdk.errors import ServerTooOld, Unreachable
 
 _OPEN_SECONDS: Final = 5
 _MAX_MESSAGE: Final = 16 * 2**20
 _SHORTEST_RETRY: Final = 0.05
 
-ReplyT = TypeVar("ReplyT", bound=p.Done)
-PushHandler = Callable[[str, str | None, str | bytes], None]
+# A silent socket is pinged after the first number of ticks, and given up after the second.
+_TICK_SECONDS: Final = 1.0
+_TICKS_TO_PING: Final = 2
+_TICKS_TO_GIVE_UP: Final = 6
+
+# How a server of any release refuses an operation or a field that it does not have.
+_NOT_KNOWN: Final = re.compile(r"Invalid value '(\w+)' - at `\$\.op`|unknown field `(\w+)`")
+
+Frame = str | bytes
+ReplyT = TypeVar("ReplyT", bound=msgspec.Struct)
+# It is given a push's subject, its name and its frame.
+PushHandler = Callable[[str, str, Frame], None]
+
+
+class Request(Protocol):
+    id: int | str
 
 
 class Dropped(Exception):
@@ -33,52 +49,64 @@ class Dropped(Exception):
 class _Envelope(msgspec.Struct):
     id: int | str | None = None
     push: str | None = None
-    game: str | None = None
+    game: object = None
+    tournament: object = None
     error: p.Error | None = None
 
 
 _decode_envelope: Final = msgspec.json.Decoder(_Envelope).decode
-_decode_request: Final = msgspec.json.Decoder[p.Request](p.Request).decode
 
 
 class Channel:
-    def __init__(self, socket: ClientConnection) -> None:
+    def __init__(self, socket: ClientConnection, address: Address) -> None:
         self.is_open = True
         self._socket = socket
+        self._address = address
+        self._silent_ticks = 0
         self._ids = count(1)
         # A reply of None means that the socket closed.
-        self._waiting: dict[int | str | None, asyncio.Future[str | bytes | None]] = {}
+        self._waiting: dict[int | str | None, asyncio.Future[Frame | None]] = {}
 
     @classmethod
-    async def open(cls, address: Address) -> "Channel":
+    async def open(cls, address: Address, hint: str | None) -> "Channel":
+        """Connect. A proxy sends all who give the same hint to the same server."""
         try:
             socket = await connect(
-                address.websocket_url,
+                address.websocket_url + (f"?game={hint}" if is_game_id(hint) else ""),
                 proxy=None if address.is_loopback else True,
                 compression=None,
                 open_timeout=_OPEN_SECONDS,
+                ping_interval=None,
                 close_timeout=1,
                 max_size=_MAX_MESSAGE,
             )
         # A SOCKS proxy needs a library that may be missing, and a redirect may be malformed.
         except (OSError, WebSocketException, ImportError, ValueError) as error:
             raise Unreachable(f"cannot reach a server at {address}: {_cause(error)}") from None
-        return cls(socket)
+        return cls(socket, address)
 
     async def read(self, on_push: PushHandler) -> None:
-        """Take in messages until the socket closes."""
+        """Take in messages until the socket closes or falls silent."""
+        watchdog = asyncio.create_task(self._watch_for_silence())
         try:
             with suppress(ConnectionClosed):
                 async for frame in self._socket:
+                    self._silent_ticks = 0
                     self._route(frame, on_push)
         finally:
+            watchdog.cancel()
             self.is_open = False
             for reply in self._waiting.values():
                 if not reply.done():
                     reply.set_result(None)
 
     async def call(
-        self, request: p.Request, reply_type: type[ReplyT], patience: float | None = None
+        self,
+        request: Request,
+        reply_type: type[ReplyT],
+        patience: float | None = None,
+        *,
+        feature: str | None = None,
     ) -> ReplyT:
         """Send a request, and again after each passing error, for up to `patience` seconds."""
         waited = 0.0
@@ -87,6 +115,8 @@ class Channel:
             error = _decode_envelope(frame).error
             if error is None:
                 break
+            if error.code == "bad_request" and (unknown := _NOT_KNOWN.search(error.message)):
+                raise ServerTooOld(self._address, feature or f"`{unknown[1] or unknown[2]}`")
             refusal = Refusal(error.code, error.message, retry_after=error.retry_after)
             if error.retry_after is None:
                 raise refusal
@@ -101,9 +131,26 @@ class Channel:
             raise HighcardError(f"the server's reply cannot be read: {fault}") from None
 
     async def close(self) -> None:
+        self.is_open = False
         await self._socket.close()
 
-    async def _exchange(self, request: p.Request) -> str | bytes:
+    async def _watch_for_silence(self) -> None:
+        """Unlike the library's keepalive, this takes any message as a sign of life, and counts
+        ticks, so that a strategy which holds up the event loop does not look like an outage.
+        """
+        with suppress(ConnectionClosed):
+            while self._silent_ticks < _TICKS_TO_GIVE_UP:
+                await asyncio.sleep(_TICK_SECONDS)
+                self._silent_ticks += 1
+                if self._silent_ticks == _TICKS_TO_PING:
+                    asyncio.ensure_future(await self._socket.ping()).add_done_callback(self._ponged)
+            self._socket.transport.abort()
+
+    def _ponged(self, pong: asyncio.Future[float]) -> None:
+        if not (pong.cancelled() or pong.exception()):
+            self._silent_ticks = 0
+
+    async def _exchange(self, request: Request) -> Frame:
         request.id = request_id = next(self._ids)
         message = _encoded(request)
         if not self.is_open:
@@ -112,29 +159,30 @@ class Channel:
         try:
             with suppress(ConnectionClosed):
                 await self._socket.send(message, text=True)
-            frame: str | bytes | None = await reply
+            frame: Frame | None = await reply
         finally:
             del self._waiting[request_id]
         if frame is None:
             raise Dropped
         return frame
 
-    def _route(self, frame: str | bytes, on_push: PushHandler) -> None:
+    def _route(self, frame: Frame, on_push: PushHandler) -> None:
         try:
             envelope = _decode_envelope(frame)
         except (ValueError, RecursionError):
             return
         if envelope.push is not None:
-            on_push(envelope.push, envelope.game, frame)
+            subject = envelope.tournament if "tournament" in envelope.push else envelope.game
+            on_push(subject if isinstance(subject, str) else envelope.push, envelope.push, frame)
         elif (reply := self._waiting.get(envelope.id)) and not reply.done():
             reply.set_result(frame)
 
 
-def _encoded(request: p.Request) -> bytes:
+def _encoded(request: Request) -> bytes:
     """Refuse here what the server could only answer by hanging up, which would be retried."""
     try:
         message = msgspec.json.encode(request)
-        _decode_request(message)
+        msgspec.json.decode(message, type=type(request))
     except ValueError as error:
         raise Refusal("bad_request", str(error)) from None
     return message

@@ -1,32 +1,29 @@
 """A connection to one server, and all that can be asked of it."""
 
-import asyncio
 import logging
 import os
 import re
 import secrets
 from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
-from typing import Self, TypeVar
-
-import msgspec
+from http import HTTPStatus
+from typing import Self
+from urllib.parse import quote
 
 from highcard.cards.shuffles import ShuffleName
-from highcard.errors import HighcardError, Refusal
+from highcard.errors import HighcardError, Refusal, UnknownGame, Withdrawn
 from highcard.protocol import messages as p
 from highcard.protocol.finding import the_one_meant
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.record.recorder import is_game_id
-from highcard_clients.sdk import tickets
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.http import fetch
+from highcard_clients.sdk.errors import HttpError
+from highcard_clients.sdk.game_follower import GameFollower
 from highcard_clients.sdk.known_keys import remember_key
-from highcard_clients.sdk.lobby import Lobby
+from highcard_clients.sdk.lobby import lobby_of
 from highcard_clients.sdk.seat import Seat
+from highcard_clients.sdk.seating import take_seat
 from highcard_clients.sdk.table import Table
-
-TableT = TypeVar("TableT", bound=Table)
 
 
 class Client:
@@ -38,24 +35,21 @@ class Client:
     def __init__(self, address: str | Address | None = None, *, patience: float = 30) -> None:
         address = address or os.environ.get("HIGHCARD_SERVER") or DEFAULT_SERVER
         self.address = Address.parse(address) if isinstance(address, str) else address
-        self._connection = Connection(self.address, patience, self._take_push, self._wake)
-        self._lobby = Lobby(self._connection)
-        self._tables: dict[str, Table] = {}
-        self._key: str | None = None
+        self.connection = Connection(self.address, patience)
         self.key_warning: str | None = None
+        self._lobby = lobby_of(self.connection)
+        self._key: str | None = None
 
     async def __aenter__(self) -> Self:
-        await self._connection.open()
+        await self.connection.open()
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        for table in list(self._tables.values()):
-            await table._stop()
-        await self._connection.close()
+        await self.connection.close()
 
     @property
     def online(self) -> bool:
-        return self._connection.online
+        return self.connection.online
 
     async def create(
         self,
@@ -73,7 +67,7 @@ class Client:
         bot_seats = [p.BotSeat(bot) if isinstance(bot, str) else p.BotSeat(*bot) for bot in bots]
         once = secrets.token_urlsafe(16)
         request = p.Create(0, seats, packs, seed, shuffle, bot_seats, clock, pace, unlisted, once)
-        return (await self._connection.request(request, p.Created)).game
+        return (await self.connection.request(request, p.Created)).game
 
     async def get(self, game: str) -> Summary:
         return (await self._get(game)).table
@@ -103,59 +97,80 @@ class Client:
     ) -> p.Page:
         """Return a page of `games`, newest first, and the `cursor` of the next."""
         request = p.List(0, status, player, prefix, order, limit, cursor)
-        return await self._connection.request(request, p.Page)
+        return await self.connection.request(request, p.Page)
 
     def lobby(self) -> AsyncIterator[list[Summary]]:
         """Yield the unfinished games now, and whenever they or `online` change."""
-        return self._lobby.follow()
+        return self._lobby.changes()
 
     async def watch(self, game: str) -> Table:
         """Follow a game as a spectator. Return once its history has arrived."""
-        await self._get(game)
-        await self._unfollow(game)
-        return await self._catch_up(Table(self._connection, game))
+        await self._approach(game)
+        follower = GameFollower(self.connection, game)
+        await follower.start()
+        return Table(follower)
 
-    async def join(self, game: str, name: str | None = None, *, numbered: bool = False) -> Seat:
+    async def join(
+        self,
+        game: str,
+        name: str | None = None,
+        *,
+        numbered: bool = False,
+        token: str | None = None,
+    ) -> Seat:
         """Take a seat, or resume the one that this user holds under this name.
 
-        With no name, resume any seat that no running program uses, or join as the login name.
-        With `numbered`, a name that is in use becomes name-2, name-3 and so on.
+        With no name, resume any seat that no running program uses, or join as the claimed name
+        or the login name. With `numbered`, a name that is in use becomes name-2, name-3 and so
+        on. A `token` takes the seat that is reserved for it and the name.
         """
         # The commitment is fetched and on disk before the server learns any entropy.
-        got = await self._get(game)
-        await self._unfollow(game)
-        claim = tickets.claim(self.address, got.table, name, numbered=numbered)
-        try:
-            return await self._catch_up(Seat(self._connection, claim, got.key))
-        except Refusal as refusal:
-            if refusal.code in ("table_full", "name_taken", "game_over", "bad_request"):
-                claim.forget()
-            raise
+        got = await self._approach(game)
+        return Seat(await take_seat(self.connection, got, name, token, numbered=numbered))
 
     async def transcript(self, game: str) -> str:
-        return (await self._fetch("transcript.txt", game)).decode(errors="replace")
+        return (await self._download(game, "transcript.txt")).decode(errors="replace")
 
     async def archive(self, game: str) -> bytes:
-        return await self._fetch("archive.jsonl", game)
+        return await self._download(game, "archive.jsonl")
 
     async def key(self) -> str:
         """Return the server's public signing key, as hex."""
-        key = (await self._fetch("key")).decode(errors="replace").strip()
+        key = (await self.connection.get("/key")).decode(errors="replace").strip()
         if not re.fullmatch("[0-9a-f]{64}", key):
             raise HighcardError(f"{self.address}/key is not a public key")
         self._notice_key(key)
         return key
 
     async def _get(self, game: str) -> p.Got:
-        got = await self._connection.request(p.Get(0, game), p.Got)
+        got = await self.connection.request(p.Get(0, game), p.Got)
         # The id goes on to name a file.
         if got.table.id != game or not is_game_id(game):
             raise HighcardError(f"asked for game {game!r}, {self.address} sent {got.table.id!r}")
         self._notice_key(got.key)
         return got
 
-    async def _fetch(self, name: str, game: str | None = None) -> bytes:
-        return await fetch(self.address, name, self._connection.patience, game)
+    async def _approach(self, game: str) -> p.Got:
+        """Get ready to follow a game, which a connection does in one way at a time."""
+        await self.connection.route_to(game)
+        got = await self._get(game)
+        for earlier in self.connection.listeners_to(game):
+            await earlier.close()
+        return got
+
+    async def _download(self, game: str, name: str) -> bytes:
+        try:
+            return await self.connection.get(f"/games/{quote(game, safe='')}/{name}")
+        except HttpError as error:
+            if error.status == HTTPStatus.NOT_FOUND:
+                raise UnknownGame(game) from None
+            if error.status == HTTPStatus.GONE:
+                reason = "pruned" if "pruned" in error.text else "hidden"
+                raise Withdrawn(f"game {game}", reason) from None
+            if error.status == HTTPStatus.CONFLICT:
+                message = f"game {game} has not ended, so its {name.split('.')[0]} is not ready"
+                raise Refusal("not_finished", message) from None
+            raise
 
     def _notice_key(self, key: str) -> None:
         if key != self._key:
@@ -163,31 +178,3 @@ class Client:
             if warning := remember_key(self.address, key):
                 self.key_warning = warning
                 logging.getLogger(__package__).warning("warning: %s", warning)
-
-    async def _unfollow(self, game: str) -> None:
-        """A connection follows a game in one way at a time."""
-        if earlier := self._tables.get(game):
-            await earlier.close()
-
-    async def _catch_up(self, table: TableT) -> TableT:
-        self._tables = {game: kept for game, kept in self._tables.items() if not kept._closed}
-        self._tables[table.id] = table
-        try:
-            async with self._connection.deadline():
-                await table._until(lambda: table._has_caught_up)
-        except (Exception, asyncio.CancelledError):
-            await table._stop()
-            raise
-        return table
-
-    def _take_push(self, push: str, game: str | None, frame: str | bytes) -> None:
-        if push == "lobby":
-            with suppress(msgspec.DecodeError):
-                self._lobby.show(msgspec.json.decode(frame, type=p.LobbyPush).games)
-        elif table := self._tables.get(game or ""):
-            table._take_push(push, frame)
-
-    def _wake(self) -> None:
-        self._lobby.changed.fire()
-        for table in self._tables.values():
-            table._changed.fire()

@@ -10,6 +10,7 @@ from highcard.record.chain import decode_event, newer_version
 from highcard.rules.events import TYPE_NAMES, Event, GameCreated
 from highcard.rules.evolve import begin, evolve
 from highcard.rules.state import Game
+from highcard_clients.sdk.errors import HistoryLost
 
 _KNOWN_TYPES: Final = frozenset(TYPE_NAMES.values())
 
@@ -17,6 +18,7 @@ _KNOWN_TYPES: Final = frozenset(TYPE_NAMES.values())
 class _Heading(msgspec.Struct):
     seq: int
     type: str
+    at: str
     hash: str | None = None
 
 
@@ -42,6 +44,8 @@ class Feed:
         for line in lines:
             try:
                 heading = _decode_heading(line)
+                if 0 < heading.seq <= len(self.lines):
+                    self._compare(heading)
                 if heading.seq != len(self.lines) + 1:
                     continue
                 if heading.type in _KNOWN_TYPES:
@@ -51,6 +55,11 @@ class Feed:
                 raise CorruptGame(self.game_id, f"event {seq} makes no sense") from None
             self.lines.append(line)
             self.is_whole &= heading.hash is not None
+
+    def _compare(self, again: _Heading) -> None:
+        before = _decode_heading(self.lines[again.seq - 1])
+        if (before.type, before.at) != (again.type, again.at):
+            raise HistoryLost(self.game_id)
 
     def _apply(self, event: Event) -> None:
         if self.game:

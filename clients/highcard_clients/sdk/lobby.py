@@ -1,43 +1,21 @@
 """The list of unfinished games, kept up to date."""
 
-from collections.abc import AsyncIterator
-from contextlib import suppress
+import msgspec
 
 from highcard.protocol import messages as p
 from highcard.protocol.summary import Summary
-from highcard_clients.sdk.channel import Channel, Dropped
-from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.signal import Signal
+from highcard_clients.sdk.channel import Channel, Frame
+from highcard_clients.sdk.connection import LOBBY, Connection
+from highcard_clients.sdk.subscription import Subscription
 
 
-class Lobby:
-    def __init__(self, connection: Connection) -> None:
-        self.changed = Signal()
-        self._connection = connection
-        self._games: list[Summary] = []
-        self._subscribed_on: Channel | None = None
+def lobby_of(connection: Connection) -> Subscription[list[Summary]]:
+    return Subscription(connection, LOBBY, _ask, _read)
 
-    def show(self, games: list[Summary]) -> None:
-        self._games = games
-        self.changed.fire()
 
-    async def follow(self) -> AsyncIterator[list[Summary]]:
-        while True:
-            channel = await self._connection.channel()
-            if channel is not self._subscribed_on:
-                with suppress(Dropped):
-                    await self._subscribe(channel)
-            while True:
-                count, was_open = self.changed.count, channel.is_open
-                yield self._games
-                if not was_open:
-                    break
-                await self.changed.after(count)
+async def _ask(channel: Channel) -> list[Summary]:
+    return (await channel.call(p.Lobby(0), p.Page)).games
 
-    async def _subscribe(self, channel: Channel) -> None:
-        before = self._games
-        page = await channel.call(p.Lobby(0), p.Page)
-        self._subscribed_on = channel
-        # A push that came right behind the reply is newer than it.
-        if self._games is before:
-            self.show(page.games)
+
+def _read(_push: str, frame: Frame) -> list[Summary]:
+    return msgspec.json.decode(frame, type=p.LobbyPush).games

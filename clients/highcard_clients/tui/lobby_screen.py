@@ -13,7 +13,7 @@ from highcard.errors import HighcardError
 from highcard.protocol.summary import Summary
 from highcard_clients.new_table import NewTable
 from highcard_clients.phrases import players_of, progress_of
-from highcard_clients.sdk import tickets
+from highcard_clients.sdk import saved_seats
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.dialogs import Help, NameForm
 from highcard_clients.tui.drawing import fit
@@ -63,7 +63,7 @@ class LobbyScreen(Screen[None]):
 
     def on_screen_resume(self) -> None:
         try:
-            self._ours = {ticket.game for ticket in tickets.remembered(self.app.client.address)}
+            self._ours = {ticket.game for ticket in saved_seats.remembered(self.app.client.address)}
         except (HighcardError, OSError) as error:
             self.app.complain(error)
         self._show()
@@ -114,7 +114,7 @@ class LobbyScreen(Screen[None]):
             self.app.player_name = name or self.app.player_name
             self._show()
 
-        self.app.push_screen(NameForm(self.app.player_name or tickets.login_name()), rename)
+        self.app.push_screen(NameForm(self.app.player_name or saved_seats.default_name(self.app.client.address)), rename)
 
     def action_help(self) -> None:
         self.app.push_screen(Help(self.BINDINGS))
@@ -141,7 +141,7 @@ class LobbyScreen(Screen[None]):
 
     def _show(self) -> None:
         client, is_live = self.app.client, self._ended is None
-        name = Text(f"you are {self.app.player_name or tickets.login_name()}", ink.FAINT)
+        name = Text(f"you are {self.app.player_name or saved_seats.default_name(self.app.client.address)}", ink.FAINT)
         offline = Text("offline, reconnecting...", f"bold {ink.ALARM}")
         self._title.show(str(client.address), name if client.online else offline)
         on, off = f"bold {ink.RAIL} on {ink.GOLD}", ink.FAINT

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from highcard.errors import BadInput, Refusal
-from highcard_clients.sdk import Client, Unreachable, tickets
+from highcard_clients.sdk import Client, Unreachable, saved_seats
 from highcard_clients.sdk.address import Address, is_link, locate
 
 
@@ -73,7 +73,7 @@ async def table_to_join(client: Client, game: str) -> str:
 
 def _remembered(address: Address, game: str) -> str | None:
     """A player's own seats come first, and unlisted ones can be found in no other way."""
-    ours = [ticket.game for ticket in tickets.remembered(address)]
+    ours = [ticket.game for ticket in saved_seats.remembered(address)]
     if game == "last":
         return ours[0] if ours else None
     found = {one for one in ours if game and one.startswith(game.lower())}

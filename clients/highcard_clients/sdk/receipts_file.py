@@ -8,7 +8,7 @@ from highcard_clients.sdk.errors import UnfairGame
 from highcard_clients.sdk.private_files import private_path
 
 
-class Notebook:
+class ReceiptsFile:
     def __init__(self, game_id: str) -> None:
         self._game_id = game_id
         self._path = private_path(RECEIPTS_FOLDER, f"{game_id}.jsonl")

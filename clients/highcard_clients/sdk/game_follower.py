@@ -1,0 +1,109 @@
+"""A game's events and presence, kept up to date. A `Table` is the user's view of this."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+import msgspec
+
+from highcard.errors import HighcardError, Refusal
+from highcard.protocol import messages as p
+from highcard.record.signing import Receipt
+from highcard_clients.sdk.channel import Channel, Dropped, Frame
+from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.errors import HistoryLost
+from highcard_clients.sdk.feed import Feed
+from highcard_clients.sdk.follower import Follower
+
+
+class _EventsPush(msgspec.Struct):
+    # Raw, so that one event of an unknown type does not spoil the others.
+    events: list[msgspec.Raw]
+    receipt: Receipt | None = None
+
+
+class GameFollower(Follower):
+    def __init__(self, connection: Connection, game_id: str) -> None:
+        super().__init__(connection, game_id)
+        # The events as they first came; those that are shown; and those that pushes now add to.
+        # They differ once the game has ended, and is fetched again with nothing hidden.
+        self.live = self.shown = self._incoming = Feed(game_id)
+        self.presence: p.TablePush | None = None
+        self.presence_at = 0.0
+        self.is_concluded = False
+        self._is_behind = self._must_resubscribe = False
+
+    @property
+    def online(self) -> bool:
+        return super().online and not self._is_behind
+
+    @property
+    def revealed(self) -> bool:
+        return self.shown.has_ended and self.shown.is_whole
+
+    async def close(self) -> None:
+        """Stop following, and tell the server if it can be reached."""
+        if self.is_closed:
+            return
+        await self.stop()
+        if self.channel:
+            with suppress(Dropped, HighcardError, TimeoutError):
+                async with asyncio.timeout(1):
+                    await self.channel.call(p.Unwatch(0, self.subject), p.Done)
+
+    async def _follow_on(self, channel: Channel) -> None:
+        if self._incoming.has_ended and not self._incoming.is_whole:
+            if self._incoming is not self.live:
+                game = self.subject
+                raise HighcardError(f"the server hides parts of game {game}, which has ended")
+            self._incoming = Feed(self.subject)
+        self._must_resubscribe = False
+        feed = self._incoming
+        after = len(feed.lines)
+        if await self._subscribe(channel, after) < after or feed.game is None:
+            raise HistoryLost(self.subject)
+        self.channel, self.shown, self._is_behind = channel, feed, False
+        self.changed.fire()
+        if self.revealed and not self.is_concluded:
+            self._conclude()
+            self.is_concluded = True
+            self.changed.fire()
+        await self.changed.until(
+            lambda: (
+                not channel.is_open
+                or self._must_resubscribe
+                or (feed.has_ended and not self.is_concluded)
+            )
+        )
+
+    async def _subscribe(self, channel: Channel, after: int) -> int:
+        """Ask for the events after this many, and return how many the server has."""
+        return (await channel.call(p.Watch(0, self.subject, after), p.Stored)).seq
+
+    def _conclude(self) -> None:
+        """Called once, when the game has been revealed."""
+
+    def _take_receipt(self, receipt: Receipt) -> None:
+        """A spectator has no use for receipts."""
+
+    def _read_push(self, push: str, frame: Frame) -> None:
+        if push == "events":
+            pushed = msgspec.json.decode(frame, type=_EventsPush)
+            self._incoming.extend(map(bytes, pushed.events))
+            if pushed.receipt:
+                self._take_receipt(pushed.receipt)
+        elif push == "table":
+            self.presence = msgspec.json.decode(frame, type=p.TablePush)
+            self.presence_at = time.monotonic()
+        elif push == "error":
+            error = msgspec.json.decode(frame, type=p.ErrorPush).error
+            if error.code == "rewound":
+                raise HistoryLost(self.subject)
+            if error.retry_after is None:
+                raise Refusal(error.code, error.message)
+            self._is_behind = True
+            asyncio.get_running_loop().call_later(error.retry_after, self._resubscribe)
+
+    def _resubscribe(self) -> None:
+        self._must_resubscribe = True
+        self.changed.fire()

@@ -1,0 +1,101 @@
+"""Holding a seat: joining again on each socket, and writing down all that is sent and signed."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from highcard.errors import Refusal
+from highcard.protocol import messages as p
+from highcard.record import receipts as notes
+from highcard.record.signing import Receipt
+from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
+from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.errors import Unseated
+from highcard_clients.sdk.game_follower import GameFollower
+from highcard_clients.sdk.receipts_file import ReceiptsFile
+from highcard_clients.sdk.saved_seats import SeatLock, lock_named
+
+
+class SeatFollower(GameFollower):
+    def __init__(self, connection: Connection, lock: SeatLock, server_key: str) -> None:
+        saved = lock.seat
+        super().__init__(connection, saved.game)
+        self.name = saved.name
+        self.number = -1
+        self.has_left = self._is_leaving = False
+        self._lock = lock
+        self._receipts = ReceiptsFile(saved.game)
+        self._receipts.write(notes.CommitmentSeen(saved.game, saved.commitment, server_key))
+
+    async def _request(self, request: Request, reply_type: type[ReplyT]) -> ReplyT:
+        """Send a request from the seat, however long the connection is lost for."""
+        while True:
+            await self.until(lambda: self.online and not (self.failure or self.is_closed))
+            assert self.channel is not None
+            with suppress(Dropped):
+                return await self.channel.call(request, reply_type)
+
+    async def play(self, turn: int, slot: int, card: str | None) -> None:
+        note = notes.PlaySent(self.subject, self.number, turn, slot, card)
+        self._receipts.write(note)
+        stored = await self._request(p.Play(0, self.subject, turn, slot), p.Stored)
+        self._receipts.write(replace(note, seq=stored.seq))
+        await self.until(lambda: len(self.live.lines) >= stored.seq)
+
+    async def resign(self) -> None:
+        self._receipts.write(notes.ResignSent(self.subject, self.number))
+        await self._request(p.Resign(0, self.subject), p.Done)
+
+    async def leave(self) -> None:
+        self._receipts.write(notes.LeaveSent(self.subject, self.number))
+        self._is_leaving = True
+        try:
+            await self._request(p.Leave(0, self.subject), p.Done)
+        except Refusal as refusal:
+            if not (refusal.code == "not_seated" or self.has_left):
+                raise
+        finally:
+            self._is_leaving = False
+        self.has_left = True
+        self._lock.forget()
+        await self.close()
+
+    async def rematch(self) -> str:
+        created = await self._request(p.Rematch(0, self.subject), p.Created)
+        # The new seat is reserved for this one's token, which a `join` then finds on disk.
+        self._lock.release()
+        address, token = self.connection.address, self._lock.seat.token
+        lock_named(address, created.game, created.commitment, self.name, token).release()
+        return created.game
+
+    async def stop(self) -> None:
+        self._lock.release()
+        await super().stop()
+
+    async def _subscribe(self, channel: Channel, after: int) -> int:
+        game, saved = self.subject, self._lock.seat
+        if self._is_leaving:
+            # If the leave was stored and its reply lost, a join would take a seat again.
+            players = (await channel.call(p.Get(0, game), p.Got)).table.players
+            self.has_left = all((one.seat, one.name) != (self.number, self.name) for one in players)
+        if self.has_left:
+            return await super()._subscribe(channel, after)
+        # The last event is asked for again, which shows whether the server's history is ours.
+        overlap = max(0, after - 1)
+        join = p.Join(0, game, self.name, saved.token, saved.entropy, saved.commitment, overlap)
+        joined = await channel.call(join, p.Joined)
+        if joined.seat != self.number:
+            self.number = joined.seat
+            self._receipts.write(notes.Seated(game, joined.seat, saved.entropy))
+        return joined.seq
+
+    def _conclude(self) -> None:
+        self._receipts.check(b"\n".join(self.shown.lines))
+
+    def _take_receipt(self, receipt: Receipt) -> None:
+        self._receipts.write(notes.ReceiptGiven(self.subject, receipt))
+
+    def _read_push(self, push: str, frame: Frame) -> None:
+        if push == "unseated":
+            raise Unseated(f"another connection has taken your seat in game {self.subject}")
+        super()._read_push(push, frame)

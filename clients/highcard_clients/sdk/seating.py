@@ -1,0 +1,46 @@
+"""Taking a seat: under which name, and what to try next when that is refused."""
+
+from dataclasses import replace
+from typing import Final
+
+from highcard.errors import Refusal
+from highcard.protocol.messages import Got
+from highcard.rules.names import checked_name
+from highcard_clients.sdk import names, saved_seats
+from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.seat_follower import SeatFollower
+
+_NEVER_SEATED: Final = frozenset(
+    {"table_full", "name_taken", "name_not_claimed", "game_over", "bad_request"}
+)
+_NAMES_TRIED: Final = 5
+
+
+async def take_seat(
+    connection: Connection, got: Got, name: str | None, token: str | None, *, numbered: bool
+) -> SeatFollower:
+    address, table = connection.address, got.table
+    name = None if name is None else checked_name(name)
+    refused: list[str] = []
+    while True:
+        if name and not numbered:
+            lock = saved_seats.lock_named(address, table.id, table.commitment, name, token)
+        else:
+            lock = saved_seats.lock_any(address, table, name, refused)
+        follower = SeatFollower(connection, lock, got.key)
+        try:
+            await follower.start()
+        except Refusal as refusal:
+            if refusal.code in _NEVER_SEATED:
+                lock.forget()
+            may_vary = (numbered or not name) and len(refused) < _NAMES_TRIED
+            if refusal.code == "name_not_claimed" and names.key_for(address, follower.name):
+                # The operator has released it, or this is a new database.
+                names.forget_claim(address)
+                address = replace(address, stands_in_for=None)
+            elif refusal.code == "name_taken" and may_vary:
+                refused.append(follower.name)
+            else:
+                raise
+        else:
+            return follower
