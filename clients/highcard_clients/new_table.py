@@ -6,7 +6,7 @@ from typing import Final
 
 from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
-from highcard.rules.decide import MAX_SEATS
+from highcard.rules.limits import MAX_SEATS
 from highcard_clients.sdk import Client, Seat
 
 DEFAULT_CLOCK: Final = 30

@@ -10,32 +10,19 @@ from urllib.parse import parse_qs, urlsplit
 from highcard.errors import BadInput
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT, PATH
 from highcard.record.recorder import is_game_id
+from highcard.text.finding import pasted
 
 DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
 
 _IS_SECURE: Final = {"http": False, "ws": False, "https": True, "wss": True}
 # A page, or one of the files beneath it.
 _PAGE: Final = re.compile(r"(.*)/(games|tournaments)/([^/]+)(?:/[a-z]+\.[a-z-]+)?")
-_MARKDOWN_LINK: Final = re.compile(r"\[[^\]]*\]\((.+)")
-_BEFORE: Final = "<(\"'`*_\u201c\u2018\u00ab\u200b\ufeff \u00a0\t\r\n"
-_AFTER: Final = ">)\"'`*_\u201d\u2019\u00bb\u200b\ufeff \u00a0\t\r\n.,;:!?\u3002\uff09"
-
-
-def unwrap(pasted: str) -> str:
-    """Take a link or an id out of the brackets, quotes and full stop of the sentence it was in."""
-    text = pasted.lstrip(_BEFORE).rstrip(_AFTER)
-    if markdown := _MARKDOWN_LINK.fullmatch(text):
-        return markdown[1]
-    # Square brackets are also how an IPv6 address is written.
-    if re.fullmatch(r"\[[^\]]*/.*\]", text):
-        return text[1:-1]
-    return text or pasted
 
 
 def is_link(text: str) -> bool:
     """Whether a GAME argument names a server too."""
     schemeless = r"[^/\\]+:\d+(/.*)?/(games|tournaments)/[^/]+"
-    return "://" in text or bool(re.match(schemeless, unwrap(text)))
+    return "://" in text or bool(re.match(schemeless, pasted(text)))
 
 
 @dataclass(frozen=True)
@@ -54,8 +41,8 @@ class Address:
 
     @classmethod
     def parse(cls, text: str) -> "Address":
-        """Read `host`, `host:port`, an http(s) or ws(s) URL, or a link to a game or a tournament."""
-        text = unwrap(text)
+        """Read `host`, `host:port`, an http(s) or ws(s) URL, or a link to one of its pages."""
+        text = pasted(text)
         has_scheme = "://" in text
         try:
             url = urlsplit(text if has_scheme else f"http://{text}")
@@ -132,7 +119,7 @@ def _not_an_address(text: str, reason: str) -> BadInput:
 def locate(game: str, server: str | None = None) -> tuple[Address, str]:
     """Return the server to ask, and the game or tournament to ask it for. A link names both."""
     if not is_link(game):
-        address, game = Address.parse(server or DEFAULT_SERVER), unwrap(game)
+        address, game = Address.parse(server or DEFAULT_SERVER), pasted(game)
         return replace(address, game=game) if is_game_id(game) else address, game
     address = Address.parse(game)
     if address.game is None:

@@ -1,5 +1,6 @@
 """A connection to one server, and all that can be asked of it."""
 
+import asyncio
 import logging
 import os
 import re
@@ -12,9 +13,12 @@ from urllib.parse import quote
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import HighcardError, Refusal, UnknownGame, Withdrawn
 from highcard.protocol import messages as p
-from highcard.protocol.finding import the_one_meant
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
+from highcard.record.archive import parse_archive
+from highcard.record.log import Log
 from highcard.record.recorder import is_game_id
+from highcard.review import Review, review
+from highcard.text.finding import find_game
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HttpError
@@ -74,16 +78,13 @@ class Client:
 
     async def find(self, game: str, *, last: ListOrder = "ended") -> Summary:
         """Resolve an id, a unique prefix, a link or `last`, which is the last in this order."""
-        game = locate(game, str(self.address))[1].strip().lower()
-        if is_game_id(game):
-            return await self.get(game)
-        if game == "last":
-            found = (await self.games(order=last, limit=1)).games
-        elif re.fullmatch("[a-z2-7]{1,15}", game):
-            found = (await self.games(prefix=game, limit=5)).games
-        else:
-            found = []
-        return await self.get(the_one_meant(game, found, str(self.address)))
+
+        async def search(prefix: str | None, limit: int) -> list[str]:
+            page = await self.games(prefix=prefix, order="created" if prefix else last, limit=limit)
+            return [summary.id for summary in page.games]
+
+        where = str(self.address)
+        return await self.get(await find_game(locate(game, where)[1], search, where))
 
     async def games(
         self,
@@ -133,6 +134,11 @@ class Client:
 
     async def archive(self, game: str) -> bytes:
         return await self._download(game, "archive.jsonl")
+
+    async def review(self, game: str) -> Review:
+        """Split an ended game's scores into the deal and the play. Any server's games will do."""
+        log = Log.read(parse_archive(await self.archive(game)))
+        return await asyncio.to_thread(review, log.events())
 
     async def key(self) -> str:
         """Return the server's public signing key, as hex."""

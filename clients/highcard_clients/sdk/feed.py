@@ -6,7 +6,7 @@ from typing import Final
 import msgspec
 
 from highcard.errors import CorruptGame
-from highcard.record.chain import decode_event, newer_version
+from highcard.record.chain import decode_event, too_new
 from highcard.rules.events import TYPE_NAMES, Event, GameCreated
 from highcard.rules.evolve import begin, evolve
 from highcard.rules.state import Game
@@ -48,6 +48,8 @@ class Feed:
                     self._compare(heading)
                 if heading.seq != len(self.lines) + 1:
                     continue
+                if not self.lines and (reason := too_new(line)):
+                    raise CorruptGame(self.game_id, reason)
                 if heading.type in _KNOWN_TYPES:
                     self._apply(decode_event(line))
             except (LookupError, ValueError):
@@ -66,8 +68,6 @@ class Feed:
             evolve(self.game, event)
         elif not isinstance(event, GameCreated) or event.game != self.game_id:
             raise CorruptGame(self.game_id, "it does not start with its own game_created")
-        elif reason := newer_version(event.format, event.rules):
-            raise CorruptGame(self.game_id, reason)
         else:
             self.game = begin(event)
         self.events.append(event)

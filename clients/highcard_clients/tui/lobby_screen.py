@@ -114,7 +114,10 @@ class LobbyScreen(Screen[None]):
             self.app.player_name = name or self.app.player_name
             self._show()
 
-        self.app.push_screen(NameForm(self.app.player_name or saved_seats.default_name(self.app.client.address)), rename)
+        self.app.push_screen(
+            NameForm(self.app.player_name or saved_seats.default_name(self.app.client.address)),
+            rename,
+        )
 
     def action_help(self) -> None:
         self.app.push_screen(Help(self.BINDINGS))
@@ -141,7 +144,10 @@ class LobbyScreen(Screen[None]):
 
     def _show(self) -> None:
         client, is_live = self.app.client, self._ended is None
-        name = Text(f"you are {self.app.player_name or saved_seats.default_name(self.app.client.address)}", ink.FAINT)
+        name = Text(
+            f"you are {self.app.player_name or saved_seats.default_name(self.app.client.address)}",
+            ink.FAINT,
+        )
         offline = Text("offline, reconnecting...", f"bold {ink.ALARM}")
         self._title.show(str(client.address), name if client.online else offline)
         on, off = f"bold {ink.RAIL} on {ink.GOLD}", ink.FAINT

@@ -12,14 +12,15 @@ from textual.widgets import Button, Input, Label, Static
 
 from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
+from highcard.rules.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
 from highcard_clients.new_table import DEFAULT_CLOCK, NewTable
 
 # Each field's label, first value, least and most.
 _NUMBERS: Final = {
-    "seats": ("Seats", 2, 2, 10),
-    "packs": ("Packs", 1, 1, 6),
-    "clock": ("Seconds a turn (0 for no clock)", DEFAULT_CLOCK, 0, 86_400),
-    "bots": ("Seats for bots", 0, 0, 9),
+    "seats": ("Seats", MIN_SEATS, MIN_SEATS, MAX_SEATS),
+    "packs": ("Packs", 1, 1, MAX_PACKS),
+    "clock": ("Seconds a turn (0 for no clock)", DEFAULT_CLOCK, 0, MAX_CLOCK_SECONDS),
+    "bots": ("Seats for bots", 0, 0, MAX_SEATS - 1),
 }
 _UNLISTED: Final = "only by its link"
 
