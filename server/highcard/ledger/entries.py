@@ -1,6 +1,6 @@
 """The ledger's entries. They can never be removed, so none holds text that a user typed."""
 
-from typing import Final, Literal, get_args
+from typing import Final, Literal, NamedTuple, get_args
 
 import msgspec
 from msgspec import Struct
@@ -62,6 +62,12 @@ LedgerEntry = (
 )
 
 
+class Numbered(NamedTuple):
+    position: int
+    # None for a type that a later release added.
+    entry: LedgerEntry | None
+
+
 class _AnyEntry(Struct):
     type: str
 
@@ -89,6 +95,10 @@ def tournament_sealed(
     tournament_id: str, at: str, head: bytes, *, unlisted: bool
 ) -> TournamentSealed:
     return TournamentSealed(at, ref(tournament_id), head.hex(), None if unlisted else tournament_id)
+
+
+def ref_of(entry: LedgerEntry | None) -> str | None:
+    return entry.ref if isinstance(entry, Sealing | RecordWithdrawn | RecordRestored) else None
 
 
 def listed_id(entry: Sealing) -> str | None:

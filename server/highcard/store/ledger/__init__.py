@@ -1,0 +1,1 @@
+"""The ledger in a database: queueing, integrating, reading, signing, copying and auditing."""

@@ -1,0 +1,57 @@
+"""What every program that writes to a database owes its ledger."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from sqlalchemy import update
+
+from highcard.errors import BadInput, StorageFailed
+from highcard.store.database import Database
+from highcard.store.ledger import tables
+from highcard.store.ledger.reading import LedgerDamaged, ledger_status
+from highcard.store.ledger.signed_heads import LedgerBehind, SignedHeads
+from highcard.store.ledger.writing import integrate, start_new_origin
+from highcard.store.store import Store
+
+
+@asynccontextmanager
+async def adding_to_ledger(store: Store) -> AsyncIterator[None]:
+    """Surround the work of a program that adds to a database. A mirror refuses it."""
+    status = await ledger_status(store)
+    if status.mirror_of:
+        raise BadInput(
+            f"{store.database.name} is a mirror of {status.mirror_of}, "
+            "and only `highcard mirror` adds to it; give another --db"
+        )
+    if status.is_backup:
+        await start_new_origin(store, status.origin)
+    # Games go on beside a damaged ledger, since they wait in its queue. An audit reports it.
+    with suppress(LedgerDamaged):
+        await notice_restore(store, SignedHeads(store))
+        if status.queued:
+            await settle(store)
+    yield
+    # All is on disk already, and the next program to write enters whatever is left.
+    with suppress(StorageFailed, LedgerDamaged):
+        await settle(store)
+
+
+async def settle(store: Store, *, wait: bool = True) -> None:
+    """Enter what is queued, and bring what follows from the ledger up to date."""
+    if (await ledger_status(store)).queued:
+        await integrate(store, wait=wait)
+
+
+async def notice_restore(store: Store, heads: SignedHeads) -> LedgerBehind | None:
+    """Take a new origin if the database has gone back in time, and say whether it had."""
+    try:
+        await heads.head()
+    except LedgerBehind as behind:
+        await start_new_origin(store, behind.origin)
+        return behind
+    return None
+
+
+async def mark_as_backup(database: Database) -> None:
+    async with database.writing() as writer:
+        await writer.connection.execute(update(tables.state).values(is_backup=True))

@@ -1,0 +1,132 @@
+"""Adding to the ledger, in two steps.
+
+An entry joins a queue in the transaction that stores what it is about. PostgreSQL commits out of
+order, so only later does one integrator at a time number what is queued, and grow the tree.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from sqlalchemy import Text, bindparam, cast, delete, insert, select, update
+
+from highcard.ledger.entries import (
+    LedgerEntry,
+    LedgerRestored,
+    Sealing,
+    decode_entry,
+    encode_entry,
+    ref_of,
+)
+from highcard.ledger.origins import restored_origin
+from highcard.ledger.tree import Frontier, leaf_hash
+from highcard.store.database import WriteConnection
+from highcard.store.ledger import tables
+from highcard.store.ledger.reading import PAGE, Ledger, LedgerDamaged, Status
+from highcard.store.ledger.sealed_games import game_entries
+from highcard.store.store import Store
+from highcard.system.clock import timestamp
+
+_queue: Final = tables.queue.c
+_ENQUEUE: Final = insert(tables.queue)
+_QUEUED: Final = (
+    select(_queue.position, _queue.game, cast(_queue.body, Text))
+    .order_by(_queue.position)
+    .limit(PAGE)
+)
+_DEQUEUE: Final = delete(tables.queue).where(
+    _queue.position.in_(bindparam("positions", expanding=True))
+)
+_LOCK: Final = select(tables.state.c.origin).with_for_update()
+_TRY_LOCK: Final = select(tables.state.c.origin).with_for_update(skip_locked=True)
+
+
+async def queue_entries(writer: WriteConnection, entries: Iterable[LedgerEntry]) -> None:
+    """Queue entries in the caller's transaction. A sealed game is queued by the database."""
+    if rows := [{"body": encode_entry(entry).decode()} for entry in entries]:
+        await writer.connection.execute(_ENQUEUE, rows)
+
+
+async def integrate(store: Store, *, wait: bool = True) -> None:
+    """Enter all that is queued. Unless told to `wait`, leave it to an integrator that is at it."""
+    while await _integrate_page(store, wait=wait) == PAGE:
+        # A server that waits to write must get its turn.
+        await asyncio.sleep(0.002)
+
+
+async def start_new_origin(store: Store, origin: str) -> None:
+    """Say that the database has gone back in time, unless another program just has."""
+    async with store.database.writing() as writer:
+        status = await lock(writer)
+        if status.origin == origin:
+            await _declare_restore(store, writer, status)
+
+
+async def lock(writer: WriteConnection) -> Status:
+    """Keep every other program from adding entries until the transaction ends."""
+    await writer.connection.execute(_LOCK)
+    return await Ledger(writer.connection).status()
+
+
+async def append(
+    store: Store, writer: WriteConnection, frontier: Frontier, bodies: Iterable[bytes]
+) -> None:
+    """Store entries after a frontier, which grows by them."""
+    rows = []
+    for body in bodies:
+        position, ref = frontier.size, ref_of(decode_entry(body))
+        hashes = b"".join(frontier.append(leaf_hash(body)))
+        rows.append((position, body.decode(), tables.subject(ref) if ref else None, hashes))
+    await store.database.insert(writer, tables.entries, rows)
+
+
+async def _integrate_page(store: Store, *, wait: bool) -> int:
+    async with store.database.writing() as writer:
+        connection, ledger = writer.connection, Ledger(writer.connection)
+        if not (await connection.execute(_LOCK if wait else _TRY_LOCK)).all():
+            return 0
+        queued = (await connection.execute(_QUEUED)).all()
+        if not queued:
+            return 0
+        status = await ledger.status()
+        if status.is_backup:
+            await _declare_restore(store, writer, status)
+            status = await ledger.status()
+        games = await game_entries(store.database, connection, [g for _, g, _ in queued if g])
+        due = [games.get(game) if game else _decoded(body) for _, game, body in queued]
+        bodies = await _not_yet_entered(ledger, [entry for entry in due if entry])
+        await append(store, writer, await Frontier.of(ledger, status.size), bodies)
+        await connection.execute(_DEQUEUE, {"positions": [row[0] for row in queued]})
+        return len(queued)
+
+
+async def _not_yet_entered(ledger: Ledger, entries: Sequence[LedgerEntry]) -> list[bytes]:
+    """A record is entered once, though it may be stored again, as after it was pruned."""
+    earlier = await ledger.about(entry.ref for entry in entries if isinstance(entry, Sealing))
+    entered = {
+        ref for ref, history in earlier.items() for _, one in history if isinstance(one, Sealing)
+    }
+    bodies = []
+    for entry in entries:
+        if isinstance(entry, Sealing):
+            if entry.ref in entered:
+                continue
+            entered.add(entry.ref)
+        bodies.append(encode_entry(entry))
+    return bodies
+
+
+async def _declare_restore(store: Store, writer: WriteConnection, status: Status) -> None:
+    frontier = await Frontier.of(Ledger(writer.connection), status.size)
+    restored = encode_entry(LedgerRestored(timestamp(), status.origin))
+    await append(store, writer, frontier, [restored])
+    origin = restored_origin(status.origin, secrets.token_hex(5))
+    await writer.connection.execute(update(tables.state).values(origin=origin, is_backup=False))
+
+
+def _decoded(body: str | None) -> LedgerEntry | None:
+    try:
+        return decode_entry((body or "").encode())
+    except ValueError:
+        raise LedgerDamaged("an entry in its queue cannot be read") from None
