@@ -16,11 +16,13 @@ def upgrade() -> None:
     else:
         _guard_postgresql_ledger()
     # Canonical JSON starts with `at`, so last events sort by when their games ended.
-    op.execute("""
+    op.execute(
+        """
         INSERT INTO ledger_queue (game) SELECT game FROM seals ORDER BY (
             SELECT substr(body, 1, 35) FROM events WHERE game = seals.game ORDER BY seq DESC LIMIT 1
         ) COLLATE {}, game
-    """.format("BINARY" if op.get_bind().dialect.name == "sqlite" else '"C"'))
+    """.format("BINARY" if op.get_bind().dialect.name == "sqlite" else '"C"')
+    )
 
 
 def _create_ledger() -> None:

@@ -78,7 +78,11 @@ async def append(
         position, ref = frontier.size, ref_of(decode_entry(body))
         hashes = b"".join(frontier.append(leaf_hash(body)))
         rows.append((position, body.decode(), tables.subject(ref) if ref else None, hashes))
-    await store.database.insert(writer, tables.entries, rows)
+    if rows:
+        names = tables.entries.c.keys()
+        await writer.connection.execute(
+            insert(tables.entries), [dict(zip(names, row, strict=True)) for row in rows]
+        )
 
 
 async def _integrate_page(store: Store, *, wait: bool) -> int:
