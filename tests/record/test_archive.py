@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import repeat
 
 import pytest
 
@@ -9,9 +10,12 @@ from highcard.errors import BadInput
 from highcard.record.archive import parse_archive
 from highcard.record.audit import audit
 from highcard.record.audit.integrity import read_events
+from highcard.record.many_archives import TooLarge, split_archives
 from highcard.record.receipts import note_line, parse_notes
+from highcard.rules.commands import Abort, Join
 from highcard.rules.names import is_inert
 from highcard.text.narrative import account
+from highcard.text.transcript import transcript
 from tests.support.forging import Table, as_archive, audited, eventful_game, resealed
 
 TABLE = Table().start(entropy='a\u2028b\x85"\\/😀{[[[[[[[[[').finish()
@@ -138,3 +142,64 @@ def test_sealed_nonsense_is_reported_and_told_in_inert_text():
         assert all(is_inert(str(check)) for check in report.checks)
         assert all(is_inert(told.sentence) for told in account(read_events(raw.rows)[0]))
     assert failed > 600
+
+
+@pytest.mark.parametrize(
+    ("data", "advice"),
+    [
+        (RECEIPTS, "a receipts file. Give it with --receipts"),
+        (RECEIPTS.decode().encode("utf-16"), "a receipts file"),
+        (transcript(TABLE.log().events()).encode(), "a transcript.*highcard export"),
+        (json.dumps(TABLE.events(), indent=2).encode(), "a JSON array.*jq -c"),
+        (json.dumps(audited(ARCHIVE).as_json()).encode(), "a report on a game"),
+        (b"SQLite format 3\0\x10\0\x01\xff", "a database. Give it with --db"),
+        (b"c2sp.org/tlog-proof@v1\nindex 0\n", "a proof. Give it with --proof"),
+        (b"<!DOCTYPE html>\n<title>Ada</title>", "a web page"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_another_kind_of_file_is_named_with_what_to_use(data, advice):
+    with pytest.raises(BadInput, match=advice):
+        parse_archive(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_receipts_that_are_torn_at_any_byte_lose_only_the_torn_note(encoding):
+    *whole, last = Table().start().turn().notes
+    start = len(b"".join(map(note_line, whole)).decode().encode(encoding))
+    data = b"".join(map(note_line, [*whole, last])).decode().encode(encoding)
+    for size in range(start, len(data) - 2):
+        assert parse_notes(data[:size]) == whole, size
+
+
+def test_receipts_that_were_written_on_after_a_tear_lose_only_the_torn_note():
+    first, torn, *rest = Table().start('{"type":"play","game":').turn().notes
+    after = b"".join(map(note_line, rest))
+    for size in range(len(note_line(torn)) - 1):
+        for gap in (b"", b"\0" * 9, b"\n"):
+            data = note_line(first) + note_line(torn)[:size] + gap + after
+            assert parse_notes(data) == [first, *rest], data
+    assert parse_notes(note_line(first) + note_line(torn).rstrip() + after) == [first, torn, *rest]
+
+
+@pytest.mark.parametrize("way", SAVED)
+@pytest.mark.parametrize("chunk", [50, 10**6])
+def test_a_file_of_many_archives_is_cut_into_them_however_it_was_saved(way, chunk):
+    named_like_an_event = Table("c" * 16).run(Join("game_created"), Abort('"seal"')).archive()
+    archives = [ARCHIVE, named_like_an_event, eventful_game("b" * 16).archive(), ARCHIVE]
+    data = SAVED[way](b"".join(archives).decode())
+    chunks = (data[start : start + chunk] for start in range(0, len(data), chunk))
+    pieces = list(split_archives(chunks, 2 * len(ARCHIVE)))
+    assert [audited(piece.data).log.archive() for piece in pieces] == archives
+
+
+def test_each_archive_of_many_has_the_limit_to_itself_and_its_own_line_numbers():
+    unsealed = b"".join(eventful_game("b" * 16).archive().splitlines(keepends=True)[:5])
+    pieces = list(split_archives([ARCHIVE + unsealed + ARCHIVE], len(ARCHIVE)))
+    lines = ARCHIVE.count(b"\n")
+    assert pieces == [(ARCHIVE, 1), (unsealed, lines + 1), (ARCHIVE, lines + 6)]
+    for data in (ARCHIVE, ARCHIVE * 2, unsealed + ARCHIVE):
+        with pytest.raises(TooLarge):
+            list(split_archives([data], len(ARCHIVE) - 1))
+    with pytest.raises(TooLarge):
+        list(split_archives(repeat(b"x" * 1000), len(ARCHIVE)))

@@ -212,3 +212,12 @@ def test_only_what_the_rules_leave_open_can_be_changed_and_sealed_again():
         (2, "entropy"),
         (4, "name"),
     }
+
+
+def test_receipts_that_were_saved_early_say_so_and_accuse_nobody():
+    early = Table().start().turn()
+    notes = [*early.notes, receipts.Unfinished(early.id, 0, early.game.seq)]
+    report = audited(Table().start().finish().archive(), notes=notes)
+    assert report.ok and f"stops early, at event {early.game.seq}" in report.checks[-1].message
+    assert "receipts_stop" in [limit.code for limit in report.unproven]
+    assert not audited(Table().start().turn(ada=2).finish().archive(), notes=notes).ok

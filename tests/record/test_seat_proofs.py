@@ -10,7 +10,7 @@ from highcard.record.seat_proofs import (
     sign_claim,
 )
 from highcard.record.signing import verifies
-from tests.support.forging import GAME, Table
+from tests.support.forging import GAME, Table, audited
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes([9] * 32))
 PUBLIC = public_key_of(KEY)
@@ -60,3 +60,17 @@ def test_a_key_under_which_anyone_can_sign_proves_nothing():
     signature = neutral + "00" * 32
     assert key_of_proof(f"seat1:{neutral}:{signature}", GAME, COMMITMENT, "Ada") is None
     assert not is_signed_claim("Ada", neutral, signature)
+
+
+def test_an_audit_names_the_key_of_each_proof():
+    report = audited(Table().start(PROOF).finish().archive())
+    (seats,) = (check for check in report.checks if check.name == "seats")
+    assert seats.status == "passed" and PUBLIC in seats.message
+    assert report.as_json()["seats"] == [{"seat": 0, "name": "Ada", "key": PUBLIC}]
+
+
+def test_a_proof_from_another_game_does_not_count_and_does_not_fail_the_record():
+    report = audited(Table("b" * 16).start(PROOF).finish().archive())
+    assert report.ok and [seat.key for seat in report.seats] == [None]
+    assert "bad_seat_proof" in [limit.code for limit in report.unproven]
+    assert PUBLIC not in str(report.as_json())

@@ -18,23 +18,42 @@ _LINE: Final = re.compile(r"[^\s\ufeff].*")
 _STRING_OR_BRACKET: Final = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
 
 
+class CutShort(BadInput):
+    """A line stops before its object ends."""
+
+
 def read_objects(data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each line's number and object. Raise BadInput at the first that is neither."""
+    for number, line in read_lines(data):
+        yield number, parse_line(number, line)
+
+
+def read_lines(data: bytes, first: int = 1) -> Iterator[tuple[int, str]]:
+    """Yield the lines that are not blank, numbered from `first`."""
     try:
         text = decode_text(data)
     except UnicodeDecodeError as error:
         raise BadInput(
             f"it is not UTF-8 or UTF-16 text, or is cut short (at byte {error.start})"
         ) from None
+    return numbered_lines(text, first)
+
+
+def numbered_lines(text: str, first: int = 1) -> Iterator[tuple[int, str]]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    number, counted_to = 1, 0
+    number, counted_to = first, 0
     for line in _LINE.finditer(text):
         number += text.count("\n", counted_to, line.start())
         counted_to = line.end()
-        try:
-            yield number, _parse(line[0].rstrip())
-        except ValueError as error:
-            raise BadInput(f"line {number} {error}") from None
+        yield number, line[0].rstrip()
+
+
+def parse_line(number: int, line: str) -> dict[str, Any]:
+    try:
+        return _parse(line)
+    except ValueError as error:
+        kind = CutShort if str(error).startswith("is cut short") else BadInput
+        raise kind(f"line {number} {error}") from None
 
 
 def _parse(line: str) -> dict[str, Any]:

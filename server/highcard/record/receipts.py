@@ -5,17 +5,23 @@ sent is written before it is sent, so the file never lacks what the server may h
 Players who share a data folder share the file, and a note may be repeated.
 """
 
+import json
+import re
 from typing import Final
 
 import msgspec
 from msgspec import Struct
 
 from highcard.errors import BadInput
-from highcard.record.json_lines import read_objects
+from highcard.record.file_kinds import RECEIPTS, what_it_is
+from highcard.record.json_lines import CutShort, numbered_lines, parse_line
 from highcard.record.signing import Hex32, Receipt
 from highcard.record.wording import one_line
 
 RECEIPTS_FOLDER: Final = "receipts"
+
+# A client that resumes may write on straight after a line that was torn. No string can hold this.
+_NOTE_START: Final = re.compile('(?<=.)(?=[{]"type":"[a-z]+","game":)')
 
 
 class _Note(Struct, tag_field="type", frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -58,7 +64,14 @@ class ReceiptGiven(_Note, tag="receipt", frozen=True):
     receipt: Receipt
 
 
-Note = CommitmentSeen | Seated | LeaveSent | ResignSent | PlaySent | ReceiptGiven
+class Unfinished(_Note, tag="unfinished", frozen=True):
+    """Ends a copy that was taken while the game ran. It says nothing of events after `seq`."""
+
+    seat: int
+    seq: int
+
+
+Note = CommitmentSeen | Seated | LeaveSent | ResignSent | PlaySent | ReceiptGiven | Unfinished
 
 
 def note_line(note: Note) -> bytes:
@@ -66,12 +79,22 @@ def note_line(note: Note) -> bytes:
 
 
 def parse_notes(data: bytes) -> list[Note]:
-    """Read a receipts file, however it was saved. Raise BadInput, naming the line."""
+    """Read a receipts file, however it was saved. Raise BadInput, naming the line.
+
+    A note that a crash or a full disk tore is passed over: what it was about was never sent.
+    """
+    if (kind := what_it_is(data)) not in (None, RECEIPTS):
+        raise BadInput(f"line 1 is not part of a receipts file: {kind}")
+    # A tear can split a character, and a loss of power can leave zeros in place of the end.
+    text = data.decode(json.detect_encoding(data), "replace").replace("\0", "")
     notes: list[Note] = []
-    for number, fields in read_objects(data):
-        try:
-            notes.append(msgspec.convert(fields, Note))
-        except msgspec.ValidationError as error:
-            cause = one_line(str(error)[:200])
-            raise BadInput(f"line {number} is not part of a receipts file: {cause}") from None
+    for number, line in numbered_lines(text):
+        for written in filter(None, _NOTE_START.split(line.rstrip("\ufffd"))):
+            try:
+                notes.append(msgspec.convert(parse_line(number, written), Note))
+            except CutShort:
+                continue
+            except msgspec.ValidationError as error:
+                cause = one_line(str(error)[:200])
+                raise BadInput(f"line {number} is not part of a receipts file: {cause}") from None
     return notes

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from highcard.record.audit import decisions, integrity
 from highcard.record.audit.receipt_checks import check_receipts
 from highcard.record.audit.report import Check, Report, skipped
+from highcard.record.audit.seat_checks import check_seats, proven_seats
 from highcard.record.audit.unproven import unproven
 from highcard.record.chain import Entry
 from highcard.record.log import Log, RawLog
@@ -51,6 +52,9 @@ def audit(
     if game and form.status == sequence.status == chain.status == "passed":
         _, bodies, heads = zip(*raw.rows, strict=True)
         log = Log(game, list(map(Entry, events, bodies, heads)), raw.seal, raw.imported)
+    seats = proven_seats(log.game) if log else []
+    if seats:
+        checks.append(check_seats(seats))
     if notes:
         checks.append(check_receipts(raw, events, secret if secret_known else None, notes))
     if custody and log:
@@ -69,8 +73,9 @@ def audit(
         signer=signer,
         imported=bool(raw.imported),
         checks=checks,
-        unproven=list(unproven(game if log else None, signer, keys, notes)),
+        unproven=list(unproven(game if log else None, signer, keys, notes, seats)),
         log=log,
+        seats=seats,
     )
 
 

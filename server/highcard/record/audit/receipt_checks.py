@@ -29,7 +29,18 @@ def check_receipts(
         return min(reversed(faults), key=lambda fault: (fault.seq is None, fault.seq))
     if secret is None:
         return skipped("receipts", "they cannot be checked without the right secret")
-    return passed("receipts", f"the log agrees with {_inventory(notes)}")
+    last = min(stopping_points(notes).values(), default=None)
+    early = "" if last is None else f"; the file stops early, at event {last}"
+    return passed("receipts", f"the log agrees with {_inventory(notes)}{early}")
+
+
+def stopping_points(notes: Sequence[r.Note]) -> dict[int, int]:
+    """For each seat whose notes were saved before the end: the last event that they speak of."""
+    stops = {note.seat: 0 for note in notes if isinstance(note, r.Unfinished)}
+    for note in notes:
+        if isinstance(note, r.Unfinished | r.PlaySent) and note.seat in stops:
+            stops[note.seat] = max(stops[note.seat], note.seq or 0)
+    return stops
 
 
 def signing_keys(notes: Sequence[r.Note]) -> set[str]:
@@ -88,7 +99,10 @@ def _seat_faults(
         yield failed("receipts", seq, message, repr(seated.entropy), found)
         return
     sent = [note for note in notes if isinstance(note, r.PlaySent) and note.seat == seat]
+    last = stopping_points(notes).get(seat)
     for event in of_seat[of_seat.index(ours) :]:
+        if last is not None and event.seq > last:
+            return
         if isinstance(event, e.CardPlayed) and event.by == "player":
             yield from _play_faults(event, [play for play in sent if play.turn == event.turn])
         elif isinstance(event, e.PlayerResigned) and r.ResignSent(game, seat) not in notes:

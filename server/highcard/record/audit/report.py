@@ -1,5 +1,6 @@
 """What an audit finds."""
 
+from collections.abc import Sequence
 from typing import Any, Final, Literal
 
 import msgspec
@@ -72,8 +73,26 @@ def _quoted(text: str) -> str:
 
 
 class Unproven(Struct, frozen=True, gc=False):
-    code: Literal["no_key", "not_ended", "seeded", "no_entropy", "no_receipts", "other_key"]
+    code: Literal[
+        "no_key",
+        "not_ended",
+        "seeded",
+        "no_entropy",
+        "no_receipts",
+        "other_key",
+        "receipts_stop",
+        "name_holder",
+        "bad_seat_proof",
+    ]
     message: str
+
+
+class ProvenSeat(Struct, frozen=True, gc=False):
+    """A seat that offered a proof. `key` is None if the proof does not hold."""
+
+    seat: int
+    name: str
+    key: str | None
 
 
 class Report(Struct, frozen=True):
@@ -88,6 +107,7 @@ class Report(Struct, frozen=True):
     unproven: list[Unproven]
     # The log itself, if its events hold up.
     log: Log | None
+    seats: Sequence[ProvenSeat] = ()
 
     @property
     def ok(self) -> bool:
@@ -119,6 +139,7 @@ class Report(Struct, frozen=True):
             "imported": self.imported,
             "checks": msgspec.to_builtins(self.checks),
             "unproven": msgspec.to_builtins(self.unproven),
+            "seats": msgspec.to_builtins(list(self.seats)),
         }
 
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from highcard.record.audit.decisions import has_entropy
-from highcard.record.audit.receipt_checks import signing_keys
-from highcard.record.audit.report import Unproven
+from highcard.record.audit.receipt_checks import signing_keys, stopping_points
+from highcard.record.audit.report import ProvenSeat, Unproven
 from highcard.record.receipts import Note
 from highcard.rules.state import Game
 
@@ -27,10 +27,24 @@ _NO_RECEIPTS: Final = Unproven(
 _OTHER_KEY: Final = Unproven(
     "other_key", "that the player's server sealed it: the receipts show another key than the seal"
 )
+_RECEIPTS_STOP: Final = Unproven(
+    "receipts_stop",
+    "that the player sent the later plays: the receipts were saved before the game ended",
+)
+_NAME_HOLDER: Final = Unproven(
+    "name_holder", "that a seat's key is the one that held its name: the server's ledger shows that"
+)
+_BAD_SEAT_PROOF: Final = Unproven(
+    "bad_seat_proof", "who sat in a seat whose proof does not hold: it counts as a guest's"
+)
 
 
 def unproven(
-    game: Game | None, signer: str | None, keys: Collection[str], notes: Sequence[Note]
+    game: Game | None,
+    signer: str | None,
+    keys: Collection[str],
+    notes: Sequence[Note],
+    seats: Sequence[ProvenSeat],
 ) -> Iterator[Unproven]:
     if signer and not keys:
         yield _NO_KEY
@@ -46,3 +60,9 @@ def unproven(
         yield _NO_ENTROPY
     if not notes and any(entrant and not entrant.bot for entrant in game.entrants):
         yield _NO_RECEIPTS
+    if stopping_points(notes):
+        yield _RECEIPTS_STOP
+    if any(seat.key for seat in seats):
+        yield _NAME_HOLDER
+    if not all(seat.key for seat in seats):
+        yield _BAD_SEAT_PROOF

@@ -1,0 +1,44 @@
+"""A record that was valid once stays valid, whatever has changed in the verifier since."""
+
+import pytest
+
+from highcard.errors import CorruptGame
+from highcard.record.archive import parse_archive
+from highcard.record.audit import audit
+from highcard.record.log import Log, RawLog
+from highcard.rules import decide, versions
+from highcard.rules.commands import Abort, Join
+from highcard.rules.versions import Versions
+from tests.support.forging import GAME, Table, audited, eventful_game, resealed
+
+# Each is in NFC and visible under one version of Unicode, and not under another.
+UNSTABLE_NAMES = ["\u0ece", "\u0628\u0897\u0650", "\U0001171e", "\ua7cbab", "e\u0301", "\u0301"]
+
+
+@pytest.mark.parametrize("name", UNSTABLE_NAMES, ids=ascii)
+def test_a_name_that_any_python_could_have_stored_passes(name):
+    events = Table().run(Join("Ada"), Abort("nobody came")).events()
+    events[1]["name"] = name
+    assert audited(resealed(events)).ok
+
+
+def test_a_game_is_decided_again_under_its_own_versions(monkeypatch):
+    archive = eventful_game().archive()
+    monkeypatch.setattr(versions, "LATEST", Versions(2, 3))
+    monkeypatch.setattr(decide.create, "__defaults__", (Versions(2, 3),))
+    assert Table().game.created.rules == 3
+    assert audited(archive).ok
+
+
+def test_versions_that_never_were_fail():
+    events = eventful_game().events()
+    events[0]["rules"] = 0
+    assert "event 1: the settings break the rules" in audited(resealed(events)).failure
+
+
+def test_a_later_format_is_recognised_before_anything_else_is_decoded():
+    rows = parse_archive(eventful_game().archive()).rows
+    later = RawLog(GAME, [(1, b'{"format":2,"rules":1,"type":"match_opened"}', b""), *rows[1:]])
+    assert "upgrade Highcard" in audit(later).failure
+    with pytest.raises(CorruptGame, match="upgrade Highcard"):
+        Log.read(later)
