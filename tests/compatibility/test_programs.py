@@ -116,8 +116,9 @@ import json, typer
 from highcard_clients.cli.main import app
 def flags(path, command):
     yield from (f"{path} {flag}" for p in command.params for flag in p.opts if flag[0] == "-")
-    for name, inner in getattr(command, "commands", {}).items():
-        yield from flags(f"{path} {name}", inner)
+    for name in getattr(command, "commands", {}):
+        if inner := command.get_command(None, name):
+            yield from flags(f"{path} {name}", inner)
 print(json.dumps(list(flags("highcard", typer.main.get_command(app)))))
 """
     then, now = (

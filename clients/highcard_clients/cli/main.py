@@ -1,4 +1,4 @@
-"""Gathering the commands, and turning every failure into a message."""
+"""Running a command, and turning every failure into a message."""
 
 import io
 import os
@@ -8,43 +8,22 @@ from typing import Annotated, Final
 import typer
 
 from highcard.errors import BadInput, HighcardError, Refusal
-from highcard_clients.cli.commands import (
-    admin,
-    database,
-    hosting,
-    ledger,
-    offline,
-    players,
-    records,
-    tables,
-    teaching,
-    tournaments,
-)
+from highcard_clients.cli.index import Index
 from highcard_clients.cli.output import note, result
 
-_BAD_INPUT_CODES: Final = frozenset({"bad_request", "unknown_game"})
+_BAD_INPUT_CODES: Final = frozenset(
+    {"bad_request", "unknown_game", "unknown_player", "unknown_tournament"}
+)
 
 app = typer.Typer(
     name="highcard",
+    cls=Index,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     add_completion=False,
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for group in (
-    hosting,
-    offline,
-    tables,
-    records,
-    teaching,
-    ledger,
-    tournaments,
-    players,
-    database,
-    admin,
-):
-    app.add_typer(group.app)
 
 
 def _print_version(asked: bool) -> None:
@@ -61,7 +40,7 @@ def _highcard(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Play, watch, replay and audit card games. Start with `highcard demo`."""
+    """Play, watch, replay and audit card games."""
 
 
 def main() -> None:
