@@ -53,6 +53,7 @@ def _create_ledger() -> None:
     op.create_table(
         "ledger_awaited",
         sa.Column("position", _POSITION, primary_key=True, autoincrement=False),
+        sa.Column("withheld", sa.Boolean, nullable=False),
     )
 
 

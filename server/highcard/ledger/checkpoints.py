@@ -2,8 +2,9 @@
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from itertools import product
 from typing import Final, NamedTuple
 
 from highcard.errors import BadInput
@@ -46,15 +47,24 @@ class Checkpoint(NamedTuple):
 
     def signer_among(self, keys: Iterable[str]) -> str | None:
         """Return the one of these public keys that signed it, if any did."""
-        body, _, lines = self.text.partition("\n\n")
-        origin, signed = self.head.origin, f"{body}\n".encode()
+        body = self.text.partition("\n\n")[0] + "\n"
+        signers = (key for key, sig in self._signatures(keys) if verifies(key, sig, body.encode()))
+        return next(signers, None)
+
+    def names_any(self, keys: Iterable[str]) -> bool:
+        """Whether it claims to be signed by one of these keys."""
+        return any(self._signatures(keys))
+
+    def _signatures(self, keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+        origin, lines = self.head.origin, self.text.partition("\n\n")[2]
         signatures = [b64decode(text) for name, text in _SIGNATURE.findall(lines) if name == origin]
-        for key in keys:
-            for signature in signatures:
-                is_its = signature[:4] == _key_id(origin, key)
-                if is_its and verifies(key, signature[4:].hex(), signed):
-                    return key
-        return None
+        for key, signature in product(keys, signatures):
+            if is_public_key(key) and signature[:4] == _key_id(origin, key):
+                yield key, signature[4:].hex()
+
+
+def is_public_key(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{64}", text))
 
 
 def verifier_key(origin: str, key: str) -> str:

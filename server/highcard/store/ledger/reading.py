@@ -74,6 +74,11 @@ class Ledger:
         status = await self.status()
         return TreeHead(status.origin, status.size, (await Frontier.of(self, status.size)).root)
 
+    async def extends(self, earlier: TreeHead) -> bool:
+        if earlier.size > (await self.status()).size:
+            return False
+        return (await Frontier.of(self, earlier.size)).root == earlier.root
+
     async def hashes(self, subtrees: Sequence[Subtree]) -> list[bytes]:
         if not subtrees:
             return []

@@ -9,15 +9,13 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from filelock import FileLock
-
 from highcard.errors import BadInput, Refusal
 from highcard.ledger.checkpoints import Checkpoint
-from highcard.ledger.tree import Frontier, TreeHead
+from highcard.ledger.tree import TreeHead
 from highcard.record.signing import Signer
-from highcard.store.ledger.reading import Ledger, reading_ledger
+from highcard.store.ledger.reading import reading_ledger
 from highcard.store.store import Store
-from highcard.system.files import sync
+from highcard.system.checkpoint_files import keep_newest, read_checkpoint
 from highcard.system.home import data_folder
 
 
@@ -53,7 +51,7 @@ class SignedHeads:
             status = await ledger.status()
             for earlier in filter(None, known if status.origin == head.origin else ()):
                 # A backup that has had no write is the start of what was signed since.
-                if not (status.is_backup or await _holds(ledger, status.size, earlier)):
+                if not (status.is_backup or await ledger.extends(earlier)):
                     raise LedgerBehind(earlier)
         if head.size >= self._seen.get(head.origin, head).size:
             self._seen[head.origin] = head
@@ -65,7 +63,7 @@ class SignedHeads:
             return self._latest
         checkpoint = Checkpoint.sign(head, signer)
         try:
-            await asyncio.to_thread(_remember, checkpoint)
+            await asyncio.to_thread(keep_newest, _path(head.origin), checkpoint)
             self.trouble = None
         except OSError as error:
             self.trouble = f"cannot keep the newest checkpoint in {_path(head.origin)}: {error}"
@@ -73,28 +71,10 @@ class SignedHeads:
         return checkpoint
 
 
-async def _holds(ledger: Ledger, size: int, earlier: TreeHead) -> bool:
-    return earlier.size <= size and (await Frontier.of(ledger, earlier.size)).root == earlier.root
-
-
 def _remembered(origin: str) -> TreeHead | None:
-    with suppress(OSError, BadInput):
-        return Checkpoint.parse(_path(origin).read_text("utf-8", "replace")).head
+    with suppress(BadInput):
+        return read_checkpoint(_path(origin)).head
     return None
-
-
-def _remember(checkpoint: Checkpoint) -> None:
-    path = _path(checkpoint.head.origin)
-    data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.parent.mkdir(exist_ok=True)
-    with FileLock(path.with_name("lock")):
-        earlier = _remembered(checkpoint.head.origin)
-        if not earlier or earlier.size < checkpoint.head.size:
-            draft = path.with_name("draft")
-            draft.write_bytes(checkpoint.text.encode())
-            sync(draft)
-            draft.replace(path)
-            sync(path.parent)
 
 
 def _path(origin: str) -> Path:

@@ -45,6 +45,8 @@ awaited: Final = Table(
     "ledger_awaited",
     metadata,
     Column("position", _POSITION, primary_key=True, autoincrement=False),
+    # The server was asked for it, and did not give what the entry describes.
+    Column("withheld", Boolean, nullable=False),
 )
 
 

@@ -1,0 +1,134 @@
+"""What an audit of a whole ledger finds."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, Final, Literal, NamedTuple, get_args
+
+from highcard.ledger.checkpoints import Checkpoint, base64
+from highcard.ledger.continuity import Continuity, entries
+from highcard.ledger.entries import LedgerEntry, LedgerRestored, Sealing, TournamentSealed
+from highcard.ledger.tree import TreeHead
+from highcard.record.audit.report import Check, passed, skipped
+from highcard.record.wording import counted
+
+MOST_NAMED: Final = 100
+
+# `unlisted` counts only those that were not there to audit, `queued` are sealed but not entered
+# yet, and `awaited` are what a mirror has still to fetch.
+Counted = Literal[
+    "games", "tournaments", "restores", "hidden", "pruned", "unlisted", "queued", "awaited"
+]
+
+
+class Demands(NamedTuple):
+    """What the auditor holds the ledger to."""
+
+    keys: Collection[str] = ()
+    checkpoint: Checkpoint | None = None
+    # The games of which there are receipts, each with the keys that its server showed.
+    receipts: Callable[[], Iterable[tuple[str, Collection[str]]]] = tuple
+
+
+class LedgerReport:
+    def __init__(self, head: TreeHead | None = None, *, sees_everything: bool = True) -> None:
+        """Without a head there is no ledger. Only its own database holds every record."""
+        self.head = head
+        self.counts: Counter[Counted] = Counter()
+        self.failures = 0
+        self._sees_everything = sees_everything
+        self._findings: list[Check] = []
+
+    @classmethod
+    def without_ledger(cls, reason: str, demands: Demands) -> "LedgerReport":
+        report = cls()
+        if demands.checkpoint:
+            report.fail(f"nothing extends the earlier checkpoint: {reason}")
+        else:
+            report._findings.append(skipped("ledger", reason))
+        return report
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+    def fail(self, message: str) -> None:
+        self.failures += 1
+        if self.failures <= MOST_NAMED:
+            self._findings.append(Check("ledger", "failed", message))
+
+    def count(self, entry: LedgerEntry | None) -> None:
+        if isinstance(entry, Sealing):
+            self.counts["tournaments" if isinstance(entry, TournamentSealed) else "games"] += 1
+        elif isinstance(entry, LedgerRestored):
+            self.counts["restores"] += 1
+
+    def hold_to(self, demands: Demands, known_keys: Collection[str], *, extends: bool) -> None:
+        """Judge the ledger by the earlier checkpoint. Pinned keys outrank the `known_keys`."""
+        kept, keys = demands.checkpoint, demands.keys or known_keys
+        assert kept and self.head
+        if not kept.signer_among(keys):
+            if demands.keys or kept.names_any(keys):
+                self.fail("the earlier checkpoint is damaged, or another key signed it")
+                return
+            unknown = "the earlier checkpoint's signature: give the key of its day with --key"
+            self._findings.append(skipped("ledger", unknown))
+        continuity = Continuity.between(kept.head, self.head, extends=extends)
+        told = f"the ledger {continuity.told(kept.head, self.head)}"
+        if continuity.lost_nothing:
+            self._findings.append(passed("ledger", told))
+        else:
+            self.fail(told)
+
+    def checks(self) -> list[Check]:
+        checks = list(self._findings)
+        if (more := self.failures - MOST_NAMED) > 0:
+            checks.append(Check("ledger", "failed", f"and {counted(more, 'more fault')}"))
+        if self.head and self.ok:
+            records = counted(self.counts["games"], "game")
+            if self.counts["tournaments"]:
+                records += f" and {counted(self.counts['tournaments'], 'tournament')}"
+            size = entries(self.head.size)
+            checks.insert(0, passed("ledger", f"{size}, which match {records} one to one"))
+        return checks + self._remarks() if self.head else checks
+
+    def as_json(self) -> dict[str, Any]:
+        head = self.head
+        return {
+            "ok": self.ok,
+            "origin": head.origin if head else None,
+            "size": head.size if head else None,
+            "root": base64(head.root) if head else None,
+            **{name: self.counts[name] for name in get_args(Counted)},
+            "failures": [check.message for check in self.checks() if check.status == "failed"],
+        }
+
+    def _remarks(self) -> list[Check]:
+        counts, remarks = self.counts, []
+        number = counts["hidden"] + counts["pruned"]
+        withdrawn = (
+            f"{number:,} withdrawn ({counts['hidden']:,} hidden, {counts['pruned']:,} pruned)"
+        )
+        if not self._sees_everything:
+            unseen = f"not seen: {counts['unlisted']:,} unlisted, and {withdrawn}"
+            remarks.append(skipped("ledger", unseen))
+        elif number:
+            remarks.append(passed("ledger", f"{withdrawn}, each with an entry that says so"))
+        if counts["restores"]:
+            times = counted(counts["restores"], "time")
+            remarks.append(passed("ledger", f"it was restored from a backup {times}, and says so"))
+        if counts["queued"]:
+            waiting = f"{counts['queued']:,} sealed but not entered yet; the next write enters them"
+            remarks.append(skipped("ledger", waiting))
+        if counts["awaited"]:
+            awaited = f"{counts['awaited']:,} not copied yet; run `highcard mirror` again"
+            remarks.append(skipped("ledger", awaited))
+        return remarks
+
+
+def is_from_elsewhere(shown: Collection[str], known_keys: Collection[str]) -> bool:
+    """A player's folder of receipts holds the games of every server that they have played on."""
+    return bool(shown and known_keys) and not set(shown) & set(known_keys)
+
+
+def dropped(game_id: str) -> str:
+    return f"game {game_id} has receipts, but it is neither in the ledger nor running"

@@ -1,0 +1,42 @@
+"""The newest checkpoint of a ledger, kept in a file that running programs share."""
+
+from pathlib import Path
+
+from filelock import FileLock
+
+from highcard.errors import BadInput
+from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
+from highcard.record.text import decode_text
+from highcard.system.files import sync
+from highcard.system.home import data_folder
+from highcard.system.reading import read_limited, shown_name
+
+
+def read_checkpoint(name: str | Path) -> Checkpoint:
+    """Raise BadInput, naming the file, if it holds no checkpoint."""
+    data = read_limited(name, MAX_CHECKPOINT_BYTES)
+    try:
+        return Checkpoint.parse(decode_text(data))
+    except (BadInput, UnicodeDecodeError) as error:
+        raise BadInput(f"cannot read {shown_name(name)}: {error}") from None
+
+
+def keep_newest(path: Path, checkpoint: Checkpoint) -> None:
+    """Write a file in the data folder, unless another program has just written a later one."""
+    data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(".lock")):
+        if _is_outdated(path, checkpoint):
+            draft = path.with_name(".draft")
+            draft.write_bytes(checkpoint.text.encode())
+            sync(draft)
+            draft.replace(path)
+            sync(path.parent)
+
+
+def _is_outdated(path: Path, new: Checkpoint) -> bool:
+    try:
+        kept = read_checkpoint(path)
+    except BadInput:
+        return True
+    return kept != new and (kept.head.origin != new.head.origin or kept.head.size <= new.head.size)
