@@ -62,7 +62,9 @@ class KeptCheckpoints:
                 if continuity is Continuity.REWRITTEN:
                     # The earlier one stays, so that every later game is held to it too.
                     return LedgerCheck("failed", f"{told}; {evidence}")
-                check = LedgerCheck("warning", f"{told}{_CAUSES[continuity]}; {evidence}")
+                check = LedgerCheck("warning", f"{told}; {evidence}")
+                if continuity is Continuity.REPLACED:
+                    check = self._of_replacement(f"{told} ({evidence})", earlier, key)
         await asyncio.to_thread(keep_newest, path, new)
         return check
 
@@ -78,17 +80,17 @@ class KeptCheckpoints:
         same = [kept for kept in self._kept.values() if anyones or kept.signer_among([key])]
         return max(same, key=lambda kept: kept.head.size, default=None)
 
+    def _of_replacement(self, told: str, earlier: Checkpoint, key: str) -> LedgerCheck:
+        if self._address.is_loopback or not earlier.signer_among([key]):
+            cause = "either its history was replaced, or this is another server or database"
+            return LedgerCheck("warning", f"{told}: {cause}")
+        return LedgerCheck("failed", f"{told}: its operator has replaced its whole history")
+
     def _keep_both(self, earlier: Checkpoint, new: Checkpoint) -> Path:
         folder = self._folder / f"conflict-{earlier.head.root.hex()[:12]}"
         keep_newest(folder / "earlier.checkpoint", earlier)
         keep_newest(folder / "later.checkpoint", new)
         return folder
-
-
-_CAUSES: Final = {
-    Continuity.ROLLED_BACK: "",
-    Continuity.REPLACED: ": its history was replaced, or it now runs on another database",
-}
 
 
 async def check_entered(connection: Connection, key: str, game_id: str, head: bytes) -> LedgerCheck:

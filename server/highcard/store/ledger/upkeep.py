@@ -1,6 +1,6 @@
 """What every program that writes to a database owes its ledger."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 from sqlalchemy import update
@@ -15,7 +15,9 @@ from highcard.store.store import Store
 
 
 @asynccontextmanager
-async def adding_to_ledger(store: Store) -> AsyncIterator[None]:
+async def adding_to_ledger(
+    store: Store, on_page: Callable[[int], None] | None = None
+) -> AsyncIterator[None]:
     """Surround the work of a program that adds to a database. A mirror refuses it."""
     status = await ledger_status(store)
     if status.mirror_of:
@@ -29,7 +31,7 @@ async def adding_to_ledger(store: Store) -> AsyncIterator[None]:
     with suppress(LedgerDamaged):
         await notice_restore(store, SignedHeads(store))
         if status.queued:
-            await settle(store)
+            await integrate(store, on_page=on_page)
     yield
     # All is on disk already, and the next program to write enters whatever is left.
     with suppress(StorageFailed, LedgerDamaged):

@@ -1,12 +1,12 @@
-"""Adding to the ledger, in two steps.
+"""Integrating the queue.
 
-An entry joins a queue in the transaction that stores what it is about. PostgreSQL commits out of
-order, so only later does one integrator at a time number what is queued, and grow the tree.
+PostgreSQL commits out of order, so an entry cannot be numbered where it is queued. One integrator
+at a time does that later, and grows the tree.
 """
 
 import asyncio
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
 from sqlalchemy import Text, bindparam, cast, delete, insert, select, update
@@ -23,13 +23,13 @@ from highcard.ledger.origins import restored_origin
 from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
+from highcard.store.ledger.queue import queue_entries as queue_entries
 from highcard.store.ledger.reading import PAGE, Ledger, LedgerDamaged, Status
 from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
 from highcard.system.clock import timestamp
 
 _queue: Final = tables.queue.c
-_ENQUEUE: Final = insert(tables.queue)
 _QUEUED: Final = (
     select(_queue.position, _queue.game, cast(_queue.body, Text))
     .order_by(_queue.position)
@@ -42,15 +42,16 @@ _LOCK: Final = select(tables.state.c.origin).with_for_update()
 _TRY_LOCK: Final = select(tables.state.c.origin).with_for_update(skip_locked=True)
 
 
-async def queue_entries(writer: WriteConnection, entries: Iterable[LedgerEntry]) -> None:
-    """Queue entries in the caller's transaction. A sealed game is queued by the database."""
-    if rows := [{"body": encode_entry(entry).decode()} for entry in entries]:
-        await writer.connection.execute(_ENQUEUE, rows)
-
-
-async def integrate(store: Store, *, wait: bool = True) -> None:
+async def integrate(
+    store: Store, *, wait: bool = True, on_page: Callable[[int], None] | None = None
+) -> None:
     """Enter all that is queued. Unless told to `wait`, leave it to an integrator that is at it."""
-    while await _integrate_page(store, wait=wait) == PAGE:
+    while True:
+        entered = await _integrate_page(store, wait=wait)
+        if on_page:
+            on_page(entered)
+        if entered < PAGE:
+            return
         # A server that waits to write must get its turn.
         await asyncio.sleep(0.002)
 
