@@ -1,0 +1,48 @@
+"""What can be asked of a tournament."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from highcard.tournaments.events import Result, WithdrawalCause
+from highcard.tournaments.state import Pair
+
+
+class Enter(Struct, frozen=True):
+    name: str
+    bot: str | None = None
+    proof: str | None = None
+    token_hash: str | None = None
+
+
+class Withdraw(Struct, frozen=True):
+    entrant: int
+    cause: WithdrawalCause
+    reason: str | None = None
+
+
+class Start(Struct, frozen=True):
+    pass
+
+
+class PairRound(Struct, frozen=True):
+    """`game_for` gives the id of each pair's game, in their order. An arena's may have none."""
+
+    game_for: Callable[[Pair], str | None]
+
+
+class Decide(Struct, frozen=True, gc=False):
+    pairing: int
+    result: Result
+    reason: str | None = None
+
+
+class Finish(Struct, frozen=True):
+    reason: str | None = None
+
+
+class Cancel(Struct, frozen=True):
+    reason: str
+
+
+Command = Enter | Withdraw | Start | PairRound | Decide | Finish | Cancel

@@ -1,0 +1,181 @@
+"""Turn a command into a tournament's events, or refuse it. Deciding changes nothing."""
+
+from highcard.cards.shuffles import MAX_SEED
+from highcard.errors import Refusal
+from highcard.record.recorder import is_game_id
+from highcard.record.seat_proofs import key_of_proof
+from highcard.rules.limits import (
+    MAX_PACE_SECONDS,
+    MAX_PACKS,
+    MAX_REASON_LENGTH,
+    MAX_STRATEGY_LENGTH,
+)
+from highcard.rules.names import is_inert, recorded_name
+from highcard.tournaments import commands as c
+from highcard.tournaments import events as e
+from highcard.tournaments import limits
+from highcard.tournaments.results import forfeit
+from highcard.tournaments.schedules import next_round, rounds_for
+from highcard.tournaments.standings import places
+from highcard.tournaments.state import Tournament
+
+
+def create(tournament_id: str, settings: e.Settings, at: str) -> e.TournamentCreated:
+    _check_line("a title", settings.title, limits.MAX_TITLE_LENGTH)
+    _within("packs", settings.packs, 1, MAX_PACKS)
+    if settings.format == "arena":
+        _within("an arena's seed", settings.seed or 0, 1, MAX_SEED)
+        _within("an arena's rounds", settings.rounds or 0, 1, 2**31)
+    else:
+        _check_live(settings)
+    return e.TournamentCreated(1, at, tournament_id, e.VERSION, settings)
+
+
+def decide(tournament: Tournament, command: c.Command, at: str) -> list[e.Event]:
+    if tournament.ending:
+        how = "has finished" if tournament.status == "finished" else "was cancelled"
+        raise Refusal("game_over", f"the tournament {how}")
+    seq = tournament.seq + 1
+    match command:
+        case c.Decide():
+            _check_result(tournament, command)
+            return [e.PairingDecided(seq, at, command.pairing, command.result, command.reason)]
+        case c.PairRound():
+            return _pair_round(tournament, command, at)
+        case c.Enter():
+            return [_enter(tournament, command, at)]
+        case c.Withdraw():
+            _check_withdrawal(tournament, command)
+            return [e.EntrantWithdrew(seq, at, command.entrant, command.cause, command.reason)]
+        case c.Start():
+            return [_start(tournament, at)]
+        case c.Finish():
+            _check_finish(tournament, command)
+            return [e.TournamentFinished(seq, at, places(tournament), command.reason)]
+        case c.Cancel():
+            _check_reason(command.reason)
+            return [e.TournamentAborted(seq, at, command.reason)]
+
+
+def has_round_to_play(tournament: Tournament) -> bool:
+    # A round robin goes on to its end, so that all are given the same forfeits.
+    can_pair = tournament.settings.format == "round-robin" or len(tournament.active) > 1
+    return can_pair and len(tournament.rounds) < tournament.planned_rounds
+
+
+def _check_live(settings: e.Settings) -> None:
+    if not settings.clock_ms:
+        raise _bad("a tournament needs a clock, so that nobody can hold a round up")
+    _within("the clock in milliseconds", settings.clock_ms, 1, limits.MAX_CLOCK_SECONDS * 1000)
+    _within("the pace in milliseconds", settings.pace_ms, 0, MAX_PACE_SECONDS * 1000)
+    _within("the wait in milliseconds", settings.wait_ms, 1, limits.MAX_WAIT_SECONDS * 1000)
+    _within("the pause in milliseconds", settings.pause_ms, 0, limits.MAX_PAUSE_SECONDS * 1000)
+    if settings.seed is not None:
+        raise _bad("only an arena has a seed")
+    if settings.rounds is not None:
+        if settings.format != "swiss":
+            raise _bad("a round robin's rounds follow from its entrants; only Swiss takes a number")
+        _within("the number of rounds", settings.rounds, 1, limits.MAX_SWISS_ROUNDS)
+
+
+def _enter(tournament: Tournament, command: c.Enter, at: str) -> e.EntrantEntered:
+    name, number = recorded_name(command.name), len(tournament.entrants)
+    if tournament.status != "waiting":
+        raise Refusal("already_started", "the tournament has started, and takes no more entrants")
+    if len(tournament.field) == limits.MAX_ENTRANTS:
+        raise Refusal("table_full", f"the tournament has its {limits.MAX_ENTRANTS} entrants")
+    if number == limits.MAX_ENTRIES:
+        raise Refusal("table_full", f"the tournament has had its {limits.MAX_ENTRIES:,} entries")
+    if any(tournament.entrants[entrant].name == name for entrant in tournament.field):
+        raise Refusal("name_taken", f"{name!r} has entered already")
+    if command.bot is not None:
+        _check_line("a strategy's name", command.bot, MAX_STRATEGY_LENGTH)
+    proof, hashed = command.proof, command.token_hash
+    is_guest = proof is None and hashed is None
+    if not is_guest and (command.bot or not key_of_proof(proof, tournament.id, hashed or "", name)):
+        raise _bad("the proof is not one of this name, this tournament and this token")
+    return e.EntrantEntered(tournament.seq + 1, at, number, name, command.bot, proof, hashed)
+
+
+def _check_withdrawal(tournament: Tournament, command: c.Withdraw) -> None:
+    _check_reason(command.reason)
+    if command.entrant not in tournament.active:
+        raise Refusal("not_entered", f"entrant {command.entrant} is not in the tournament")
+    if tournament.is_arena != (command.cause == "dropped"):
+        raise _bad("entrants are dropped from an arena, and withdraw from anything else")
+    if tournament.is_arena and tournament.status == "playing":
+        _check_between_rounds(tournament)
+
+
+def _start(tournament: Tournament, at: str) -> e.TournamentStarted:
+    entrants = len(tournament.field)
+    if tournament.status != "waiting":
+        raise Refusal("already_started", "the tournament has started")
+    if entrants < limits.MIN_ENTRANTS:
+        raise _bad(f"it takes {limits.MIN_ENTRANTS} entrants to start, and there are {entrants}")
+    return e.TournamentStarted(tournament.seq + 1, at, rounds_for(tournament.settings, entrants))
+
+
+def _pair_round(tournament: Tournament, command: c.PairRound, at: str) -> list[e.Event]:
+    _check_between_rounds(tournament)
+    if not has_round_to_play(tournament):
+        raise _bad("there is no round left to play")
+    pairs, bye = next_round(tournament)
+    seq = tournament.seq + 1
+    events: list[e.Event] = [e.RoundStarted(seq, at, len(tournament.rounds) + 1, bye)]
+    for number, pair in enumerate(pairs):
+        game = None
+        if not any(tournament.gone_from(pair)):
+            game = command.game_for(pair)
+            if not (is_game_id(game) or (game is None and tournament.is_arena)):
+                raise _bad(f"pairing {number} needs a game")
+        events.append(e.PairingMade(seq + 1 + number, at, number, pair, game))
+    return events
+
+
+def _check_result(tournament: Tournament, command: c.Decide) -> None:
+    """Check what can be told without the game."""
+    _check_reason(command.reason)
+    pairings, result = tournament.rounds[-1].pairings if tournament.rounds else [], command.result
+    if not 0 <= command.pairing < len(pairings) or pairings[command.pairing].decided:
+        raise _bad(f"pairing {command.pairing} is not waiting for a result")
+    pairing = pairings[command.pairing]
+    if pairing.game is None:
+        blamed = result.forfeits if tournament.is_arena else tournament.gone_from(pairing.entrants)
+        if not any(blamed) or result != forfeit(blamed):
+            raise _bad("a pairing with no game is forfeited by whoever could not play it")
+    elif result.head is None:
+        raise _bad("a result names the head of its game")
+
+
+def _check_finish(tournament: Tournament, command: c.Finish) -> None:
+    _check_reason(command.reason)
+    _check_between_rounds(tournament)
+    if has_round_to_play(tournament) and not (tournament.is_arena and command.reason):
+        raise Refusal("not_finished", "there are rounds left to play")
+
+
+def _check_between_rounds(tournament: Tournament) -> None:
+    if tournament.status != "playing":
+        raise Refusal("not_started", "the tournament has not started")
+    if tournament.rounds and tournament.rounds[-1].undecided:
+        raise Refusal("not_finished", f"round {len(tournament.rounds)} lacks a result")
+
+
+def _check_reason(reason: str | None) -> None:
+    if reason is not None:
+        _check_line("a reason", reason, MAX_REASON_LENGTH)
+
+
+def _check_line(what: str, text: str, most: int) -> None:
+    if not (0 < len(text) <= most and is_inert(text)):
+        raise _bad(f"{what} is one line of 1 to {most} characters")
+
+
+def _within(what: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise _bad(f"{what} must be from {least} to {most}, not {value}")
+
+
+def _bad(message: str) -> Refusal:
+    return Refusal("bad_request", message)

@@ -1,0 +1,13 @@
+"""How large a tournament may be, and how long it may wait."""
+
+from typing import Final
+
+MIN_ENTRANTS: Final = 2
+MAX_ENTRANTS: Final = 256
+# Counting those who withdrew before the start.
+MAX_ENTRIES: Final = 1024
+MAX_SWISS_ROUNDS: Final = 32
+MAX_TITLE_LENGTH: Final = 80
+MAX_CLOCK_SECONDS: Final = 600
+MAX_WAIT_SECONDS: Final = 3600
+MAX_PAUSE_SECONDS: Final = 3600

@@ -1,0 +1,42 @@
+"""What a game means for its pairing."""
+
+from typing import Final
+
+from highcard.review import split
+from highcard.rules.events import GameFinished
+from highcard.rules.state import Game
+from highcard.tournaments.events import Result
+
+PLAY_UNITS: Final = 10**6
+
+
+def forfeit(forfeits: tuple[bool, bool], head: str | None = None) -> Result:
+    """Whoever does not forfeit wins. If neither does, as when an operator aborts, it is a tie."""
+    first, second = forfeits
+    half_points = (2 * (not first), 2 * (not second)) if first or second else (1, 1)
+    return Result(half_points, forfeits, head)
+
+
+def result_of(
+    game: Game, head: bytes, names: tuple[str, str], blamed: tuple[bool, bool] = (False, False)
+) -> Result:
+    """Judge an ended game between two names, whichever seats they took.
+
+    If it was aborted, those who are `blamed` forfeit: they withdrew, or failed in an arena. With
+    nobody to blame, those forfeit who never sat down.
+    """
+    seats = {entrant.name: entrant.seat for entrant in game.entrants if entrant}
+    ending = game.ending
+    if not isinstance(ending, GameFinished):
+        absent = names[0] not in seats, names[1] not in seats
+        return forfeit(blamed if any(blamed) else absent, head.hex())
+    first, second = seats[names[0]], seats[names[1]]
+    share = 2 // len(ending.winners)
+    play = [round(points * PLAY_UNITS) for points in split(game).play]
+    return Result(
+        (share * (first in ending.winners), share * (second in ending.winners)),
+        (False, False),
+        head.hex(),
+        (ending.scores[first], ending.scores[second]),
+        play[first] - play[second],
+    )

@@ -1,0 +1,215 @@
+"""What lists, pages and commands show of a tournament: names for numbers, and seconds."""
+
+from collections.abc import Mapping
+from typing import Final, Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from highcard.rules.state import Status
+from highcard.tournaments.events import Format, WithdrawalCause
+from highcard.tournaments.results import PLAY_UNITS
+from highcard.tournaments.schedules import rounds_for
+from highcard.tournaments.standings import merit, ranking
+from highcard.tournaments.state import Pairing, Tally, Tournament
+
+# An arena may have played a million games. Its view has the rounds that hold the first of them.
+_ARENA_PAIRINGS_SHOWN: Final = 1000
+
+
+class TournamentSummary(Struct, frozen=True):
+    id: str
+    title: str
+    format: Format
+    status: Status
+    entrants: int
+    # The present round, or 0. Before the start, `planned_rounds` is for the entrants so far.
+    round: int
+    planned_rounds: int
+    packs: int
+    clock: float
+    pace: float
+    wait: float
+    pause: float
+    unlisted: bool
+    seed: int | None
+    imported: bool
+    created_at: str
+    ended_at: str | None
+    # Null unless it has finished.
+    winners: list[str] | None
+    # Why it was cancelled, or stopped early.
+    reason: str | None
+
+
+class Standing(Struct, frozen=True, gc=False):
+    name: str
+    # Shared by those whom nothing parts.
+    rank: int
+    points: float
+    # The sum of `play` margins, which breaks ties.
+    play: float
+    # Wins, ties and losses together, by forfeit too. A bye is not a game.
+    games: int
+    wins: int
+    ties: int
+    losses: int
+    forfeits: int
+    byes: int
+    bot: str | None
+    verified: bool
+    withdrawn: WithdrawalCause | None
+
+
+class PairingView(Struct, frozen=True, gc=False):
+    """Each pair of values is in the order of `names`, which need not be that of the seats."""
+
+    names: tuple[str, str]
+    # Null until its table is open, and where there never is one.
+    game: str | None
+    status: Literal["waiting", "playing", "finished", "aborted"]
+    points: tuple[float, float] | None
+    # Null unless the game was played to its end or resigned.
+    scores: tuple[int, int] | None
+    forfeits: tuple[str, ...]
+    reason: str | None
+
+
+class RoundView(Struct, frozen=True):
+    round: int
+    pairings: list[PairingView]
+    bye: str | None
+
+
+class Match(Struct, frozen=True, gc=False):
+    """The sum of two entrants' games in an arena."""
+
+    names: tuple[str, str]
+    points: tuple[float, float]
+    games: int
+
+
+class TournamentView(TournamentSummary, frozen=True):
+    standings: list[Standing]
+    rounds: list[RoundView]
+    matches: list[Match]
+    # Until the absent forfeit, and until the next round. Null if that is not being waited for.
+    forfeit_in: float | None = None
+    next_round_in: float | None = None
+
+
+def summarize(tournament: Tournament) -> TournamentSummary:
+    settings, ending, field = tournament.settings, tournament.ending, tournament.field
+    winners = None
+    if tournament.status == "finished":
+        best = max(merit(tournament, entrant) for entrant in field)
+        winners = [tournament.entrants[one].name for one in field if merit(tournament, one) == best]
+    return TournamentSummary(
+        id=tournament.id,
+        title=settings.title,
+        format=settings.format,
+        status=tournament.status,
+        entrants=len(field),
+        round=len(tournament.rounds),
+        planned_rounds=tournament.planned_rounds or rounds_for(settings, max(len(field), 2)),
+        packs=settings.packs,
+        clock=settings.clock_ms / 1000,
+        pace=settings.pace_ms / 1000,
+        wait=settings.wait_ms / 1000,
+        pause=settings.pause_ms / 1000,
+        unlisted=settings.unlisted,
+        seed=settings.seed,
+        imported=tournament.imported,
+        created_at=tournament.created.at,
+        ended_at=ending.at if ending else None,
+        winners=winners,
+        reason=ending.reason if ending else None,
+    )
+
+
+def view_of(
+    tournament: Tournament, tables: Mapping[str, Status], rounds: range | None = None
+) -> TournamentView:
+    """`tables` has the status of each undecided game that exists. By default, show every round."""
+    shown = range(1, shown_rounds(tournament) + 1) if rounds is None else rounds
+    return TournamentView(
+        **asdict(summarize(tournament)),
+        standings=_standings(tournament),
+        rounds=[_round(tournament, number, tables) for number in shown],
+        matches=_matches(tournament) if tournament.is_arena else [],
+    )
+
+
+def shown_rounds(tournament: Tournament) -> int:
+    """Return the number of the last round that a view may hold."""
+    rounds = tournament.rounds
+    if not (rounds and tournament.is_arena):
+        return len(rounds)
+    return min(len(rounds), max(1, _ARENA_PAIRINGS_SHOWN // len(rounds[0].pairings)))
+
+
+def _standings(tournament: Tournament) -> list[Standing]:
+    standings = []
+    ranks: dict[tuple[bool, int, int], int] = {}
+    for place, number in enumerate(ranking(tournament), 1):
+        entrant, tally = tournament.entrants[number], tournament.tallies[number]
+        withdrawal = tournament.withdrawals.get(number)
+        standings.append(
+            Standing(
+                name=entrant.name,
+                rank=ranks.setdefault(merit(tournament, number), place),
+                points=tally.half_points / 2,
+                play=tally.play / PLAY_UNITS,
+                games=tally.games,
+                wins=tally.wins,
+                ties=tally.ties,
+                losses=tally.losses,
+                forfeits=tally.forfeits,
+                byes=tally.byes,
+                bot=entrant.bot,
+                verified=entrant.proof is not None,
+                withdrawn=withdrawal.cause if withdrawal else None,
+            )
+        )
+    return standings
+
+
+def _round(tournament: Tournament, number: int, tables: Mapping[str, Status]) -> RoundView:
+    played = tournament.rounds[number - 1]
+    return RoundView(
+        number,
+        [_pairing(tournament, pairing, tables) for pairing in played.pairings],
+        None if played.bye is None else tournament.entrants[played.bye].name,
+    )
+
+
+def _pairing(tournament: Tournament, pairing: Pairing, tables: Mapping[str, Status]) -> PairingView:
+    names, game = tournament.names_of(pairing), pairing.game
+    if pairing.decided:
+        result = pairing.decided.result
+        points = result.half_points[0] / 2, result.half_points[1] / 2
+        forfeits = tuple(name for name, lost in zip(names, result.forfeits, strict=True) if lost)
+        reason = pairing.decided.reason
+        return PairingView(names, game, "finished", points, result.scores, forfeits, reason)
+    if tournament.ending:
+        return PairingView(names, None, "aborted", None, None, (), None)
+    table = tables.get(game or "")
+    if table in (None, "waiting"):
+        return PairingView(names, game if table else None, "waiting", None, None, (), None)
+    return PairingView(names, game, "playing", None, None, (), None)
+
+
+def _matches(tournament: Tournament) -> list[Match]:
+    tallies: dict[tuple[int, int], tuple[Tally, Tally]] = {}
+    for played in tournament.rounds:
+        for pairing in played.pairings:
+            first, second = pairing.entrants
+            if (result := pairing.result) and not any(tournament.gone_from(pairing.entrants)):
+                pair, side = ((first, second), 0) if first < second else ((second, first), 1)
+                one, other = tallies.get(pair) or (Tally(), Tally())
+                tallies[pair] = one.after(result, side), other.after(result, 1 - side)
+    names = [entrant.name for entrant in tournament.entrants]
+    return [
+        Match((names[a], names[b]), (one.half_points / 2, other.half_points / 2), one.games)
+        for (a, b), (one, other) in tallies.items()
+    ]
