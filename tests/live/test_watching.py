@@ -100,7 +100,7 @@ async def test_exhibitions_are_replaced_as_they_end_and_not_doubled_by_a_restart
         await client.event(game, "turn_resolved")
         assert await unfinished(server) == before
 
-    monkeypatch.setattr("highcard.live.exhibition._PACE_MS", 1)
+    monkeypatch.setattr("highcard.live.tables.exhibition._PACE_MS", 1)
     async with running_server(db.with_name("fast.db"), exhibitions=1) as server:
         client = await wire(server)
 

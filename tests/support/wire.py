@@ -5,7 +5,7 @@ import json
 from contextlib import suppress
 from itertools import count
 
-from websockets import ConnectionClosed
+from websockets import ConnectionClosed, Headers
 from websockets.asyncio.client import connect
 
 PATIENCE = 30
@@ -143,12 +143,12 @@ async def http(url, path, method="GET", headers=()):
     """Send a request exactly as written, and return the status, the headers and the body."""
     address = url.removeprefix("http://")
     reader, writer = await asyncio.open_connection(*address.split(":"))
-    lines = [f"{method} {path} HTTP/1.1", f"Host: {address}", *headers, "", ""]
-    writer.write("\r\n".join(lines).encode())
+    lines = [f"{method} {path} HTTP/1.1", f"Host: {address}", "Connection: close", *headers]
+    writer.write("\r\n".join([*lines, "", ""]).encode())
     head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
     writer.close()
     status, *fields = head.split("\r\n")
-    return int(status.split()[1]), dict(field.split(": ", 1) for field in fields), body
+    return int(status.split()[1]), Headers(field.split(": ", 1) for field in fields), body
 
 
 async def metric(url, name):

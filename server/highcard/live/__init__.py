@@ -1,1 +1,1 @@
-"""Tables, clocks, fan-out and the websocket server."""
+"""The server. `app.py` wires its parts together."""

@@ -17,10 +17,12 @@ class Limits(Struct, frozen=True, kw_only=True):
     requests_per_second: int = 200
     request_burst: int = 500
     games_followed: int = 100
+    ended_game_events: int = 400_000
     unsent_bytes: int = _MIB
     unsent_seconds: int = 30
     total_unsent_bytes: int = 256 * _MIB
     waiting_commands: int = 10_000
+    waiting_reads: int = 2_000
     address_requests_per_second: int = 1_000
     address_tables_per_minute: int = 60
     free_disk_bytes: int = 256 * _MIB

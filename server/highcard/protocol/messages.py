@@ -5,6 +5,9 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta, Struct
 
 from highcard.cards.shuffles import MAX_SEED, ShuffleName
+from highcard.protocol.base import BasePush, BaseRequest
+from highcard.protocol.base import Done as Done
+from highcard.protocol.base import RequestId as RequestId
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.record.signing import Hex32, Receipt
 from highcard.rules.events import Event
@@ -15,15 +18,12 @@ DEFAULT_PORT: Final = 8765
 MAX_PAGE: Final = 200
 TIMEOUTS_UNTIL_ABSENT: Final = 3
 
-RequestId = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=64)]
 GameId = Annotated[str, Meta(max_length=64)]
 # Long enough for 32 characters however they are composed; the rules then check the name.
 Name = Annotated[str, Meta(max_length=128)]
+# A date, or an ISO 8601 time.
+Moment = Annotated[str, Meta(max_length=64)]
 After = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-
-
-class _Request(Struct, tag_field="op", forbid_unknown_fields=True, omit_defaults=True):
-    id: RequestId
 
 
 class BotSeat(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -31,7 +31,7 @@ class BotSeat(Struct, forbid_unknown_fields=True, omit_defaults=True):
     name: Name | None = None
 
 
-class Create(_Request, tag="create"):
+class Create(BaseRequest, tag="create"):
     seats: Annotated[int, Meta(ge=2, le=10)] = 2
     packs: Annotated[int, Meta(ge=1, le=6)] = 1
     seed: Annotated[int, Meta(ge=1, le=MAX_SEED)] | None = None
@@ -41,13 +41,16 @@ class Create(_Request, tag="create"):
     pace: Annotated[float, Meta(ge=0, le=60)] = 1
     unlisted: bool = False
     request: Annotated[str, Meta(min_length=1, max_length=128)] | None = None
+    # Who means to join, so that a name that would be refused is refused before a table is made.
+    host: Name | None = None
+    host_key: Hex32 | None = None
 
 
-class Get(_Request, tag="get"):
+class Get(BaseRequest, tag="get"):
     game: GameId
 
 
-class Join(_Request, tag="join"):
+class Join(BaseRequest, tag="join"):
     game: GameId
     name: Name
     token: Annotated[str, Meta(min_length=16, max_length=256)]
@@ -56,48 +59,54 @@ class Join(_Request, tag="join"):
     after: After = 0
 
 
-class Play(_Request, tag="play"):
+class Play(BaseRequest, tag="play"):
     game: GameId
     turn: Annotated[int, Meta(ge=0, le=2**31 - 1)]
     slot: Annotated[int, Meta(ge=0, le=2)]
 
 
-class Leave(_Request, tag="leave"):
+class Leave(BaseRequest, tag="leave"):
     game: GameId
 
 
-class Resign(_Request, tag="resign"):
+class Resign(BaseRequest, tag="resign"):
     game: GameId
 
 
-class Rematch(_Request, tag="rematch"):
+class Rematch(BaseRequest, tag="rematch"):
     game: GameId
 
 
-class Watch(_Request, tag="watch"):
+class Watch(BaseRequest, tag="watch"):
     game: GameId
     after: After = 0
 
 
-class Unwatch(_Request, tag="unwatch"):
+class Unwatch(BaseRequest, tag="unwatch"):
     game: GameId
 
 
-class List(_Request, tag="list"):
+class List(BaseRequest, tag="list"):
     status: StatusFilter | None = None
     player: Name | None = None
     prefix: GameId | None = None
     order: ListOrder = "created"
     limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
     cursor: Annotated[str, Meta(max_length=64)] | None = None
+    since: Moment | None = None
+    until: Moment | None = None
 
 
-class Lobby(_Request, tag="lobby"):
+class Lobby(BaseRequest, tag="lobby"):
     follow: bool = True
 
 
-class Transcript(_Request, tag="transcript"):
+class Transcript(BaseRequest, tag="transcript"):
     game: GameId
+
+
+class Ping(BaseRequest, tag="ping"):
+    pass
 
 
 Request = (
@@ -113,14 +122,8 @@ Request = (
     | List
     | Lobby
     | Transcript
+    | Ping
 )
-
-
-class Done(Struct):
-    """The reply to leave, resign and unwatch."""
-
-    id: RequestId
-    ok: Literal[True]
 
 
 class Created(Done):
@@ -133,6 +136,8 @@ class Created(Done):
 class Got(Done):
     table: Summary
     key: Hex32
+    # The names for which a waiting table keeps its seats.
+    reserved_for: list[str] = []
 
 
 class Joined(Done):
@@ -172,17 +177,13 @@ class Failed(Struct):
 Reply = Done | Created | Got | Joined | Stored | Page | Text | Failed
 
 
-class _Push(Struct, tag_field="push"):
-    pass
-
-
-class EventsPush(_Push, tag="events"):
+class EventsPush(BasePush, tag="events"):
     game: str
     events: list[Event]
     receipt: Receipt | None = None
 
 
-class TablePush(_Push, tag="table"):
+class TablePush(BasePush, tag="table", omit_defaults=True):
     game: str
     connected: list[int]
     watching: int
@@ -190,19 +191,24 @@ class TablePush(_Push, tag="table"):
     deadline: str | None
     seconds_left: float | None
     rematch: str | None
+    absent: list[int] = []
+    # Seconds until a table that is still waiting is aborted.
+    expires_in: float | None = None
+    reserved: bool = False
+    tournament: str | None = None
 
 
-class UnseatedPush(_Push, tag="unseated"):
+class UnseatedPush(BasePush, tag="unseated"):
     game: str
     seat: int
 
 
-class ErrorPush(_Push, tag="error"):
+class ErrorPush(BasePush, tag="error"):
     game: str
     error: Error
 
 
-class LobbyPush(_Push, tag="lobby"):
+class LobbyPush(BasePush, tag="lobby"):
     games: list[Summary]
     cursor: str | None
 

@@ -20,7 +20,7 @@ class SeatSummary(Struct, frozen=True):
     resigned: bool
 
 
-class Summary(Struct, frozen=True):
+class Summary(Struct, frozen=True, omit_defaults=True):
     id: str
     kind: Kind
     status: Status
@@ -44,6 +44,8 @@ class Summary(Struct, frozen=True):
     winners: tuple[int, ...] | None
     signer: str | None
     imported: bool
+    # In a server's list, for a waiting table: the remote seats whose player is there now.
+    connected: list[int] | None = None
 
 
 def summarize(log: Log, *, live: bool = False) -> Summary:

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Final
 
 from highcard.live.app import Server, running_server
-from highcard.store.sqlite import AlreadyServed
+from highcard.store.backends.sqlite import AlreadyServed
 from highcard.system.home import data_folder
 from highcard_clients.cli.hosting.serving import WEB_FOLDER
 

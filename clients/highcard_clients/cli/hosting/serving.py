@@ -10,10 +10,11 @@ from typing import Any, Final
 
 import highcard_clients
 from highcard.live.app import Server
-from highcard.live.logs import log_to_stderr
+from highcard.live.monitoring.logs import log_to_stderr
 from highcard_clients.cli.collector import collect_rarely
 
 WEB_FOLDER: Final = Path(highcard_clients.__file__).with_name("web")
+_HANGUP: Final = () if sys.platform == "win32" else (signal.SIGHUP,)
 
 
 def serve(starting: AbstractAsyncContextManager[Server]) -> None:
@@ -32,7 +33,7 @@ def stop_signal() -> asyncio.Event:
     stop = asyncio.Event()
     # Windows has no such handlers; there Ctrl-C cancels the task, which also drains the server.
     with suppress(NotImplementedError):
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (signal.SIGINT, signal.SIGTERM, *_HANGUP):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop
 

@@ -1,0 +1,1 @@
+"""Several servers on one PostgreSQL. A server on SQLite never loads this."""

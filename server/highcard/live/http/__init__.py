@@ -1,0 +1,1 @@
+"""The port: HTTP by Starlette on uvicorn, and the upgrade to a websocket."""

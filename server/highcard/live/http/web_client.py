@@ -1,0 +1,103 @@
+"""The web client's files, and its one page under a title."""
+
+import gzip
+import re
+from functools import cached_property
+from hashlib import sha256
+from html import escape
+from http import HTTPStatus
+from pathlib import Path
+from typing import Final
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from highcard.live.http.responses import FOR_GOOD, respond
+
+_HTML: Final = "text/html; charset=utf-8"
+_MEDIA_TYPES: Final = {
+    ".html": _HTML,
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
+_TITLE: Final = "<title>Highcard</title>"
+_DESCRIPTION: Final = re.compile(r'<meta\s+name="description"\s+content="([^"]*)"\s*/>')
+
+
+class _File:
+    def __init__(self, body: bytes, media_type: str) -> None:
+        self.body = body
+        self.media_type = media_type
+
+    @cached_property
+    def compressed(self) -> bytes:
+        return gzip.compress(self.body, mtime=0)
+
+
+class WebClient:
+    def __init__(self, folder: Path | None) -> None:
+        # Read once, so that no request's path ever reaches the file system.
+        self._files = _read_files(folder) if folder else {}
+        digest = sha256()
+        for name, file in sorted(self._files.items()):
+            digest.update(name.encode() + sha256(file.body).digest())
+        self._version = digest.hexdigest()[:10]
+        index = self._files.get("index.html")
+        self._page = index and index.body.decode().replace('"/static/', f'"/static/{self._version}/')
+
+    def page(
+        self,
+        request: Request,
+        title: str | None = None,
+        description: str | None = None,
+        status: int = HTTPStatus.OK,
+    ) -> Response:
+        """Give the page, with a title and a preview for those who are sent its link."""
+        if not self._page:
+            raise HTTPException(HTTPStatus.NOT_FOUND)
+        body = _with_preview(self._page, title, description).encode()
+        if status != HTTPStatus.OK:
+            return Response(body, status, media_type=_HTML)
+        return respond(request, body, _HTML)
+
+    async def plain_page(self, request: Request) -> Response:
+        return self.page(request)
+
+    async def static(self, request: Request) -> Response:
+        """Give a file: for good under the present version's folder, and otherwise with an ETag."""
+        path: str = request.path_params["path"]
+        name = path.removeprefix(f"{self._version}/")
+        if not (file := self._files.get(name)):
+            raise HTTPException(HTTPStatus.NOT_FOUND)
+        if name == path:
+            return respond(request, file.body, file.media_type)
+        if "gzip" not in request.headers.get("Accept-Encoding", ""):
+            return Response(file.body, 200, {"Cache-Control": FOR_GOOD}, file.media_type)
+        headers = {"Cache-Control": FOR_GOOD, "Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+        return Response(file.compressed, 200, headers, file.media_type)
+
+
+def _with_preview(page: str, title: str | None, description: str | None) -> str:
+    def described(default: re.Match[str]) -> str:
+        text = escape(description) if description else default[1]
+        return (
+            f'<meta name="description" content="{text}" />'
+            f'<meta property="og:title" content="{escape(title or "Highcard")}" />'
+            f'<meta property="og:description" content="{text}" />'
+            '<meta property="og:site_name" content="Highcard" />'
+            '<meta name="twitter:card" content="summary" />'
+        )
+
+    page = _DESCRIPTION.sub(described, page, count=1)
+    return page.replace(_TITLE, f"<title>{escape(title)} · Highcard</title>", 1) if title else page
+
+
+def _read_files(folder: Path) -> dict[str, _File]:
+    return {
+        path.relative_to(folder).as_posix(): _File(path.read_bytes(), _MEDIA_TYPES[path.suffix])
+        for path in folder.rglob("*")
+        if path.suffix in _MEDIA_TYPES and path.is_file()
+    }

@@ -1,0 +1,1 @@
+"""What an operator sees: the log, the metrics, health and free disk."""

@@ -1,0 +1,49 @@
+"""Tables of the server's own bots, kept running so that there is always something to watch."""
+
+import asyncio
+import random
+from contextlib import suppress
+from typing import Final
+
+from highcard.errors import Refusal
+from highcard.live.tables.registry import Registry
+from highcard.live.tables.table import Table
+from highcard.live.tables.tables import Tables
+from highcard.rules.commands import Join, Settings
+
+_BOTS: Final = (
+    Join("Heron", "counter"),
+    Join("Magpie", "counter"),
+    Join("Osprey", "counter"),
+    Join("Falcon", "highest"),
+    Join("Kestrel", "highest"),
+    Join("Puffin", "random"),
+    Join("Starling", "random"),
+    Join("Wren", "lowest"),
+)
+_NAMES: Final = frozenset(bot.name for bot in _BOTS)
+# Seats and packs. The first table is always the classic game.
+_SHAPES: Final = ((2, 1), (2, 1), (3, 1), (4, 2), (6, 2))
+_PACE_MS: Final = 2000
+
+
+async def keep_exhibitions(tables: Tables, registry: Registry, wanted: int) -> None:
+    while True:
+        for running in range(sum(map(_is_exhibition, registry.unfinished)), wanted):
+            seats, packs = random.choice(_SHAPES) if running else _SHAPES[0]
+            settings = Settings(seats=seats, packs=packs, bots=seats, pace_ms=_PACE_MS)
+            # A full server or a failing database has been logged; the next pass tries again.
+            with suppress(Refusal):
+                await tables.create(settings, random.sample(_BOTS, seats))
+        await asyncio.sleep(1)
+
+
+def _is_exhibition(table: Table) -> bool:
+    """Told from its events, so that those which a restart took up again count too."""
+    game = table.log.game
+    return (
+        game.created.bots == game.created.seats
+        and game.created.pace_ms == _PACE_MS
+        and not game.created.unlisted
+        and all(player.name in _NAMES for player in game.players)
+    )

@@ -1,0 +1,102 @@
+"""What one table is about to store: decided on a copy, so that a failed commit changes nothing."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from time import monotonic
+from typing import Final
+
+from highcard.bots.strategies import STRATEGIES, choose
+from highcard.errors import Refusal
+from highcard.live.tables.table import Table, changes_seating
+from highcard.record.log import Log
+from highcard.record.recorder import Recorder
+from highcard.record.signing import Seal, Signer
+from highcard.rules.commands import Abort, Command, Play
+from highcard.rules.events import Event
+from highcard.rules.turns import HOUSE_RULE
+from highcard.store.projections.game_list import derive
+from highcard.store.stored import StoredGame
+
+# Spectators see what `random` picks, and must not be able to work out its next pick.
+_luck: Final = random.SystemRandom().random
+
+
+class QueuedCommand(ABC):
+    """What someone asks of a table. It is decided again if another server gets in first."""
+
+    __slots__ = ("refusal", "saw_latest")
+
+    def __init__(self) -> None:
+        self.refusal: Refusal | None = None
+        # Whether the table has read the store since the command came.
+        self.saw_latest = False
+
+    @abstractmethod
+    def decide(self, pending: "PendingCommit") -> None:
+        """Add the command's events and remember its outcome, or raise a Refusal."""
+
+    @abstractmethod
+    def answer(self) -> None:
+        """Give the outcome, or `refusal`. This is called once, when the store agrees."""
+
+    def flush(self) -> None:  # noqa: B027
+        """Send an answer that was held back to share a write with the table's push."""
+
+
+class PendingCommit:
+    __slots__ = ("_at", "_seal", "commands", "game", "recorder", "secrets", "table")
+
+    def __init__(self, table: Table, commands: list[QueuedCommand], at: str) -> None:
+        self.table = table
+        self.commands = commands
+        self.game = table.log.game.fork()
+        self.recorder = Recorder(self.game, table.log.entries[-1].hash, table.dealer)
+        self.secrets: dict[int, str] = {}
+        self._at = at
+        self._seal: Seal | None = None
+
+    def run(self, command: Command) -> Sequence[Event]:
+        return self.recorder.run(command, self._at)
+
+    def decide_commands(self) -> None:
+        for command in self.commands:
+            command.refusal = None
+            try:
+                command.decide(self)
+            except Refusal as refusal:
+                command.refusal = refusal.with_traceback(None)
+
+    def do_duties(self, now: float, stop_at: float) -> None:
+        """Play for the bots and the clock, or abort, as far as that is due and there is time."""
+        game, clock = self.game, self.table.clock
+        while (duty := clock.next_duty(game)).due <= now:
+            if duty.seat is not None:
+                self.run(self._play_for(duty.seat))
+                if monotonic() > stop_at:
+                    return
+            elif self.recorder.entries:
+                return
+            elif game.status == "waiting":
+                self.run(Abort("the table did not fill in time"))
+            else:
+                self.run(Abort("nobody played for too long"))
+
+    def change(self, signer: Signer) -> StoredGame:
+        game, entries = self.game, self.recorder.entries
+        if game.ending:
+            self._seal = signer.seal(game.id, game.seq, self.recorder.head)
+        log = Log(game, entries, self._seal)
+        listing = derive(log) if game.ending or changes_seating(entries) else None
+        return StoredGame(log.raw(), listing, self.secrets)
+
+    def apply(self) -> None:
+        self.table.apply(self.game, self.recorder.entries, self._seal, self.secrets)
+
+    def _play_for(self, seat: int) -> Play:
+        game = self.game
+        entrant = game.entrants[seat]
+        bot = entrant.bot if entrant else None
+        name = bot if bot in STRATEGIES else HOUSE_RULE
+        slot = choose(name, STRATEGIES[name], game.seat_view(seat, _luck()), game.id)
+        return Play(seat, game.turn, slot, "bot" if bot else "clock")

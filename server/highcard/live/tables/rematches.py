@@ -1,0 +1,58 @@
+"""Rematches: tables reserved for the players of an ended game."""
+
+from msgspec.structs import replace
+
+from highcard.errors import Refusal
+from highcard.live.admission.addresses import Address
+from highcard.live.tables.status import RematchOffer
+from highcard.live.tables.table import Table
+from highcard.live.tables.tables import Tables
+from highcard.record.chain import canonical
+from highcard.record.recorder import game_id_from
+from highcard.record.signing import Signer
+from highcard.rules.commands import Join
+from highcard.rules.decide import settings_of
+from highcard.store.reservations import Reservation, reserved_in
+from highcard.store.store import Store
+
+
+class Rematches:
+    def __init__(self, tables: Tables, store: Store, signer: Signer) -> None:
+        self._tables = tables
+        self._store = store
+        self._signer = signer
+
+    async def offer_after(self, game_id: str) -> RematchOffer:
+        """Return the rematch of an ended game that is on offer or was played, if there is one."""
+        attempt, rematch, exists = await self._latest(game_id)
+        return RematchOffer(2 * attempt + 1, rematch) if exists else RematchOffer(2 * attempt)
+
+    async def create(self, table: Table, creator: Address | None) -> tuple[str, str]:
+        """Return the id and commitment of the table's rematch, made afresh if it was aborted."""
+        game = table.log.game
+        if not game.ending:
+            raise Refusal("not_finished", "a rematch comes after the game has ended")
+        attempt, rematch, _ = await self._latest(game.id)
+        holders = {token: entrant.name for token, entrant in table.holders().items()}
+        created = await self._tables.create(
+            replace(settings_of(game.created), seed=None, shuffle="fair"),
+            [Join(e.name, e.bot) for e in game.entrants if e and e.bot],
+            creator,
+            game_id=rematch,
+            reservation=Reservation(game.id, holders),
+        )
+        table.show_rematch(RematchOffer(2 * attempt + 1, rematch))
+        return created
+
+    async def _latest(self, game_id: str) -> tuple[int, str, bool]:
+        """Return the first attempt that was not aborted, its game's id, and whether that exists."""
+        statuses = await reserved_in(self._store.database, game_id)
+        attempt = 0
+        while statuses.get(rematch := self._id_of(game_id, attempt)) == "aborted":
+            attempt += 1
+        return attempt, rematch, statuses.get(rematch) is not None
+
+    def _id_of(self, game_id: str, attempt: int) -> str:
+        # Every player's request names the same game, on whichever server it arrives.
+        request = ["rematch", game_id, attempt] if attempt else ["rematch", game_id]
+        return game_id_from(self._signer.derive(canonical(request)))

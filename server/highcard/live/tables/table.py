@@ -1,0 +1,172 @@
+"""A game that is live in this server. Its state changes only through these methods."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Final
+
+from highcard.errors import CorruptGame, Refusal
+from highcard.live.limits import Limits
+from highcard.live.sending.frames import error_of, frame
+from highcard.live.tables.attendance import Attendance, Follower
+from highcard.live.tables.peers import Peers
+from highcard.live.tables.presence import Presence
+from highcard.live.tables.pushes import Pushes
+from highcard.live.tables.status import RematchOffer, Status, tournament_of
+from highcard.live.tables.timekeeper import Timekeeper, from_epoch
+from highcard.protocol.messages import ErrorPush
+from highcard.record.chain import Entry, Row
+from highcard.record.log import Log
+from highcard.record.signing import Seal, Signer
+from highcard.rules.dealer import Dealer
+from highcard.rules.events import PlayerJoined, PlayerLeft, PlayerResigned
+from highcard.rules.state import Game
+from highcard.store.reservations import Reservation
+
+_SOON: Final = 0.02
+# A crowd that arrives one by one must not cost a push to everyone for each of them.
+_CROWD_SECONDS: Final = 0.5
+_SEATING: Final = frozenset({PlayerJoined, PlayerLeft, PlayerResigned})
+
+
+def changes_seating(entries: Sequence[Entry]) -> bool:
+    return not _SEATING.isdisjoint([type(entry.event) for entry in entries])
+
+
+class Table:
+    def __init__(
+        self,
+        log: Log,
+        secrets: Mapping[int, str],
+        reservation: Reservation | None,
+        signer: Signer,
+        limits: Limits,
+        peers: Peers,
+    ) -> None:
+        game = log.game
+        self.id = game.id
+        self.log = log
+        self.secrets = dict(secrets)
+        self.reservation = reservation
+        self.tournament = tournament_of(reservation)
+        self.dealer = Dealer(game.ending.secret if game.ending else secrets.get(1, ""))
+        if not game.ending and self.dealer.commitment(self.id) != game.created.commitment:
+            raise CorruptGame(self.id, "its shuffle secret is missing or wrong")
+        self.clock = Timekeeper(log, limits, for_tournament=self.tournament is not None)
+        self.attendance = Attendance(self.id)
+        # Why the table can no longer be used, once that is so.
+        self.failure: Refusal | None = None
+        self._status = Status(self.attendance, self.clock, reservation)
+        self.pushes = Pushes(log, self.attendance, self._status, signer, self.dealer.secret)
+        self._peers = peers
+        self._here = Presence(since=time.time())
+        self._has_news = self._has_turned = False
+
+    def apply(
+        self, game: Game, entries: list[Entry], seal: Seal | None, secrets: Mapping[int, str]
+    ) -> None:
+        """Become what a commit has made the store."""
+        log = self.log
+        log.game, log.seal = game, seal
+        log.entries += entries
+        self._advanced(entries, secrets)
+
+    def absorb(self, rows: Sequence[Row], seal: Seal | None, secrets: Mapping[int, str]) -> None:
+        """Take in events that were stored without this table's knowledge."""
+        self.log.extend(rows)
+        self.log.seal = seal
+        self._advanced(self.log.entries[-len(rows) :], secrets)
+
+    def publish(self) -> None:
+        """Push all that the log has gained since the last time."""
+        if self._has_news and not self.failure:
+            game, new_turn = self.log.game, self._has_turned
+            # The first deadline is announced a moment later, once the last to join is seated.
+            timed = game.created.clock_ms > 0 and game.turn > 1
+            self._has_news = self._has_turned = False
+            self.pushes.publish(new_turn=new_turn, with_status=new_turn and timed)
+
+    def holders(self) -> dict[str, PlayerJoined]:
+        """Return each remote player, by the hash of their token."""
+        entrants = filter(None, self.log.game.entrants)
+        return {self.secrets[e.seq]: e for e in entrants if e.seq in self.secrets}
+
+    def add_spectator(self, follower: Follower) -> None:
+        self.attendance.add_spectator(follower)
+        self._changed(_CROWD_SECONDS)
+
+    def seat(self, follower: Follower, holder: PlayerJoined) -> None:
+        self.attendance.seat(follower, holder)
+        self.player_returned(holder.seat)
+
+    def remove(self, follower: Follower) -> None:
+        delay = _SOON if follower.holder else _CROWD_SECONDS
+        self.attendance.remove(follower)
+        self._changed(delay)
+
+    def dismiss_everyone(self) -> None:
+        self.pushes.flush()
+        for follower in self.attendance.everyone():
+            self.attendance.remove(follower)
+
+    def fail(self, failure: Refusal) -> None:
+        """Tell the followers that the game can no longer be followed here, and let them go."""
+        self.failure = failure
+        message = frame(ErrorPush(self.id, error_of(failure)))
+        for follower in self.attendance.everyone():
+            follower.outbox.send(message)
+            self.attendance.remove(follower)
+
+    def player_returned(self, seat: int) -> None:
+        self._here.returned[seat] = self.log.game.seq
+        self.clock.player_returned(seat, self.log.game.seq)
+        self._changed()
+
+    def restart_clock(self) -> None:
+        self._here.clock_restarted = time.time()
+        self.clock.restart(time.monotonic())
+        self._changed()
+
+    def show_rematch(self, offer: RematchOffer) -> None:
+        if offer.version > self._status.rematch.version:
+            self._status.rematch = offer
+            self._changed()
+
+    def withdraw_rematch(self, game_id: str) -> None:
+        if self._status.rematch.game == game_id:
+            self.show_rematch(RematchOffer(self._status.rematch.version + 1))
+
+    def presence(self) -> Presence:
+        here, attendance = self._here, self.attendance
+        here.seated = {seat: follower.seated_at for seat, follower in attendance.seated.items()}
+        here.watching = len(attendance.spectators)
+        here.rematch_version, here.rematch = self._status.rematch
+        return here
+
+    def take_up_anew(self) -> None:
+        """Count as the last of the servers to have come to this table."""
+        self._here.since = time.time()
+
+    def hear_from(self, others: dict[str, Presence]) -> None:
+        """Take in what the other servers that hold this table say of it."""
+        self.attendance.hear_from(others)
+        for other in others.values():
+            for seat, seq in other.returned.items():
+                self.clock.player_returned(seat, seq)
+            self.clock.restart(from_epoch(other.clock_restarted))
+            self.show_rematch(RematchOffer(other.rematch_version, other.rematch))
+        self._changed()
+
+    def _advanced(self, entries: Sequence[Entry], secrets: Mapping[int, str]) -> None:
+        game = self.log.game
+        if changes_seating(entries):
+            self.secrets.update(secrets)
+            self.attendance.release_vacated_seats(game)
+            self._changed()
+        self._has_news = True
+        self._has_turned |= self.clock.advanced(game) or game.ending is not None
+
+    def _changed(self, delay: float = _SOON) -> None:
+        """Note that the `table` push is out of date."""
+        if self.attendance:
+            self.pushes.announce_status(delay)
+        self._peers.changed(self.id)

@@ -1,0 +1,115 @@
+"""When a table's bots and clock are due to act. Times are on the monotonic clock."""
+
+import math
+import time
+from typing import NamedTuple
+
+from highcard.live.limits import Limits
+from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
+from highcard.record.log import Log
+from highcard.rules.events import DeckShuffled, TurnResolved
+from highcard.rules.state import Game
+from highcard.system.clock import epoch_seconds_of
+
+
+class Duty(NamedTuple):
+    due: float
+    # The seat to play for, or None to abort the game.
+    seat: int | None
+
+
+def from_epoch(epoch_seconds: float) -> float:
+    return time.monotonic() - max(0, time.time() - epoch_seconds)
+
+
+class Timekeeper:
+    __slots__ = ("_began", "_created", "_limits", "_moved", "_patient", "_returned", "_turn", "_waits")
+
+    def __init__(self, log: Log, limits: Limits, *, for_tournament: bool) -> None:
+        game = log.game
+        events = (entry.event for entry in reversed(log.entries))
+        turned = next((e for e in events if isinstance(e, TurnResolved | DeckShuffled)), None)
+        self._limits = limits
+        # A tournament aborts its own tables, after a wait of its own.
+        self._waits = limits.idle_seconds if for_tournament else limits.unstarted_seconds
+        self._created = from_epoch(epoch_seconds_of(game.created.at))
+        self._moved = from_epoch(epoch_seconds_of(game.at))
+        self._turn = game.turn
+        self._began = from_epoch(epoch_seconds_of(turned.at)) if turned else self._created
+        # The turn in which even an absent seat is waited for.
+        self._patient = 0
+        # By seat: the game's seq when its player last showed that they are here.
+        self._returned: dict[int, int] = {}
+
+    def player_returned(self, seat: int, seq: int) -> None:
+        self._returned[seat] = max(seq, self._returned.get(seat, 0))
+
+    def advanced(self, game: Game) -> bool:
+        """Note new events, and return whether they began a turn."""
+        self._moved = time.monotonic()
+        if game.turn == self._turn:
+            return False
+        self._turn, self._began = game.turn, self._moved
+        return True
+
+    def restart(self, at: float) -> None:
+        """Give the turn a full clock from this moment, unless it began later."""
+        if at <= self._began:
+            return
+        self._began, self._patient = at, self._turn
+        # Players who were kept out get as long to come back as a new table gets to fill.
+        limits = self._limits
+        self._moved = max(self._moved, at + min(0, limits.unstarted_seconds - limits.idle_seconds))
+
+    def deadline(self, game: Game) -> float | None:
+        if game.status == "playing" and game.created.clock_ms and self._awaited(game):
+            return self._began + game.created.clock_ms / 1000
+        return None
+
+    def next_duty(self, game: Game) -> Duty:
+        """Say what is due next. The game may be ahead of what is stored."""
+        if game.status == "waiting":
+            return Duty(self._created + self._waits, None)
+        if game.ending:
+            return Duty(math.inf, None)
+        created, chosen = game.created, game.chosen
+        # A turn's time runs from when the players are told of it.
+        began = self._began if game.turn == self._turn else math.inf
+        awaited = self._awaited(game)
+        if not awaited:
+            return Duty(began + created.pace_ms / 1000, chosen.index(None))
+        for seat in range(created.seats - created.bots, created.seats):
+            if chosen[seat] is None:
+                return Duty(0, seat)
+        for seat in awaited:
+            if chosen[seat] is None:
+                idle = self._moved + self._limits.idle_seconds
+                out_of_time = began + created.clock_ms / 1000 if created.clock_ms else math.inf
+                return Duty(out_of_time, seat) if out_of_time <= idle else Duty(idle, None)
+        # Absent seats go last, which gives their players the whole turn to return.
+        return Duty(0, chosen.index(None))
+
+    def is_unattended(self, game: Game) -> bool:
+        """Whether the game runs on with no remote player to wait for."""
+        return game.status == "playing" and not self._awaited(game)
+
+    def absent(self, game: Game) -> list[int]:
+        if game.status != "playing" or not any(game.timeouts):
+            return []
+        remote = range(game.created.seats - game.created.bots)
+        return [s for s in remote if s not in game.resigned and self._is_absent(game, s)]
+
+    def _awaited(self, game: Game) -> list[int]:
+        return [
+            seat
+            for seat in range(game.created.seats - game.created.bots)
+            if seat not in game.resigned and not self._is_absent(game, seat)
+        ]
+
+    def _is_absent(self, game: Game, seat: int) -> bool:
+        timeouts = game.timeouts[seat]
+        return (
+            len(timeouts) >= TIMEOUTS_UNTIL_ABSENT
+            and timeouts[-TIMEOUTS_UNTIL_ABSENT] > self._returned.get(seat, 0)
+            and game.turn != self._patient
+        )

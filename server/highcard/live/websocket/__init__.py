@@ -1,0 +1,1 @@
+"""The websocket at /v1: frames, requests and operations."""

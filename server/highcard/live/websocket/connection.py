@@ -1,0 +1,161 @@
+"""One websocket, from its upgrade to its close, around the I/O-free protocol of `websockets`.
+
+It has no task of its own while it is idle, which is what keeps a spectator cheap.
+"""
+
+import asyncio
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any, Final, cast
+
+from uvicorn import Config
+from uvicorn.server import ServerState
+from websockets import CloseCode, Frame, Opcode, Request, Response, State
+from websockets.server import ServerProtocol
+
+from highcard.errors import Refusal
+from highcard.live.admission.admission import Visitor
+from highcard.live.sending.outbox import Outbox
+from highcard.live.sending.statuses import SECURITY_HEADERS, status_of
+from highcard.live.websocket.endpoint import Endpoint
+from highcard.live.websocket.session import Session
+from highcard.protocol.messages import PATH
+
+_GOODBYE_SECONDS: Final = 2
+
+
+class Connection(asyncio.Protocol):
+    """uvicorn makes one for an upgrade, and hands it the transport and the request's bytes."""
+
+    __slots__ = (
+        *("_all", "_endpoint", "_fragments", "_outbox", "_session", "_silences", "_timer"),
+        *("_transport", "_visitor", "_websocket"),
+    )
+
+    def __init__(
+        self, config: Config, server_state: ServerState, app_state: dict[str, Any]
+    ) -> None:
+        self._all = cast(set[object], server_state.connections)
+        self._endpoint: Endpoint = app_state["endpoint"]
+        self._visitor: Visitor = app_state["visitor"]
+        self._outbox: Outbox = app_state["outbox"]
+        self._websocket = ServerProtocol(max_size=self._endpoint.limits.message_bytes)
+        self._session: Session | None = None
+        self._fragments: bytearray | None = None
+        self._silences = 0
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._timer = asyncio.get_running_loop().call_later(self._patience, self._check_alive)
+        self._all.add(self)
+
+    def data_received(self, data: bytes) -> None:
+        websocket = self._websocket
+        self._silences = 0
+        websocket.receive_data(data)
+        for event in websocket.events_received():
+            if isinstance(event, Frame):
+                self._receive_frame(event)
+            elif isinstance(event, Request):
+                self._open(event)
+        if websocket.writes:
+            self._flush()
+
+    def pause_writing(self) -> None:
+        self._outbox.backed_up()
+
+    def resume_writing(self) -> None:
+        self._outbox.cleared()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._outbox.closed()
+        self._timer.cancel()
+        self._all.discard(self)
+        self._endpoint.admission.leave(self._visitor)
+        # The parser is a generator that refers to its owner; this spares the collector a cycle.
+        self._websocket.parser.close()
+        if self._session:
+            self._session.close()
+
+    async def finish(self) -> None:
+        """Answer what is under way, and then say that the server is going away."""
+        if self._session and self._session.worker:
+            await asyncio.wait([self._session.worker], timeout=_GOODBYE_SECONDS)
+        if self._websocket.state is State.OPEN:
+            self._websocket.send_close(CloseCode.GOING_AWAY, "the server is shutting down")
+            self._flush()
+
+    def abort(self) -> None:
+        self._outbox.abort()
+
+    @property
+    def _patience(self) -> float:
+        return self._endpoint.limits.silent_seconds / 2
+
+    def _open(self, request: Request) -> None:
+        self._websocket.send_response(self._response_to(request))
+        if self._websocket.state is State.OPEN:
+            address = self._visitor.address
+            self._session = self._endpoint.new_session(self._transport, self._outbox, address)
+            self._silences = 1
+
+    def _response_to(self, request: Request) -> Response:
+        admission, header = self._endpoint.admission, request.headers.get_all
+        try:
+            admission.check_request(self._visitor, header("X-Forwarded-For"))
+        except Refusal as refusal:
+            return self._rejection(status_of(refusal), f"{refusal.code}: {refusal.message}")
+        if request.path.partition("?")[0] != PATH:
+            return self._rejection(HTTPStatus.NOT_FOUND, f"the websocket is at {PATH}")
+        if not admission.allows_origin(header("Origin"), header("Host")):
+            why = "this origin may not connect; the server's --allow-origin can name it"
+            return self._rejection(HTTPStatus.FORBIDDEN, why)
+        return self._websocket.accept(request)
+
+    def _rejection(self, status: HTTPStatus, line: str) -> Response:
+        response = self._websocket.reject(status, f"{line}\n")
+        response.headers.update({**SECURITY_HEADERS, "Cache-Control": "no-cache"})
+        return response
+
+    def _receive_frame(self, frame: Frame) -> None:
+        opcode, session = frame.opcode, self._session
+        if not (session and self._outbox.is_open):
+            return
+        if opcode is Opcode.TEXT:
+            if frame.fin:
+                session.receive(frame.data)
+            else:
+                self._fragments = bytearray(frame.data)
+        elif opcode is Opcode.CONT and self._fragments is not None:
+            self._fragments += frame.data
+            if frame.fin:
+                session.receive(self._fragments)
+                self._fragments = None
+        elif opcode is Opcode.BINARY and self._websocket.state is State.OPEN:
+            self._websocket.fail(CloseCode.UNSUPPORTED_DATA, "requests are JSON in text frames")
+            self._flush()
+
+    def _flush(self) -> None:
+        """Send what the protocol has to say: a response, a pong, a close."""
+        outbox = self._outbox
+        for data in self._websocket.data_to_send():
+            if data:
+                outbox.send(data)
+            elif not self._transport.is_closing():
+                with suppress(OSError):
+                    self._transport.write_eof()
+        if outbox.is_open and self._websocket.close_expected():
+            outbox.is_open = False
+            self._timer.cancel()
+            self._timer = asyncio.get_running_loop().call_later(self._patience, self.abort)
+
+    def _check_alive(self) -> None:
+        self._silences += 1
+        if self._silences > 2 or self._websocket.state is not State.OPEN:
+            self._endpoint.count_silent()
+            self.abort()
+            return
+        self._timer = asyncio.get_running_loop().call_later(self._patience, self._check_alive)
+        if self._silences == 2:
+            self._websocket.send_ping(b"")
+            self._flush()

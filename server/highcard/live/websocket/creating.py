@@ -1,0 +1,74 @@
+"""The operation `create`."""
+
+from math import ceil
+from typing import Final
+
+from highcard.bots.strategies import STRATEGIES
+from highcard.errors import Refusal
+from highcard.live.sending.caller import Caller
+from highcard.live.tables.commands import refuse_look_alike
+from highcard.live.tables.names import NameCheck
+from highcard.live.tables.tables import Tables
+from highcard.protocol import messages as p
+from highcard.record.chain import canonical
+from highcard.record.recorder import game_id_from
+from highcard.record.signing import Signer
+from highcard.rules.commands import Join, Settings
+from highcard.rules.names import checked_name
+
+_UNGUESSABLE: Final = 16
+
+
+class Creating:
+    def __init__(self, tables: Tables, names: NameCheck, signer: Signer) -> None:
+        self._tables = tables
+        self._names = names
+        self._signer = signer
+
+    async def create(self, request: p.Create, caller: Caller) -> p.Created:
+        settings, bots = _settings_of(request), _bots_of(request)
+        for bot in request.bots:
+            await self._names.check_name(checked_name(_name_of(bot)), None)
+        if request.host is not None:
+            host = checked_name(request.host)
+            refuse_look_alike(host, [bot.name for bot in bots])
+            await self._names.check_name(host, request.host_key)
+        game_id = None
+        if request.request:
+            retry = canonical(["create", request.request, settings, bots])
+            game_id = game_id_from(self._signer.derive(retry))
+        created = await self._tables.create(settings, bots, caller.address, game_id=game_id)
+        return p.Created(request.id, True, *created)
+
+
+def _settings_of(request: p.Create) -> Settings:
+    if request.unlisted and request.request and len(request.request) < _UNGUESSABLE:
+        what = f"at least {_UNGUESSABLE} random characters"
+        raise Refusal("bad_request", f"an unlisted table's `request` leads to it, so send {what}")
+    return Settings(
+        seats=request.seats,
+        packs=request.packs,
+        bots=len(request.bots),
+        shuffle=request.shuffle or ("gcc" if request.seed else "fair"),
+        seed=request.seed,
+        clock_ms=_milliseconds(request.clock),
+        pace_ms=_milliseconds(request.pace),
+        unlisted=request.unlisted,
+    )
+
+
+def _bots_of(request: p.Create) -> list[Join]:
+    for bot in request.bots:
+        if bot.strategy not in STRATEGIES:
+            known = ", ".join(STRATEGIES)
+            raise Refusal("bad_request", f"the strategies are {known}, not {bot.strategy!r}")
+    return [Join(_name_of(bot), bot.strategy) for bot in request.bots]
+
+
+def _name_of(bot: p.BotSeat) -> str:
+    return bot.strategy if bot.name is None else bot.name
+
+
+def _milliseconds(seconds: float) -> int:
+    # Upwards, so that a very short clock does not become no clock.
+    return ceil(round(seconds * 1000, 6)) or int(seconds > 0)
