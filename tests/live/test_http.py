@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets import InvalidStatus
@@ -13,9 +15,13 @@ async def server(host):
 
 
 async def test_the_web_client_comes_with_a_strict_policy(server):
-    for path in ("/", "/?view=tv", f"/games/{'a' * 16}?turn=3"):
+    page = (WEB_FOLDER / "index.html").read_text()
+    for path in (f"/games/{'a' * 16}?turn=3", "/players", "/?view=tv", "/"):
         status, headers, body = await http(server.url, path)
-        assert (status, body) == (200, (WEB_FOLDER / "index.html").read_text())
+        assert status == (404 if "games" in path else 200)
+        assert re.sub("/static/[0-9a-f]+/", "/static/", body).endswith(
+            page.partition("</title>")[2]
+        )
         assert "default-src 'none'" in headers["Content-Security-Policy"]
         assert "unsafe" not in headers["Content-Security-Policy"]
     again = await http(server.url, "/", headers=[f"If-None-Match: {headers['ETag']}"])

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from highcard.cards.shuffles import MAX_SEED, ShuffleName
 from highcard.protocol.base import BasePush, BaseRequest
@@ -11,6 +11,15 @@ from highcard.protocol.base import RequestId as RequestId
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.record.signing import Hex32, Receipt
 from highcard.rules.events import Event
+from highcard.rules.limits import (
+    MAX_CLOCK_SECONDS,
+    MAX_ENTROPY_LENGTH,
+    MAX_PACE_SECONDS,
+    MAX_PACKS,
+    MAX_SEATS,
+    MAX_STRATEGY_LENGTH,
+    MIN_SEATS,
+)
 
 PATH: Final = "/v1"
 DEFAULT_HOST: Final = "127.0.0.1"
@@ -27,18 +36,18 @@ After = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
 
 class BotSeat(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    strategy: Annotated[str, Meta(max_length=64)]
+    strategy: Annotated[str, Meta(max_length=MAX_STRATEGY_LENGTH)]
     name: Name | None = None
 
 
 class Create(BaseRequest, tag="create"):
-    seats: Annotated[int, Meta(ge=2, le=10)] = 2
-    packs: Annotated[int, Meta(ge=1, le=6)] = 1
+    seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)] = 2
+    packs: Annotated[int, Meta(ge=1, le=MAX_PACKS)] = 1
     seed: Annotated[int, Meta(ge=1, le=MAX_SEED)] | None = None
     shuffle: ShuffleName | None = None
-    bots: Annotated[list[BotSeat], Meta(max_length=10)] = []
-    clock: Annotated[float, Meta(ge=0, le=86_400)] = 30
-    pace: Annotated[float, Meta(ge=0, le=60)] = 1
+    bots: Annotated[list[BotSeat], Meta(max_length=MAX_SEATS)] = field(default_factory=list)
+    clock: Annotated[float, Meta(ge=0, le=MAX_CLOCK_SECONDS)] = 30
+    pace: Annotated[float, Meta(ge=0, le=MAX_PACE_SECONDS)] = 1
     unlisted: bool = False
     request: Annotated[str, Meta(min_length=1, max_length=128)] | None = None
     # Who means to join, so that a name that would be refused is refused before a table is made.
@@ -54,7 +63,7 @@ class Join(BaseRequest, tag="join"):
     game: GameId
     name: Name
     token: Annotated[str, Meta(min_length=16, max_length=256)]
-    entropy: Annotated[str, Meta(min_length=1, max_length=256)] | None = None
+    entropy: Annotated[str, Meta(min_length=1, max_length=MAX_ENTROPY_LENGTH)] | None = None
     commitment: Annotated[str, Meta(max_length=64)] | None = None
     after: After = 0
 
@@ -137,7 +146,7 @@ class Got(Done):
     table: Summary
     key: Hex32
     # The names for which a waiting table keeps its seats.
-    reserved_for: list[str] = []
+    reserved_for: list[str] = field(default_factory=list)
 
 
 class Joined(Done):
@@ -191,7 +200,7 @@ class TablePush(BasePush, tag="table", omit_defaults=True):
     deadline: str | None
     seconds_left: float | None
     rematch: str | None
-    absent: list[int] = []
+    absent: list[int] = field(default_factory=list)
     # Seconds until a table that is still waiting is aborted.
     expires_in: float | None = None
     reserved: bool = False

@@ -71,7 +71,7 @@ async def reservations_of(database: Database, game_ids: Sequence[str]) -> dict[s
 async def reserved_in(database: Database, scope: str) -> dict[str, str | None]:
     """Return the status of each game reserved in a scope: None if it is not stored or not shown."""
     async with database.reading() as connection:
-        return dict((await connection.execute(_IN_SCOPE, {"scope": scope})).tuples().all())
+        return dict((await connection.execute(_IN_SCOPE, {"scope": scope})).all())
 
 
 async def copy(source: Database, target: Database) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT
+from highcard.rules.limits import MAX_PACE_SECONDS
 from highcard_clients.cli.options import Db, KeyFile, database_of
 
 app = typer.Typer()
@@ -17,7 +18,8 @@ def demo(
     db: Db = None,
     port: Port = DEFAULT_PORT,
     pace: Annotated[
-        float, typer.Option(min=0, max=60, metavar="SECONDS", help="The time a turn takes.")
+        float,
+        typer.Option(min=0, max=MAX_PACE_SECONDS, metavar="SECONDS", help="The time a turn takes."),
     ] = 0.33,
 ) -> None:
     """Stream a game live, replay it from the database, and compare the two."""

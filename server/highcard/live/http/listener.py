@@ -49,7 +49,12 @@ class Listener:
 
     async def open(self, host: str, port: int) -> str:
         """Listen, and return the server's address."""
-        config, state, endpoint, backlogs = self._config, self._state, self._endpoint, self._backlogs
+        config, state, endpoint, backlogs = (
+            self._config,
+            self._state,
+            self._endpoint,
+            self._backlogs,
+        )
         config.load()
         try:
             self._server = await asyncio.get_running_loop().create_server(

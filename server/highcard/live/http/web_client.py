@@ -46,7 +46,9 @@ class WebClient:
             digest.update(name.encode() + sha256(file.body).digest())
         self._version = digest.hexdigest()[:10]
         index = self._files.get("index.html")
-        self._page = index and index.body.decode().replace('"/static/', f'"/static/{self._version}/')
+        self._page = index and index.body.decode().replace(
+            '"/static/', f'"/static/{self._version}/'
+        )
 
     def page(
         self,

@@ -174,7 +174,9 @@ class CommitLoop:
         runs = self._peers.runs(table.id) and not self._queue.is_stopping
         if not commands and runs:
             game, clock = table.log.game, table.clock
-            runs = clock.next_duty(game).due <= now and (unattended or not clock.is_unattended(game))
+            runs = clock.next_duty(game).due <= now and (
+                unattended or not clock.is_unattended(game)
+            )
         if commands or runs:
             pending = PendingCommit(table, commands, at)
             try:

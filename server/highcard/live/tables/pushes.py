@@ -10,12 +10,11 @@ from highcard.live.tables.status import Status
 from highcard.live.tables.timer import Timer
 from highcard.record.log import Log
 from highcard.record.signing import Receipt, Signer
-from highcard.rules.events import DeckShuffled, TurnResolved
+from highcard.rules.turn_boundaries import TURN_OPENERS
 
 HISTORY_PAGE: Final = 200
 # Under the 50 ms that spectators are promised, to leave room for a late timer.
 _SHARING_SECONDS: Final = 0.04
-_SIGNED: Final = (TurnResolved, DeckShuffled)
 
 
 class Pushes:
@@ -104,7 +103,7 @@ class Pushes:
     def _events(self, seat: int | None, after: int, end: int, *, signed: bool) -> bytes:
         log, receipt = self._log, None
         for entry in log.entries[after:end] if signed else ():
-            if type(entry.event) in _SIGNED:
+            if isinstance(entry.event, TURN_OPENERS):
                 receipt = self._receipt()
                 break
         return events_frame(log.game.id, log.lines(seat, after, end - after), receipt)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from highcard.live.limits import Limits
 from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
 from highcard.record.log import Log
-from highcard.rules.events import DeckShuffled, TurnResolved
 from highcard.rules.state import Game
+from highcard.rules.turn_boundaries import TURN_OPENERS
 from highcard.system.clock import epoch_seconds_of
 
 
@@ -23,12 +23,21 @@ def from_epoch(epoch_seconds: float) -> float:
 
 
 class Timekeeper:
-    __slots__ = ("_began", "_created", "_limits", "_moved", "_patient", "_returned", "_turn", "_waits")
+    __slots__ = (
+        "_began",
+        "_created",
+        "_limits",
+        "_moved",
+        "_patient",
+        "_returned",
+        "_turn",
+        "_waits",
+    )
 
     def __init__(self, log: Log, limits: Limits, *, for_tournament: bool) -> None:
         game = log.game
         events = (entry.event for entry in reversed(log.entries))
-        turned = next((e for e in events if isinstance(e, TurnResolved | DeckShuffled)), None)
+        turned = next((e for e in events if isinstance(e, TURN_OPENERS)), None)
         self._limits = limits
         # A tournament aborts its own tables, after a wait of its own.
         self._waits = limits.idle_seconds if for_tournament else limits.unstarted_seconds
