@@ -80,3 +80,10 @@ def test_an_archive_that_fails_is_told_inertly_and_then_reported():
     rows = done.stdout.split("\n")[1:-1]
     assert len(rows) == len(events) and all(map(is_inert, rows))
     assert "fails its audit" in done.stderr
+
+
+def test_a_seat_by_number_says_whose_it_is():
+    done = highcard("log", "-", "--seat", 1, "--seat", 0, stdin=ARCHIVE)
+    assert "Seat 1 is Zoë's: a log counts seats from 0" in done.stderr
+    assert "Seat 0 is Bo's and then Ada's" in done.stderr
+    assert not highcard("log", "-", "--seat", "ZOE\u0308", stdin=ARCHIVE).stderr

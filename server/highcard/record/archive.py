@@ -51,12 +51,12 @@ def _parse(data: bytes, first_line: int) -> RawLog:
             raise BadInput(f"line {number} starts a tournament, and this takes one game")
         if not fields.keys() & {"seq", "hash"}:
             raise BadInput(f"line {number} is not an event: it has no seq and no hash")
-        rows.append(_row(len(rows) + 1, fields))
+        rows.append(row_of(len(rows) + 1, fields))
     if not rows:
         raise BadInput("it is empty")
-    seal = _take_seal(fields or {})
+    seal = take_seal(fields or {})
     if fields and seal:
-        rows[-1] = _row(len(rows), fields)
+        rows[-1] = row_of(len(rows), fields)
     return RawLog(game_id or "", rows, seal)
 
 
@@ -89,7 +89,7 @@ def _game_created(number: int, fields: dict[str, Any], game_id: str | None) -> s
     return named
 
 
-def _take_seal(last: dict[str, Any]) -> Seal | None:
+def take_seal(last: dict[str, Any]) -> Seal | None:
     """A seal that is malformed or misplaced stays in its event, where it fails the audit."""
     try:
         seal = msgspec.convert(last.get("seal"), Seal)
@@ -99,7 +99,7 @@ def _take_seal(last: dict[str, Any]) -> Seal | None:
     return seal
 
 
-def _row(position: int, fields: dict[str, Any]) -> Row:
+def row_of(position: int, fields: dict[str, Any]) -> Row:
     claimed = fields.get("hash")
     body = canonical({name: value for name, value in fields.items() if name != "hash"})
     if isinstance(claimed, str) and _HASH.fullmatch(claimed):

@@ -1,13 +1,13 @@
 """The work of `log`."""
 
 import asyncio
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from highcard.errors import BadInput
 from highcard.record.wording import one_line
 from highcard.rules.events import TYPE_NAMES
+from highcard.rules.folding import folded, folded_query
 from highcard.text.narrative import Told, account
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place
@@ -42,6 +42,8 @@ def tell(place: Place, game: str, filters: Filters, *, as_json: bool) -> None:
             raise BadInput(
                 f"game {view.game_id} has no seat or player {seat!r}; seats count from 0"
             )
+        if _is_number(seat):
+            _say_whose(int(seat), everything)
     chosen = [pair for pair in zip(everything, view.lines, strict=False) if filters.admit(pair[0])]
     if as_json:
         print_json_lines(line for _, line in chosen)
@@ -58,9 +60,20 @@ def tell(place: Place, game: str, filters: Filters, *, as_json: bool) -> None:
 def _is_about(told: Told, seat: str) -> bool:
     if told.seat is None:
         return False
-    if seat.isascii() and seat.isdigit() and len(seat) <= 2:
+    if _is_number(seat):
         return int(seat) == told.seat
-    return unicodedata.normalize("NFC", seat).casefold() == (told.name or "").casefold()
+    return folded_query(seat) == folded(told.name or "")
+
+
+def _is_number(seat: str) -> bool:
+    return seat.isascii() and seat.isdigit() and len(seat) <= 2
+
+
+def _say_whose(seat: int, everything: Sequence[Told]) -> None:
+    """A table shows its seats from 1, so someone may have meant the player before."""
+    if names := dict.fromkeys(told.name for told in everything if told.seat == seat and told.name):
+        whose = " and then ".join(f"{name}'s" for name in names)
+        note(f"Seat {seat} is {whose}: a log counts seats from 0. --seat also takes a name.")
 
 
 def _row(told: Told) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Final
+from typing import Final, Protocol
 
 import msgspec
 
@@ -21,6 +21,16 @@ _HEX_32: Final = re.compile("[0-9a-f]{64}")
 _HEX_64: Final = re.compile("[0-9a-f]{128}")
 
 
+class Stamped(Protocol):
+    """An event of a game or of a tournament."""
+
+    @property
+    def seq(self) -> int: ...
+
+    @property
+    def at(self) -> str: ...
+
+
 def read_events(rows: Sequence[Row]) -> tuple[list[Event], Check]:
     """Decode events until one cannot be, and check that each holds nothing but its own fields."""
     if rows and (reason := too_new(rows[0][1])):
@@ -31,7 +41,7 @@ def read_events(rows: Sequence[Row]) -> tuple[list[Event], Check]:
         try:
             event = decode_event(body)
             if canonical(event) != body and not fault:
-                fault = _not_canonical(len(events) + 1, event, body)
+                fault = not_canonical(len(events) + 1, event, body)
         except (ValueError, TypeError, RecursionError) as error:
             found = f"{error}".replace("`", "")
             unreadable = failed("format", len(events) + 1, "it cannot be read", "an event", found)
@@ -40,7 +50,7 @@ def read_events(rows: Sequence[Row]) -> tuple[list[Event], Check]:
     return events, fault or passed("format", "every event has its own fields, and no others")
 
 
-def _not_canonical(seq: int, event: Event, body: bytes) -> Check:
+def not_canonical(seq: int, event: Stamped, body: bytes) -> Check:
     ours, theirs = msgspec.json.decode(canonical(event)), msgspec.json.decode(body)
     if ours == theirs:
         return failed("format", seq, "it is spelled wrongly", "canonical JSON", body.decode())
@@ -50,7 +60,7 @@ def _not_canonical(seq: int, event: Event, body: bytes) -> Check:
 
 
 def check_sequence(raw: RawLog, events: Sequence[Event], *, must_end: bool) -> Check:
-    if fault := _numbering_fault(raw, events) or _time_fault(events):
+    if fault := _numbering_fault(raw, events) or time_fault(events):
         return fault
     if len(events) < len(raw.rows):
         return skipped("sequence", f"not checked from event {len(events) + 1} on")
@@ -81,7 +91,7 @@ def _numbering_fault(raw: RawLog, events: Sequence[Event]) -> Check | None:
     return None
 
 
-def _time_fault(events: Sequence[Event]) -> Check | None:
+def time_fault(events: Sequence[Stamped]) -> Check | None:
     latest = None
     for event in events:
         if event.at == latest:

@@ -9,7 +9,7 @@ from highcard.record.audit.report import ProvenSeat, Unproven
 from highcard.record.receipts import Note
 from highcard.rules.state import Game
 
-_NO_KEY: Final = Unproven(
+NO_KEY: Final = Unproven(
     "no_key", "who sealed it: no key was pinned, and anyone can seal a log with a key of their own"
 )
 _NOT_ENDED: Final = Unproven(
@@ -47,7 +47,7 @@ def unproven(
     seats: Sequence[ProvenSeat],
 ) -> Iterator[Unproven]:
     if signer and not keys:
-        yield _NO_KEY
+        yield NO_KEY
     if signer and signing_keys(notes) - {signer}:
         yield _OTHER_KEY
     if game is None:
