@@ -1,5 +1,6 @@
 """The ledger's entries. They can never be removed, so none holds text that a user typed."""
 
+from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple, get_args
 
 import msgspec
@@ -99,6 +100,15 @@ def tournament_sealed(
 
 def ref_of(entry: LedgerEntry | None) -> str | None:
     return entry.ref if isinstance(entry, Sealing | RecordWithdrawn | RecordRestored) else None
+
+
+def withdrawal_after(history: Iterable[LedgerEntry | None]) -> WithdrawalReason | None:
+    """Return why a record is withdrawn after these entries about it, if it is."""
+    reason = None
+    for entry in history:
+        if isinstance(entry, RecordWithdrawn | RecordRestored):
+            reason = entry.reason if isinstance(entry, RecordWithdrawn) else None
+    return reason
 
 
 def listed_id(entry: Sealing) -> str | None:

@@ -16,8 +16,18 @@ MOST_NAMED: Final = 100
 # `unlisted` counts only those that were not there to audit, `queued` are sealed but not entered
 # yet, and `awaited` are what a mirror has still to fetch.
 Counted = Literal[
-    "games", "tournaments", "restores", "hidden", "pruned", "unlisted", "queued", "awaited"
+    "games",
+    "tournaments",
+    "restores",
+    "hidden",
+    "pruned",
+    "unlisted",
+    "queued",
+    "awaited",
+    "foreign_receipts",
 ]
+
+Place = Literal["database", "mirror", "server"]
 
 
 class Demands(NamedTuple):
@@ -30,12 +40,12 @@ class Demands(NamedTuple):
 
 
 class LedgerReport:
-    def __init__(self, head: TreeHead | None = None, *, sees_everything: bool = True) -> None:
-        """Without a head there is no ledger. Only its own database holds every record."""
+    def __init__(self, head: TreeHead | None = None, place: Place = "database") -> None:
+        """Without a head there is no ledger, or none that can be read."""
         self.head = head
         self.counts: Counter[Counted] = Counter()
         self.failures = 0
-        self._sees_everything = sees_everything
+        self._place = place
         self._findings: list[Check] = []
 
     @classmethod
@@ -79,6 +89,17 @@ class LedgerReport:
         else:
             self.fail(told)
 
+    def lacks(self, game_id: str, shown: Collection[str], known_keys: Collection[str]) -> None:
+        """Note a game that has receipts, which show these keys, and no entry and no table."""
+        # A player's folder of receipts holds the games of every server that they have played on.
+        if shown and known_keys and not set(shown) & set(known_keys):
+            self.counts["foreign_receipts"] += 1
+        else:
+            unless = (
+                "" if self._place != "mirror" else ", unless it has run on since the last `mirror`"
+            )
+            self.fail(f"game {game_id} has receipts, but is neither entered nor running{unless}")
+
     def checks(self) -> list[Check]:
         checks = list(self._findings)
         if (more := self.failures - MOST_NAMED) > 0:
@@ -108,7 +129,7 @@ class LedgerReport:
         withdrawn = (
             f"{number:,} withdrawn ({counts['hidden']:,} hidden, {counts['pruned']:,} pruned)"
         )
-        if not self._sees_everything:
+        if self._place != "database":
             unseen = f"not seen: {counts['unlisted']:,} unlisted, and {withdrawn}"
             remarks.append(skipped("ledger", unseen))
         elif number:
@@ -122,13 +143,9 @@ class LedgerReport:
         if counts["awaited"]:
             awaited = f"{counts['awaited']:,} not copied yet; run `highcard mirror` again"
             remarks.append(skipped("ledger", awaited))
+        if counts["foreign_receipts"]:
+            foreign = (
+                f"the receipts of {counted(counts['foreign_receipts'], 'game')} show other keys"
+            )
+            remarks.append(skipped("ledger", f"{foreign}, and so are another server's"))
         return remarks
-
-
-def is_from_elsewhere(shown: Collection[str], known_keys: Collection[str]) -> bool:
-    """A player's folder of receipts holds the games of every server that they have played on."""
-    return bool(shown and known_keys) and not set(shown) & set(known_keys)
-
-
-def dropped(game_id: str) -> str:
-    return f"game {game_id} has receipts, but it is neither in the ledger nor running"

@@ -107,8 +107,7 @@ async def _queue_the_rest(original: Ledger, newer: range, writer: WriteConnectio
 
 async def _move_to_end(rows: Sequence[_Queued], writer: WriteConnection) -> None:
     """A game that the copy lacks, or holds unfinished, is not in its queue and stays out."""
-    among = tables.queue.c.game.in_([game for game, _ in rows if game])
-    copied = set(await writer.connection.scalars(select(tables.queue.c.game).where(among)))
-    await writer.connection.execute(delete(tables.queue).where(among))
+    copied = await Ledger(writer.connection).queued_games([game for game, _ in rows if game])
+    await writer.connection.execute(delete(tables.queue).where(tables.queue.c.game.in_(copied)))
     if due := [{"game": game, "body": body} for game, body in rows if body or game in copied]:
         await writer.connection.execute(insert(tables.queue), due)

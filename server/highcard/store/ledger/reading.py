@@ -1,6 +1,7 @@
 """Reading a database's ledger."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Final, NamedTuple
 
@@ -117,6 +118,19 @@ class Ledger:
                     found[ref].append(Numbered(position, entry))
         return found
 
+    async def queued_about(self) -> dict[str, list[LedgerEntry]]:
+        """The same for all that waits in the queue, apart from games."""
+        queue, found = tables.queue.c, defaultdict(list)
+        waiting = select(cast(queue.body, Text)).where(queue.game.is_(None))
+        for text in await self.connection.scalars(waiting.order_by(queue.position)):
+            if (entry := queued_entry(text)) and (ref := ref_of(entry)):
+                found[ref].append(entry)
+        return dict(found)
+
+    async def queued_games(self, ids: Collection[str]) -> set[str]:
+        game = tables.queue.c.game
+        return set(await self.connection.scalars(select(game).where(game.in_(ids))))
+
     async def position_of(self, ref: str) -> int | None:
         """Return where a game or a tournament was entered, if it has been."""
         history = (await self.about([ref]))[ref]
@@ -148,6 +162,13 @@ async def entry_pages(store: Store) -> AsyncIterator[list[Numbered]]:
         async with reading_ledger(store) as ledger:
             page = await ledger.entries(start, min(start + PAGE, size))
         yield page
+
+
+def queued_entry(text: str | None) -> LedgerEntry | None:
+    try:
+        return decode_entry((text or "").encode())
+    except ValueError:
+        raise LedgerDamaged("an entry in its queue cannot be read") from None
 
 
 def _decoded(position: int, body: bytes) -> LedgerEntry | None:

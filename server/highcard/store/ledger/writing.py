@@ -24,7 +24,7 @@ from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
 from highcard.store.ledger.queue import queue_entries as queue_entries
-from highcard.store.ledger.reading import PAGE, Ledger, LedgerDamaged, Status
+from highcard.store.ledger.reading import PAGE, Ledger, Status, queued_entry
 from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
 from highcard.system.clock import timestamp
@@ -102,7 +102,7 @@ async def _integrate_page(store: Store, *, wait: bool) -> int:
             await _declare_restore(store, writer, status)
             status = await ledger.status()
         games = await game_entries(store.database, connection, [g for _, g, _ in queued if g])
-        due = [games.get(game) if game else _decoded(body) for _, game, body in queued]
+        due = [games.get(game) if game else queued_entry(body) for _, game, body in queued]
         bodies = await _not_yet_entered(ledger, [entry for entry in due if entry])
         await append(store, writer, await Frontier.of(ledger, status.size), bodies)
         await connection.execute(_DEQUEUE, {"positions": [row[0] for row in queued]})
@@ -131,10 +131,3 @@ async def _declare_restore(store: Store, writer: WriteConnection, status: Status
     await append(store, writer, frontier, [restored])
     origin = restored_origin(status.origin, secrets.token_hex(5))
     await writer.connection.execute(update(tables.state).values(origin=origin, is_backup=False))
-
-
-def _decoded(body: str | None) -> LedgerEntry | None:
-    try:
-        return decode_entry((body or "").encode())
-    except ValueError:
-        raise LedgerDamaged("an entry in its queue cannot be read") from None

@@ -1,0 +1,76 @@
+"""Everything that a server has entered and shows, downloaded in batches in the ledger's order."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Final
+
+from highcard.errors import HighcardError
+from highcard.ledger.entries import GameSealed, Sealing
+from highcard.ledger.inclusion import named
+from highcard.ledger.report import LedgerReport
+from highcard.record.log import RawLog
+from highcard_clients.cli.ledger.server_index import ServerIndex
+from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.ledger.remote import LedgerBroken, RemoteLedger
+
+# What a server has sealed or withdrawn is in its checkpoint within two seconds.
+LONGEST_LAG_SECONDS: Final = 2
+
+
+class ServerArchive:
+    def __init__(self, connection: Connection, ledger: RemoteLedger, index: ServerIndex) -> None:
+        self.ledger = ledger
+        self.index = index
+        self.report = LedgerReport(ledger.head, "server")
+        self._connection = connection
+        self._read_to = 0
+
+    async def records(self) -> AsyncGenerator[tuple[Sealing, RawLog]]:
+        """Yield each log, unchecked. One that is neither given nor withdrawn fails the report."""
+        has_waited = False
+        for window in self.index.windows():
+            logs = await self.ledger.logs(window)
+            if len(logs) < len(window) and not has_waited:
+                await asyncio.sleep(LONGEST_LAG_SECONDS)
+            if len(logs) < len(window):
+                await self.read_on(await RemoteLedger.newest(self._connection))
+            for position, entry in window.items():
+                if position in logs:
+                    yield entry, logs[position].log(entry)
+                elif not self.index.is_withdrawn(entry):
+                    has_waited = True
+                    self.report.fail(f"{named(entry)} is entry {position}, but the server lacks it")
+
+    async def games(self) -> AsyncGenerator[RawLog]:
+        """Yield each game, with the last hash that its entry has. Raise if any is not to be had."""
+        async for entry, raw in self.records():
+            if raw.rows[-1][2].hex() != entry.head:
+                self.report.fail(f"{named(entry)} is not the one that the ledger holds")
+            elif isinstance(entry, GameSealed):
+                yield raw
+        if not self.report.ok:
+            first = self.report.as_json()["failures"][0]
+            raise HighcardError(f"{first}; `highcard audit --all` says more")
+
+    async def read_on(self, ledger: RemoteLedger) -> None:
+        """Take in the entries of a checkpoint, which must extend the first."""
+        if not await ledger.extends(self.ledger.head):
+            raise LedgerBroken(f"{self._connection.address} changed its ledger while it was read")
+        async for page, _ in ledger.pages(self._read_to):
+            for numbered in page:
+                if numbered.position < self.ledger.head.size:
+                    self.report.count(numbered.entry)
+                if not self.index.add(numbered):
+                    self.report.fail(f"entry {numbered.position} enters a record a second time")
+                self._read_to = numbered.position + 1
+
+
+@asynccontextmanager
+async def server_archive(connection: Connection) -> AsyncIterator[ServerArchive]:
+    """Raise ServerTooOld if the server has no ledger."""
+    ledger = await RemoteLedger.newest(connection)
+    with ServerIndex() as index:
+        archive = ServerArchive(connection, ledger, index)
+        await archive.read_on(ledger)
+        yield archive
