@@ -20,11 +20,7 @@ def check_proof(proof: Proof, raw: RawLog, keys: Collection[str] = ()) -> Check:
 
 
 def proof_fault(proof: Proof, record_id: str, head: bytes, keys: Collection[str]) -> str | None:
-    try:
-        entry = decode_entry(proof.entry)
-    except ValueError:
-        entry = None
-    if not (isinstance(entry, Sealing) and entry.ref == ref(record_id)):
+    if not (entry := proof.sealing_of(record_id)):
         return "the proof is not this game's"
     if entry.head != head.hex():
         return "the ledger holds another game under this id"

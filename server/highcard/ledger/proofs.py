@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from contextlib import suppress
 from typing import Final, NamedTuple
 
 from highcard.errors import BadInput
@@ -12,6 +13,7 @@ from highcard.ledger.checkpoints import (
     Checkpoint,
     base64,
 )
+from highcard.ledger.entries import Sealing, decode_entry, ref
 from highcard.ledger.tree import includes
 
 _FIRST_LINE: Final = "c2sp.org/tlog-proof@v1"
@@ -43,6 +45,14 @@ class Proof(NamedTuple):
     def text(self) -> str:
         lines = [_FIRST_LINE, f"extra {base64(self.entry)}", f"index {self.position}"]
         return "\n".join([*lines, *map(base64, self.path), "", self.checkpoint.text])
+
+    def sealing_of(self, record_id: str) -> Sealing | None:
+        """Return its entry, if that enters this game or tournament."""
+        with suppress(ValueError):
+            entry = decode_entry(self.entry)
+            if isinstance(entry, Sealing) and entry.ref == ref(record_id):
+                return entry
+        return None
 
     def leads_to_root(self) -> bool:
         return includes(self.checkpoint.head, self.position, self.entry, self.path)

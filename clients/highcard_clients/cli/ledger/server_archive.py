@@ -19,8 +19,9 @@ LONGEST_LAG_SECONDS: Final = 2
 
 
 class ServerArchive:
-    def __init__(self, connection: Connection, ledger: RemoteLedger, index: ServerIndex) -> None:
-        self.ledger = ledger
+    def __init__(self, connection: Connection, ledger: RemoteLedger, key: str, index: ServerIndex) -> None:
+        self.ledger = self._latest = ledger
+        self.key = key
         self.index = index
         self.report = LedgerReport(ledger.head, "server")
         self._connection = connection
@@ -34,7 +35,7 @@ class ServerArchive:
             if len(logs) < len(window) and not has_waited:
                 await asyncio.sleep(LONGEST_LAG_SECONDS)
             if len(logs) < len(window):
-                await self.read_on(await RemoteLedger.newest(self._connection))
+                await self.refresh()
             for position, entry in window.items():
                 if position in logs:
                     yield entry, logs[position].log(entry)
@@ -43,7 +44,7 @@ class ServerArchive:
                     self.report.fail(f"{named(entry)} is entry {position}, but the server lacks it")
 
     async def games(self) -> AsyncGenerator[RawLog]:
-        """Yield each game, with the last hash that its entry has. Raise if any is not to be had."""
+        """Yield each game that fits its entry. After the last, raise if any had to be left out."""
         async for entry, raw in self.records():
             if raw.rows[-1][2].hex() != entry.head:
                 self.report.fail(f"{named(entry)} is not the one that the ledger holds")
@@ -53,11 +54,16 @@ class ServerArchive:
             first = self.report.as_json()["failures"][0]
             raise HighcardError(f"{first}; `highcard audit --all` says more")
 
-    async def read_on(self, ledger: RemoteLedger) -> None:
-        """Take in the entries of a checkpoint, which must extend the first."""
-        if not await ledger.extends(self.ledger.head):
+    async def refresh(self) -> None:
+        """Take in what the server has entered since it was last asked."""
+        ledger = await RemoteLedger.newest(self._connection)
+        if not (ledger.checkpoint.signer_among([self.key]) and await ledger.extends(self._latest.head)):
             raise LedgerBroken(f"{self._connection.address} changed its ledger while it was read")
-        async for page, _ in ledger.pages(self._read_to):
+        self._latest = ledger
+        await self.read_entries()
+
+    async def read_entries(self) -> None:
+        async for page, _ in self._latest.pages(self._read_to):
             for numbered in page:
                 if numbered.position < self.ledger.head.size:
                     self.report.count(numbered.entry)
@@ -70,7 +76,8 @@ class ServerArchive:
 async def server_archive(connection: Connection) -> AsyncIterator[ServerArchive]:
     """Raise ServerTooOld if the server has no ledger."""
     ledger = await RemoteLedger.newest(connection)
+    key = await signer_of(connection, ledger.checkpoint, ())
     with ServerIndex() as index:
-        archive = ServerArchive(connection, ledger, index)
-        await archive.read_on(ledger)
+        archive = ServerArchive(connection, ledger, key, index)
+        await archive.read_entries()
         yield archive

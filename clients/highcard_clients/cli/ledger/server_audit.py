@@ -22,8 +22,8 @@ async def audit_server(
 ) -> AsyncGenerator[Report]:
     """Yield each listed game's report. After the last, `archive.report` is complete."""
     report, ledger = archive.report, archive.ledger
-    keys = {*demands.keys, await signer_of(client.connection, ledger.checkpoint, demands.keys)}
-    if demands.keys and not ledger.checkpoint.signer_among(demands.keys):
+    keys = {*demands.keys, archive.key}
+    if demands.keys and archive.key not in demands.keys:
         report.fail("the server's checkpoint is signed by another key than the pinned ones")
     async for entry, raw in archive.records():
         if raw.seal and not raw.imported and len(keys) < _MOST_KEYS:
@@ -34,7 +34,7 @@ async def audit_server(
         report.hold_to(demands, keys, extends=await ledger.extends(kept.head))
 
     async for game_id in _ended_games(client):
-        if not await _is_entered(client, archive, game_id):
+        if not await _is_entered(archive, game_id):
             report.fail(f"game {game_id} is listed as ended, but the ledger lacks it")
     for game_id, shown in demands.receipts():
         if not (
@@ -56,12 +56,12 @@ async def _ended_games(client: Client) -> AsyncIterator[str]:
             return
 
 
-async def _is_entered(client: Client, archive: ServerArchive, game_id: str) -> bool:
+async def _is_entered(archive: ServerArchive, game_id: str) -> bool:
     """It may have ended since the audit began. Once one has failed, the rest get no such grace."""
     for seconds in (0, LONGEST_LAG_SECONDS) if archive.report.ok else (0,):
         if not archive.index.has(game_id):
             await asyncio.sleep(seconds)
-            await archive.read_on(await RemoteLedger.newest(client.connection))
+            await archive.refresh()
     return archive.index.has(game_id)
 
 
@@ -72,4 +72,4 @@ async def _is_running_or_entered(client: Client, archive: ServerArchive, game_id
         if refusal.code not in ("unknown_game", "corrupt_game"):
             raise
         return False
-    return summary.ended_at is None or await _is_entered(client, archive, game_id)
+    return summary.ended_at is None or await _is_entered(archive, game_id)

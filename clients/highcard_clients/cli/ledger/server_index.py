@@ -1,4 +1,4 @@
-"""What a server's entries add up to, in a temporary file, so that memory does not grow with them."""
+"""What a server's entries add up to, in a temporary file, so that memory stays flat."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -49,6 +49,13 @@ class ServerIndex:
 
     def has(self, record_id: str) -> bool:
         return bool(self._count("ref = ?", ref(record_id)))
+
+    def head_of(self, entry: Sealing) -> str | None:
+        """Return the last hash that the server has for another ledger's record."""
+        for (body,) in self._db.execute("SELECT entry FROM records WHERE ref = ?", (entry.ref,)):
+            if isinstance(own := decode_entry(body), Sealing):
+                return own.head
+        return None
 
     def is_withdrawn(self, entry: Sealing) -> bool:
         return bool(self._count("ref = ? AND withdrawal NOT NULL", entry.ref))

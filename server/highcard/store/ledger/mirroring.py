@@ -1,0 +1,145 @@
+"""A mirror: a database that holds another's ledger, and the records that its server shows.
+
+Entries come first. Each listed record is then awaited until it has been fetched, so that a
+mirror can stop at any moment and go on later.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from sqlalchemy import delete, exists, func, select, update
+
+from highcard.errors import BadInput, HighcardError
+from highcard.ledger.checkpoints import Checkpoint
+from highcard.ledger.entries import (
+    Numbered,
+    RecordRestored,
+    RecordWithdrawn,
+    Sealing,
+    listed_id,
+    withdrawal_after,
+)
+from highcard.ledger.inclusion import named
+from highcard.ledger.tree import Frontier
+from highcard.store import schema, withdrawals
+from highcard.store.database import WriteConnection
+from highcard.store.ledger import tables
+from highcard.store.ledger.reading import Ledger, reading_ledger
+from highcard.store.ledger.records import due_entries
+from highcard.store.ledger.writing import append, lock
+from highcard.store.store import Store
+from highcard.store.stored import StoredGame
+
+
+class Mirror:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.withdrawals: Counter[str] = Counter()
+
+    async def aim_at(self, url: str, key: str, checkpoint: Checkpoint) -> None:
+        """Keep a checkpoint, which extends the last, as the one to fetch the entries of."""
+        async with self.store.database.writing() as writer:
+            status = await lock(writer)
+            has_games = await writer.connection.scalar(select(exists().select_from(schema.events)))
+            if not status.mirror_of and (status.size or status.queued or has_games):
+                name = self.store.database.name
+                raise BadInput(f"{name} has games of its own; a mirror needs a new database")
+            is_held = status.size == checkpoint.head.size
+            await writer.connection.execute(
+                update(tables.state).values(
+                    origin=checkpoint.head.origin,
+                    is_backup=False,
+                    mirror_of=url,
+                    mirror_key=key,
+                    held_checkpoint=checkpoint.text if is_held else status.held_checkpoint,
+                    newest_checkpoint=checkpoint.text,
+                )
+            )
+
+    async def add_entries(
+        self, page: Sequence[Numbered], bodies: Sequence[bytes], checkpoint: Checkpoint
+    ) -> None:
+        """Store the next entries of a checkpoint, and do what they say."""
+        async with self.store.database.writing() as writer:
+            ledger, size = Ledger(writer.connection), (await lock(writer)).size
+            if size != page[0].position:
+                raise self._shared()
+            frontier = await Frontier.of(ledger, size)
+            await append(self.store, writer, frontier, bodies)
+            await self._await(writer, await _first_sealings(ledger, page))
+            changes = (RecordWithdrawn, RecordRestored)
+            refs = {entry.ref for _, entry in page if isinstance(entry, changes)}
+            await self._follow_withdrawals(writer, (await ledger.about(refs)).values())
+            if frontier.size == checkpoint.head.size:
+                held = update(tables.state).values(held_checkpoint=checkpoint.text)
+                await writer.connection.execute(held)
+
+    async def count_awaited(self) -> int:
+        async with reading_ledger(self.store) as ledger:
+            counting = select(func.count()).select_from(tables.awaited)
+            return await ledger.connection.scalar(counting) or 0
+
+    async def awaited(self, start: int, width: int) -> dict[int, Sealing]:
+        """Return the first awaited entry from a position on, and those within `width` of it."""
+        position = tables.awaited.c.position
+        async with reading_ledger(self.store) as ledger:
+            later = select(position).where(position >= start).order_by(position).limit(width)
+            positions = (await ledger.connection.scalars(later)).all()
+            page = await ledger.entries(positions[0], positions[0] + width) if positions else []
+        return {at: entry for at, entry in page if at in positions and isinstance(entry, Sealing)}
+
+    async def add_records(self, games: Mapping[int, StoredGame]) -> None:
+        """Store audited records, by the positions of their entries."""
+        async with self.store.database.writing() as writer:
+            await lock(writer)
+            if await self._stop_awaiting(writer, games) != len(games):
+                raise self._shared()
+            await self.store.write(writer, list(games.values()))
+
+    async def mark_withheld(self, positions: Collection[int]) -> None:
+        among = tables.awaited.c.position.in_(positions)
+        async with self.store.database.writing() as writer:
+            await writer.connection.execute(update(tables.awaited).where(among).values(withheld=True))
+
+    async def _follow_withdrawals(
+        self, writer: WriteConnection, histories: Iterable[Sequence[Numbered]]
+    ) -> None:
+        by_reason: dict[str | None, dict[int, Sealing]] = {"hidden": {}, "pruned": {}, None: {}}
+        for history in histories:
+            position, sealing = history[0]
+            if isinstance(sealing, Sealing) and listed_id(sealing):
+                by_reason[withdrawal_after(entry for _, entry in history)][position] = sealing
+        for reason, sealings in by_reason.items():
+            if not sealings:
+                continue
+            ids = [listed_id(entry) or "" for entry in sealings.values()]
+            self.withdrawals[reason or "restored"] += len(ids)
+            await self._stop_awaiting(writer, sealings)
+            await withdrawals.unhide(self.store, writer, ids)
+            if reason:
+                withdraw = withdrawals.hide if reason == "hidden" else withdrawals.prune
+                await withdraw(self.store, writer, ids)
+            else:
+                held = await due_entries(self.store, writer.connection, sealings.values())
+                absent = [at for at, entry in sealings.items() if listed_id(entry) not in held]
+                await self._await(writer, absent)
+
+    async def _await(self, writer: WriteConnection, positions: Iterable[int]) -> None:
+        await self.store.database.insert(writer, tables.awaited, [(at, False) for at in positions])
+
+    async def _stop_awaiting(self, writer: WriteConnection, positions: Collection[int]) -> int:
+        among = tables.awaited.c.position.in_(positions)
+        return (await writer.connection.execute(delete(tables.awaited).where(among))).rowcount
+
+    def _shared(self) -> HighcardError:
+        return HighcardError(f"another `highcard mirror` is writing to {self.store.database.name}")
+
+
+async def _first_sealings(ledger: Ledger, page: Sequence[Numbered]) -> list[int]:
+    """Return the positions of a stored page's listed records. None may have been entered before."""
+    sealings = {at: entry for at, entry in page if isinstance(entry, Sealing)}
+    histories = await ledger.about(entry.ref for entry in sealings.values())
+    for at, entry in sealings.items():
+        if any(isinstance(one, Sealing) for place, one in histories[entry.ref] if place < at):
+            raise HighcardError(f"the server's entry {at} enters {named(entry)} a second time")
+    return [at for at, entry in sealings.items() if listed_id(entry)]
