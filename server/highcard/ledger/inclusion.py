@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from highcard.ledger.entries import GameSealed, Sealing, decode_entry, listed_id, ref
+from highcard.ledger.entries import GameSealed, Sealing, listed_id, ref
 from highcard.ledger.proofs import Proof
 from highcard.record.audit.report import Check, passed
 from highcard.record.log import RawLog

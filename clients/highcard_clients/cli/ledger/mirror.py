@@ -71,7 +71,9 @@ def _may_pass(status: int) -> bool:
 async def _pinned_signer(connection: Connection, ledger: RemoteLedger, keys: Sequence[str]) -> str:
     key = await signer_of(connection, ledger.checkpoint, keys)
     if keys and key not in keys:
-        raise HighcardError(f"the checkpoint of {connection.address} is signed by another key: {key}")
+        raise HighcardError(
+            f"the checkpoint of {connection.address} is signed by another key: {key}"
+        )
     return key
 
 

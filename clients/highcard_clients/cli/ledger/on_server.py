@@ -1,7 +1,8 @@
 """`checkpoint` and `proof` of a server, which is held to what it has shown before."""
 
-from highcard.errors import HighcardError, Refusal, UnknownGame
-from highcard.ledger.entries import decode_entry, ref, ref_of
+from highcard.errors import HighcardError, Refusal
+from highcard.record.recorder import is_game_id
+from highcard.text.finding import pasted
 from highcard_clients.cli.output import note, result
 from highcard_clients.sdk.address import Address, is_link
 from highcard_clients.sdk.client import Client
@@ -9,8 +10,6 @@ from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HttpError
 from highcard_clients.sdk.ledger.remote import LedgerBroken, RemoteLedger, fetch_proof, signer_of
 from highcard_clients.sdk.ledger.watching import KeptCheckpoints
-from highcard.text.finding import pasted
-from highcard.record.recorder import is_game_id
 
 _PATIENCE_SECONDS = 30
 
@@ -33,7 +32,9 @@ async def print_proof(server: str, game: str) -> None:
             proof = await fetch_proof(connection, game_id)
         except HttpError as error:
             code, _, message = error.text.partition(": ")
-            raise Refusal(code, message) if code in ("unknown_game", "not_finished") else error from None
+            raise (
+                Refusal(code, message) if code in ("unknown_game", "not_finished") else error
+            ) from None
         result(proof.text)
         if not (proof.sealing_of(game_id) and proof.leads_to_root()):
             raise LedgerBroken(f"what {client.address} sent does not prove game {game_id}")

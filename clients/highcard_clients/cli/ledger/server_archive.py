@@ -19,7 +19,9 @@ LONGEST_LAG_SECONDS: Final = 2
 
 
 class ServerArchive:
-    def __init__(self, connection: Connection, ledger: RemoteLedger, key: str, index: ServerIndex) -> None:
+    def __init__(
+        self, connection: Connection, ledger: RemoteLedger, key: str, index: ServerIndex
+    ) -> None:
         self.ledger = self._latest = ledger
         self.key = key
         self.index = index
@@ -57,7 +59,9 @@ class ServerArchive:
     async def refresh(self) -> None:
         """Take in what the server has entered since it was last asked."""
         ledger = await RemoteLedger.newest(self._connection)
-        if not (ledger.checkpoint.signer_among([self.key]) and await ledger.extends(self._latest.head)):
+        if not (
+            ledger.checkpoint.signer_among([self.key]) and await ledger.extends(self._latest.head)
+        ):
             raise LedgerBroken(f"{self._connection.address} changed its ledger while it was read")
         self._latest = ledger
         await self.read_entries()

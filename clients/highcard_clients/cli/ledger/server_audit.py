@@ -12,7 +12,6 @@ from highcard.record.receipts import Note
 from highcard_clients.cli.ledger.downloaded import audit_game
 from highcard_clients.cli.ledger.server_archive import LONGEST_LAG_SECONDS, ServerArchive
 from highcard_clients.sdk.client import Client
-from highcard_clients.sdk.ledger.remote import RemoteLedger, signer_of
 
 _MOST_KEYS: Final = 64
 

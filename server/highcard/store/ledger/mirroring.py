@@ -99,7 +99,9 @@ class Mirror:
     async def mark_withheld(self, positions: Collection[int]) -> None:
         among = tables.awaited.c.position.in_(positions)
         async with self.store.database.writing() as writer:
-            await writer.connection.execute(update(tables.awaited).where(among).values(withheld=True))
+            await writer.connection.execute(
+                update(tables.awaited).where(among).values(withheld=True)
+            )
 
     async def _follow_withdrawals(
         self, writer: WriteConnection, histories: Iterable[Sequence[Numbered]]

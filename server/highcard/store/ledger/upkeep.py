@@ -8,7 +8,7 @@ from sqlalchemy import update
 from highcard.errors import BadInput, StorageFailed
 from highcard.store.database import Database
 from highcard.store.ledger import tables
-from highcard.store.ledger.reading import LedgerDamaged, ledger_status
+from highcard.store.ledger.reading import LedgerDamaged, Status, ledger_status
 from highcard.store.ledger.signed_heads import LedgerBehind, SignedHeads
 from highcard.store.ledger.writing import integrate, start_new_origin
 from highcard.store.store import Store
@@ -38,10 +38,13 @@ async def adding_to_ledger(
         await settle(store)
 
 
-async def settle(store: Store, *, wait: bool = True) -> None:
+async def settle(store: Store, *, wait: bool = True) -> Status:
     """Enter what is queued, and bring what follows from the ledger up to date."""
-    if (await ledger_status(store)).queued:
+    status = await ledger_status(store)
+    if status.queued:
         await integrate(store, wait=wait)
+        status = await ledger_status(store)
+    return status
 
 
 async def notice_restore(store: Store, heads: SignedHeads) -> LedgerBehind | None:

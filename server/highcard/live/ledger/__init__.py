@@ -1,0 +1,1 @@
+"""The ledger in a server: integrating it in the background, and publishing it."""
