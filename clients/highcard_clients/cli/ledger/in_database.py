@@ -25,7 +25,7 @@ async def print_proof(db: str | None, key_file: Path | None, game: str) -> None:
         position = await position_to_prove(store, game_id)
         if position is None:
             raise HighcardError(
-                f"game {game_id} is not entered yet; a server enters it, as does: highcard db upgrade"
+                f"game {game_id} is not entered yet; run a server, or: highcard db upgrade"
             )
         checkpoint = await _checkpoint(store, key_file)
         if position >= checkpoint.head.size:

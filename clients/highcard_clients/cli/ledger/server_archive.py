@@ -12,7 +12,7 @@ from highcard.ledger.report import LedgerReport
 from highcard.record.log import RawLog
 from highcard_clients.cli.ledger.server_index import ServerIndex
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.ledger.remote import LedgerBroken, RemoteLedger
+from highcard_clients.sdk.ledger.remote import LedgerBroken, RemoteLedger, signer_of
 
 # What a server has sealed or withdrawn is in its checkpoint within two seconds.
 LONGEST_LAG_SECONDS: Final = 2

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing
 from highcard.record.signing import Seal
 from highcard.store import schema
