@@ -100,7 +100,7 @@ async def test_a_wrong_password_is_not_repeated(postgres, url):
 def test_without_the_extra_the_message_says_what_to_install():
     code = (
         "import sys; sys.modules['asyncpg'] = None\n"
-        "from highcard.store.opening import locate; locate('postgresql:///games')"
+        "from highcard.store.backends.locating import locate; locate('postgresql:///games')"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "[postgres]" in done.stderr

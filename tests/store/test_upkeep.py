@@ -6,7 +6,7 @@ import pytest
 from highcard.errors import BadInput, HighcardError
 from highcard.live.app import running_server
 from highcard.record.log import RawLog
-from highcard.store import upkeep
+from highcard.store import copying
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
 from tests.support.programs import highcard
@@ -21,8 +21,11 @@ async def fill(db, count):
 
 
 async def copy(source_db, target_db, *, pages=None):
-    async with open_store(source_db) as source, open_store(target_db, write=True) as target:
-        steps = upkeep.copy(source, target)
+    async with (
+        open_store(source_db) as source,
+        open_store(target_db, write=True, adding=False) as target,
+    ):
+        steps = copying.copy(source, target)
         return [await anext(steps)] if pages else [step async for step in steps]
 
 
@@ -67,9 +70,9 @@ async def test_a_backup_holds_everything_and_overwrites_nothing(any_db, host, wi
     await ada.join(await ada.create(), "Ada")
     backup = tmp_path / "backup.db"
     async with open_store(any_db) as store:
-        await upkeep.back_up(store, backup)
+        await copying.back_up(store, backup)
         with pytest.raises(BadInput, match="never overwrites"):
-            await upkeep.back_up(store, backup)
+            await copying.back_up(store, backup)
     assert await everything_in(backup) == await everything_in(any_db)
 
 

@@ -8,7 +8,8 @@ from highcard.bots.strategies import highest
 from highcard.offline import Bot, play_game
 from highcard.rules.commands import Settings
 from highcard.store.auditing import audit_stored
-from highcard.store.opening import locate, open_store
+from highcard.store.backends.locating import locate
+from highcard.store.opening import open_store
 from highcard.system.keyfile import load_signer
 
 

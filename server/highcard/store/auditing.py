@@ -1,5 +1,6 @@
 """Auditing a game where it is stored, with the rows that are derived from it."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,29 +13,56 @@ from highcard.record.audit.differences import first_difference
 from highcard.record.audit.report import Check, failed, passed
 from highcard.record.log import Log
 from highcard.record.receipts import Note
-from highcard.store.projections.game_list import Derived, derive
+from highcard.rules.folding import folded
+from highcard.store.projections.game_list import (
+    SEAT_FIELDS,
+    SUMMARY_FIELDS,
+    Derived,
+    SearchRow,
+    derive,
+)
 from highcard.store.stored import StoredGame
+
+_NO_ROWS = Derived(None, frozenset())
 
 
 def audit_stored(
     stored: StoredGame, *, keys: Collection[str] = (), notes: Sequence[Note] = ()
 ) -> Report:
-    derived = stored.derived or Derived(None, frozenset())
+    derived = stored.derived or _NO_ROWS
     secret = stored.secrets.get(1)
+    is_listed_as_ended = derived.game is not None and derived.game.ended_at is not None
     custody = Custody(
-        listed_as_ended=derived.game is not None and derived.game.ended_at is not None,
+        listed_as_ended=is_listed_as_ended or bool(stored.withdrawn),
         secret=secret if isinstance(secret, str) else None,
-        check_derived=partial(_check_derived, derived),
+        check_derived=partial(_check_derived, derived, bool(stored.withdrawn)),
     )
     return audit(stored.raw, keys=keys, notes=notes, custody=custody)
 
 
-def _check_derived(found: Derived, log: Log) -> Check:
-    expected = derive(log)
-    if found == expected:
-        return passed("derived", "the rows that lists and searches read follow from the events")
-    message = "the rows that lists read do not follow from the events (db rebuild repairs them)"
-    return failed("derived", None, message, *first_difference(_tables(expected), _tables(found)))
+def _check_derived(found: Derived, is_withdrawn: bool, log: Log) -> Check:
+    expected = _NO_ROWS if is_withdrawn else derive(log)
+    if found.searches is not None:
+        expected = expected._replace(searches=_searches(found))
+    if found != expected:
+        due, stored = _tables(expected), _tables(found)
+        _overlook_newer_fields(due, stored)
+        _overlook_other_folding(due, stored, log)
+        if due != stored:
+            message = "the rows that lists read do not follow from the events"
+            difference = first_difference(due, stored)
+            return failed("derived", None, f"{message} (db rebuild repairs them)", *difference)
+    return passed("derived", "the rows that lists and searches read follow from the events")
+
+
+def _searches(derived: Derived) -> frozenset[SearchRow]:
+    game = derived.game
+    if game is None or game.unlisted:
+        return frozenset()
+    return frozenset(
+        SearchRow(game.game, folded(str(row.folded_name)), game.status, *game[3:5])
+        for row in derived.players
+    )
 
 
 def _tables(derived: Derived) -> dict[str, Any]:
@@ -44,4 +72,38 @@ def _tables(derived: Derived) -> dict[str, Any]:
         with suppress(ValueError, TypeError, RecursionError):
             tables["games"]["summary"] = msgspec.json.decode(derived.game.summary)
     tables["players"] = [row._asdict() for row in sorted(derived.players, key=repr)]
+    tables["player_games"] = [row._asdict() for row in sorted(derived.searches or (), key=repr)]
     return tables
+
+
+def _overlook_newer_fields(due: dict[str, Any], stored: dict[str, Any]) -> None:
+    """A summary need not hold the fields that came after it. Those that it holds must be true."""
+
+    def trim(ours: dict[str, Any], theirs: object, required: frozenset[str]) -> None:
+        if isinstance(theirs, dict):
+            for field in ours.keys() - theirs.keys() - required:
+                del ours[field]
+
+    with suppress(KeyError, TypeError):
+        ours, theirs = due["games"]["summary"], stored["games"]["summary"]
+        trim(ours, theirs, SUMMARY_FIELDS)
+        for our_seat, their_seat in zip(ours["players"], theirs["players"], strict=False):
+            trim(our_seat, their_seat, SEAT_FIELDS)
+
+
+def _overlook_other_folding(due: dict[str, Any], stored: dict[str, Any], log: Log) -> None:
+    """Release 0.1.0 folded a name as its Python did. All Pythons agree only on old characters."""
+    names = {entrant.name for entrant in log.game.entrants if entrant}
+    is_new = {
+        folded(name): any(unicodedata.ucd_3_2_0.category(char) == "Cn" for char in name)
+        for name in names
+    }
+    ours = {tuple(row.values()) for row in due["players"]}
+    theirs = {
+        (row["game"], folded(str(row["folded_name"])), row["created_at"])
+        for row in stored["players"]
+    }
+    lacking, extra = ours - theirs, theirs - ours
+    only_names_differ = [row[::2] for row in extra] == [row[::2] for row in lacking]
+    if only_names_differ and all(is_new[name] for _, name, _ in lacking):
+        due["players"] = stored["players"]

@@ -1,4 +1,4 @@
-"""What the store needs of a database. SQLite and PostgreSQL each fill in their part."""
+"""What the store needs of a database. Each of `backends/` fills in its part."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -11,13 +11,9 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from highcard.errors import BadInput, HighcardError, StorageFailed
-from highcard.record.log import RawLog
+from highcard.store.stored import StoredGame
 
 _T = TypeVar("_T")
-
-# The game's place among those asked for; seq, body and hash; the event's secret; and, at least
-# in a game's first row, its seal's key, signature and `imported`.
-TailRow = tuple[int, int, bytes, bytes, str | None, str | None, str | None, bool | None]
 
 
 class NoDatabase(BadInput):
@@ -55,10 +51,14 @@ class Database(ABC):
             async with self._readers.connect() as connection:
                 yield connection
 
-    async def in_bulk(self, read: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
-        """Read much from one snapshot. This may block the event loop, so no server calls it."""
+    async def read(self, work: Callable[[Connection], _T]) -> _T:
+        """Run a function on one snapshot. On SQLite this costs far less than `reading`."""
         async with self.reading() as connection:
-            return iter(await connection.run_sync(lambda blocking: list(read(blocking))))
+            return await connection.run_sync(work)
+
+    async def in_bulk(self, work: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
+        """Read much from one snapshot. This may block the event loop, so no server calls it."""
+        return iter(await self.read(lambda connection: list(work(connection))))
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[WriteConnection]:
@@ -80,28 +80,33 @@ class Database(ABC):
                     await self._drop_writer()
                     raise
 
+    def migrating(self) -> AbstractAsyncContextManager[WriteConnection]:
+        """Like `writing`, but one program at a time, and for as long as it takes."""
+        return self.writing()
+
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
         try:
             yield
         except self._FAILURES as error:
             # SQLAlchemy's own message quotes the statement's values, and those can be secret.
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            text = str(cause).partition("\n")[0] or type(cause).__name__
+            cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
             if isinstance(cause, self._CONFLICTS):
-                raise Conflict(f"the database refused the events: {text}") from None
-            raise StorageFailed(text) from cause
+                raise Conflict(f"the database refused the events: {self._explain(cause)}") from None
+            raise StorageFailed(self._explain(cause)) from cause
 
     async def close(self) -> None:
         await self._readers.dispose()
         await self._drop_writer()
         await self._writers.dispose()
 
+    def _explain(self, cause: BaseException) -> str:
+        return str(cause).partition("\n")[0] or type(cause).__name__
+
     async def _connect_writer(self) -> WriteConnection:
         connection = await self._writers.connect()
-        self._writer = WriteConnection(
-            connection, (await connection.get_raw_connection()).driver_connection
-        )
+        driver = (await connection.get_raw_connection()).driver_connection
+        self._writer = WriteConnection(connection, driver)
         return self._writer
 
     async def _drop_writer(self) -> None:
@@ -111,7 +116,7 @@ class Database(ABC):
             await writer.connection.close()
 
     @abstractmethod
-    def exists(self) -> bool:
+    async def exists(self) -> bool:
         """Whether there is anything to connect to."""
 
     @abstractmethod
@@ -123,8 +128,8 @@ class Database(ABC):
         """Select a column as the very bytes that it holds."""
 
     @abstractmethod
-    async def exclude_writers(self, writer: WriteConnection, *, migrating: bool = False) -> None:
-        """Hold back other processes' appends, or their migrations, until the transaction ends."""
+    async def exclude_writers(self, writer: WriteConnection) -> None:
+        """Hold back other processes' appends until the transaction ends."""
 
     @abstractmethod
     async def insert(
@@ -133,16 +138,24 @@ class Database(ABC):
         """Insert whole rows."""
 
     @abstractmethod
-    async def append(self, writer: WriteConnection, logs: Sequence[RawLog]) -> set[str]:
-        """Insert events. Either raise Conflict, or return the games whose next seq was taken."""
+    async def append(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+        """Store games' next events, with the rows beside them, in the caller's transaction.
+
+        Events follow on when the one before them is the last, and has the hash that they chain
+        from. Either return the games whose events do not, or raise Conflict.
+        """
 
     @abstractmethod
-    def appends_in_one_statement(self, logs: Sequence[RawLog]) -> bool:
-        """Whether `append` is all or nothing without a transaction around it."""
+    async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
+        """The same in a transaction of its own, as cheaply as can be."""
 
     @abstractmethod
-    async def tails(self, driver: Any, heads: Mapping[str, int]) -> Sequence[TailRow]:
-        """Return each game's events after a seq, game by game and in order."""
+    def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
+        """Yield what follows each game's seq, in their order. Leave out those with nothing."""
+
+    @abstractmethod
+    async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
+        """Return `logs` for a server's commits, which must not wait behind its readers."""
 
     @abstractmethod
     def free_bytes(self) -> int | None:

@@ -1,20 +1,30 @@
-"""Lists and searches. None of them ever shows an unlisted game."""
+"""Lists and searches. None shows an unlisted or withdrawn game, or a reserved table that waits."""
 
 import re
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import Select, select, tuple_
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import Connection, TextClause
 
 from highcard.errors import Refusal
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
+from highcard.rules.folding import folded_query
 from highcard.rules.names import is_inert
-from highcard.store.projections.game_list import folded
-from highcard.store.schema import IS_LISTED, games, players
+from highcard.store.list_statements import Shape, statement_for
+from highcard.store.moments import moment
+from highcard.store.projections.list_indexes import PERIOD_LENGTHS
 
 _CURSOR: Final = re.compile(r"([0-9T:.Z-]{1,32})_([a-z2-7]{16})")
 _PREFIX: Final = re.compile("[a-z2-7]*")
+_AFTER_ALL: Final = "~"
+_UNFINISHED: Final = ("waiting", "playing")
+_ENDED: Final = ("finished", "aborted")
+_STATUSES: Final[dict[str | None, tuple[str, ...]]] = {
+    None: _UNFINISHED + _ENDED,
+    "unfinished": _UNFINISHED,
+    "ended": _ENDED,
+    **{status: (status,) for status in _UNFINISHED + _ENDED},
+}
 _decode_summary: Final = msgspec.json.Decoder(Summary).decode
 
 
@@ -25,6 +35,9 @@ class GameQuery(NamedTuple):
     order: ListOrder = "created"
     limit: int = 50
     cursor: str | None = None
+    # Dates or ISO 8601 times, compared with when a game ended. `until` is not included.
+    since: str | None = None
+    until: str | None = None
 
 
 class GamePage(NamedTuple):
@@ -32,11 +45,14 @@ class GamePage(NamedTuple):
     cursor: str | None
 
 
-async def list_games(connection: AsyncConnection, query: GameQuery) -> GamePage:
-    # No name or id holds such characters, and PostgreSQL would not take them all.
-    if not (is_inert(query.player or "") and _PREFIX.fullmatch(query.prefix or "")):
-        return GamePage([], None)
-    rows = (await connection.execute(_statement(query).limit(query.limit + 1))).all()
+class Search(NamedTuple):
+    statement: TextClause
+    values: dict[str, str | int]
+
+
+def list_games(connection: Connection, query: GameQuery, *, is_current: bool) -> GamePage:
+    search = search_for(query, is_current=is_current)
+    rows = connection.execute(*search).all() if search else []
     summaries = []
     for _, _, text in rows[: query.limit]:
         try:
@@ -48,32 +64,46 @@ async def list_games(connection: AsyncConnection, query: GameQuery) -> GamePage:
     return GamePage(summaries, "{}_{}".format(*rows[-2]) if more else None)
 
 
-def _statement(query: GameQuery) -> Select[str, str, str]:
-    by_name = query.player is not None and query.order == "created"
-    # Ordering by the columns of the index that finds the rows spares a sort.
-    source = players if by_name else games
-    moment = games.c.ended_at if query.order == "ended" else source.c.created_at
-    statement = (
-        select(moment, source.c.game, games.c.summary)
-        .where(IS_LISTED)
-        .order_by(moment.desc(), source.c.game.desc())
+def search_for(query: GameQuery, *, is_current: bool = True) -> Search | None:
+    """Return None for a query that no game can match."""
+    since = "" if query.since is None else moment(query.since)
+    until = _AFTER_ALL if query.until is None else moment(query.until)
+    # No game is created after it ends, so `until` bounds either order.
+    before = min(_place(query.cursor), (until, ""))
+    prefix, is_timed = query.prefix or "", query.since is not None or query.until is not None
+    statuses = _STATUSES[query.status]
+    if is_timed or query.order == "ended":
+        statuses = tuple(status for status in statuses if status in _ENDED)
+    # No name or id holds such characters, and PostgreSQL would not take them all.
+    if not (statuses and is_inert(query.player or "") and _PREFIX.fullmatch(prefix)):
+        return None
+    shape = Shape(
+        statuses,
+        moment="ended_at" if query.order == "ended" else "created_at",
+        by_player=query.player is not None,
+        prefix_length=min(len(prefix), 2),
+        has_since=query.since is not None,
+        has_until=query.until is not None,
+        is_current=is_current,
     )
-    if query.order == "ended":
-        statement = statement.where(moment > "")
-    if query.player is not None:
-        named = players.c.folded_name == folded(query.player)
-        statement = statement.where(players.c.game == games.c.game, named)
-    if query.status == "unfinished":
-        statement = statement.where(games.c.ended_at.is_(None))
-    elif query.status == "ended":
-        statement = statement.where(games.c.status.not_in(("waiting", "playing")))
-    elif query.status:
-        statement = statement.where(games.c.status == query.status)
-    if query.prefix:
-        statement = statement.where(games.c.game >= query.prefix, games.c.game < f"{query.prefix}~")
-    if query.cursor is not None:
-        place = _CURSOR.fullmatch(query.cursor)
-        if not place:
-            raise Refusal("bad_request", "the cursor is not one that a list gave")
-        statement = statement.where(tuple_(moment, source.c.game) < place.groups())
-    return statement
+    values: dict[str, str | int] = {
+        "name": folded_query(query.player or ""),
+        "prefix": prefix,
+        "after_prefix": prefix + _AFTER_ALL,
+        "since": since,
+        "until": until,
+        "before_moment": before[0],
+        "before_game": before[1],
+        "rows": query.limit + 1,
+        **{f"period{length}": since[:length] for length in PERIOD_LENGTHS},
+    }
+    return Search(statement_for(shape), values)
+
+
+def _place(cursor: str | None) -> tuple[str, str]:
+    if cursor is None:
+        return _AFTER_ALL, ""
+    place = _CURSOR.fullmatch(cursor)
+    if not place:
+        raise Refusal("bad_request", "the cursor is not one that a list gave")
+    return place[1], place[2]

@@ -60,8 +60,17 @@ projections: Final = Table(
     Column("name", KEY, primary_key=True),
     Column("version", Integer, nullable=False),
     Column("position", Text, nullable=False),
-    # False from when its tables are made until they have been filled.
-    Column("whole", Boolean, nullable=False),
+    Column("status", Text, nullable=False),
+)
+
+# What `highcard admin` and `db prune` did, for running servers to act on and to log.
+admin_log: Final = Table(
+    "admin_log",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("at", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
 )
 
 games: Final = Table(
@@ -85,12 +94,26 @@ players: Final = Table(
     sqlite_with_rowid=False,
 )
 
-DERIVED: Final = (games, players)
+# The listed games again, by player. Triggers keep it, so a server of release 0.1.0 does too.
+player_games: Final = Table(
+    "player_games",
+    metadata,
+    Column("game", KEY, primary_key=True),
+    Column("folded_name", KEY, primary_key=True),
+    Column("status", KEY, nullable=False),
+    Column("created_at", KEY, nullable=False),
+    Column("ended_at", KEY),
+    Index("player_games_by_creation", "folded_name", "status", "created_at", "game"),
+    Index("player_games_by_ending", "folded_name", "status", "ended_at", "game"),
+    sqlite_with_rowid=False,
+)
+
 IS_LISTED: Final = not_(games.c.unlisted)
 
 for _name, _columns in {
     "games_by_creation": (games.c.created_at, games.c.game),
     "games_by_status": (games.c.status, games.c.created_at, games.c.game),
+    "games_by_status_and_ending": (games.c.status, games.c.ended_at, games.c.game),
 }.items():
     Index(_name, *_columns, sqlite_where=IS_LISTED, postgresql_where=IS_LISTED)
 Index("games_by_ending", games.c.ended_at, games.c.created_at, games.c.game)

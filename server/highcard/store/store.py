@@ -1,26 +1,44 @@
 """The event store: appends, and every way of reading back."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Final
 
-from sqlalchemy import bindparam, delete, func, not_, select
+from sqlalchemy import Connection, exists, func, not_, select
 
-from highcard.errors import UnknownGame
+from highcard.errors import Refusal, UnknownGame, Withdrawn
 from highcard.record.log import Log
 from highcard.record.recorder import is_game_id
 from highcard.record.signing import Signer
 from highcard.store import schema
 from highcard.store.database import Conflict, Database, WriteConnection
 from highcard.store.listing import GamePage, GameQuery, list_games
-from highcard.store.projections.game_list import Derived
-from highcard.store.reading import Selection, Span, next_span, read_games, read_tails
+from highcard.store.projections import game_list
+from highcard.store.projections.states import incomplete, require_whole
+from highcard.store.reading import Span, next_span, read_span, read_withdrawals
+from highcard.store.returning import take_back_pruned
 from highcard.store.stored import StoredGame
 
+_ADDED_AT_ONCE: Final = 64
+
+_games, _seals, _marks = schema.games.c, schema.seals.c, schema.withdrawals.c
 # Built once: a statement is a reference cycle, which a server would keep until it next collects.
-_REMOVE_DERIVED: Final = [
-    delete(table).where(table.c.game.in_(bindparam("ids", expanding=True)))
-    for table in schema.DERIVED
-]
+_UNFINISHED: Final = select(_games.game).where(_games.ended_at.is_(None))
+_SHOWN: Final = select(func.count()).select_from(schema.games)
+_HIDDEN: Final = select(func.count()).where(
+    _marks.reason == "hidden", exists().where(_seals.game == _marks.id)
+)
+_OWN_KEY: Final = select(_seals.key).where(_seals.game == _games.game, not_(_seals.imported))
+_LAST_KEY: Final = (
+    select(_OWN_KEY.scalar_subquery())
+    .where(_games.ended_at > "", _OWN_KEY.exists())
+    .order_by(_games.ended_at.desc())
+    .limit(1)
+)
+# Release 0.1.0 keeps no position, but it too rebuilds in the order of the ids.
+_LAST_ID: Final = select(func.max(schema.events.c.game)).scalar_subquery()
+_LACKS_LAST_GAME: Final = select(_LAST_ID.is_not(None) & ~exists().where(_games.game == _LAST_ID))
 
 
 class Store:
@@ -30,70 +48,88 @@ class Store:
         self.is_current = is_current
 
     async def add(self, logs: Iterable[Log]) -> None:
-        """Store new games, all or none. Raise Conflict if an id is taken."""
-        games = [StoredGame.of(log) for log in logs]
-        if games:
-            async with self.database.writing() as writer:
-                if lost := await self._write(writer, games):
-                    raise Conflict(f"the database already holds a game {min(lost)}")
+        """Store new games, or pruned ones again, all or none. Raise Conflict if an id is taken."""
+        async with self.database.writing() as writer:
+            await self.add_within(writer, logs)
+
+    async def add_within(self, writer: WriteConnection, logs: Iterable[Log]) -> None:
+        """The same in the caller's transaction. Only a few games are in memory at a time."""
+        remaining = iter(logs)
+        while batch := list(islice(remaining, _ADDED_AT_ONCE)):
+            games = [StoredGame.of(log) for log in await take_back_pruned(writer, batch)]
+            if lost := await self.write(writer, games):
+                raise Conflict(f"the database already holds a game {min(lost)}")
 
     async def append(self, changes: Sequence[StoredGame]) -> set[str]:
         """Store many games' next events in one commit.
 
         Return the games of which nothing was stored, because their events did not follow on.
         """
-        database = self.database
-        only_events = not any(game.derived or game.secrets or game.raw.seal for game in changes)
-        logs = [game.raw for game in changes]
         try:
-            if only_events and database.appends_in_one_statement(logs):
-                async with database.writer() as writer:
-                    return await database.append(writer, logs)
-            async with database.writing() as writer:
-                return await self._write(writer, changes)
+            return await self.database.commit(changes)
         except Conflict:
             if len(changes) == 1:
-                return {logs[0].game_id}
+                return {changes[0].raw.game_id}
         half = len(changes) // 2
         return await self.append(changes[:half]) | await self.append(changes[half:])
 
+    async def write(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+        """The same in the caller's transaction, which a lost race may also fail with Conflict."""
+        return await self.database.append(writer, changes) if changes else set()
+
     async def tails(self, heads: Mapping[str, int]) -> dict[str, StoredGame]:
         """Return what follows each game's seq. A game with nothing new is left out."""
-        async with self.database.writer() as writer:
-            return await read_tails(self.database, writer.driver, heads)
+        return {game.raw.game_id: game for game in await self.database.tails(heads)}
 
-    async def fetch(self, ids: Iterable[str]) -> dict[str, StoredGame]:
+    async def fetch(self, ids: Iterable[str], *, hidden: bool = False) -> dict[str, StoredGame]:
         """Return those of these games that have events, without their derived rows."""
-        starts = {game_id: 0 for game_id in ids if is_game_id(game_id)}
-        async with self.database.reading() as connection:
-            driver = (await connection.get_raw_connection()).driver_connection
-            return await read_tails(self.database, driver, starts)
+        wanted = list(filter(is_game_id, ids))
+
+        def read(connection: Connection) -> dict[str, StoredGame]:
+            withdrawn = () if hidden else self._withdrawn(connection, wanted)
+            starts = {game_id: 0 for game_id in wanted if game_id not in withdrawn}
+            return {game.raw.game_id: game for game in self.database.logs(connection, starts)}
+
+        return await self.database.read(read)
+
+    async def withdrawn(self, ids: Iterable[str]) -> dict[str, str]:
+        """Return why each of these games and tournaments was withdrawn, if it was."""
+        return await self.database.read(partial(self._withdrawn, ids=[*filter(is_game_id, ids)]))
+
+    async def absence(self, game_id: str) -> Refusal:
+        """Return the refusal for a game that `fetch` left out."""
+        for reason in (await self.withdrawn([game_id])).values():
+            return Withdrawn(f"game {game_id}", reason)
+        return UnknownGame(game_id)
 
     async def history(self, game_id: str) -> StoredGame:
         for game in (await self.fetch([game_id])).values():
             return game
-        raise UnknownGame(game_id)
+        raise await self.absence(game_id)
 
     async def log(self, game_id: str) -> Log:
         return Log.read((await self.history(game_id)).raw)
 
     async def stored(self, game_id: str) -> StoredGame:
         """Return every row that names a game, as an audit needs them."""
-        if is_game_id(game_id):
-            for game in [*await self._read(lambda column: column == game_id, derived=True)]:
+        for game in [*await self.read(Span.around(game_id))] if is_game_id(game_id) else ():
+            if game.raw.game_id == game_id and not game.withdrawn:
                 return game
-        raise UnknownGame(game_id)
+        raise await self.absence(game_id)
 
     async def spans(self) -> AsyncIterator[Span]:
-        """Divide all games, unlisted ones too, into pages."""
-        span = await self._span_after("")
-        yield span
-        while span.last is not None:
-            span = await self._span_after(span.last)
+        """Divide all games, unlisted and hidden ones too, into pages."""
+        after: str | None = ""
+        while after is not None:
+            span = await self.database.read(partial(next_span, after=after))
             yield span
+            after = span.last
 
     async def read(self, span: Span, *, derived: bool = True) -> Iterator[StoredGame]:
-        return await self._read(span.holds, derived=derived)
+        database, is_current = self.database, self.is_current
+        return await database.in_bulk(
+            lambda at: read_span(at, database, span, derived=derived, is_current=is_current)
+        )
 
     async def scan(self, *, derived: bool = True) -> AsyncIterator[Iterator[StoredGame]]:
         """Yield every game, a page at a time. No snapshot outlives its page."""
@@ -101,32 +137,36 @@ class Store:
             yield await self.read(span, derived=derived)
 
     async def games(self, query: GameQuery) -> GamePage:
-        async with self.database.reading() as connection:
-            return await list_games(connection, query)
+        def read(connection: Connection) -> GamePage:
+            self.require_whole_lists(connection)
+            return list_games(connection, query, is_current=self.is_current)
+
+        return await self.database.read(read)
 
     async def count(self) -> int:
-        async with self.database.reading() as connection:
-            return await connection.scalar(select(func.count()).select_from(schema.games)) or 0
+        """Count the games that are here, unlisted and hidden ones too."""
+        counts = (_SHOWN, _HIDDEN) if self.is_current else (_SHOWN,)
+        return await self.database.read(lambda at: sum(at.scalar(count) or 0 for count in counts))
 
     async def unfinished(self) -> list[str]:
-        games = schema.games.c
-        async with self.database.reading() as connection:
-            return list(
-                await connection.scalars(select(games.game).where(games.ended_at.is_(None)))
-            )
+        def read(connection: Connection) -> list[str]:
+            self.require_whole_lists(connection)
+            return list(connection.scalars(_UNFINISHED))
+
+        return await self.database.read(read)
 
     async def touch(self) -> None:
         """Make a write that changes nothing, to learn whether the database takes writes."""
         async with self.database.writer() as writer:
             await writer.driver.execute("UPDATE alembic_version SET version_num = version_num")
 
+    async def last_key(self) -> str | None:
+        """Return the key that sealed the last game that ended here."""
+        key: str | None = await self.database.read(lambda connection: connection.scalar(_LAST_KEY))
+        return key
+
     async def key_warning(self, signer: Signer) -> str | None:
-        """Say so if the last game that ended here was sealed with another key."""
-        games, seals = schema.games.c, schema.seals.c
-        key = select(seals.key).where(seals.game == games.game, not_(seals.imported))
-        latest = select(key.scalar_subquery()).where(games.ended_at > "", key.exists())
-        async with self.database.reading() as connection:
-            last_key = await connection.scalar(latest.order_by(games.ended_at.desc()).limit(1))
+        last_key = await self.last_key()
         if last_key in (None, signer.public_key):
             return None
         return (
@@ -135,38 +175,12 @@ class Store:
             "Older games still verify under the key that sealed them."
         )
 
-    async def write_derived(self, writer: WriteConnection, listings: Sequence[Derived]) -> None:
-        games = [listing.game for listing in listings if listing.game]
-        players = [row for listing in listings for row in listing.players]
-        await self.database.insert(writer, schema.games, games)
-        await self.database.insert(writer, schema.players, players)
+    def require_whole_lists(self, connection: Connection) -> None:
+        """Call this in any snapshot that takes `games` or `players` to hold every game."""
+        if self.is_current:
+            require_whole(connection, game_list.NAME)
+        elif connection.scalar(_LACKS_LAST_GAME):
+            raise incomplete(game_list.NAME)
 
-    async def _span_after(self, after: str) -> Span:
-        (span,) = await self.database.in_bulk(lambda connection: [next_span(connection, after)])
-        return span
-
-    async def _read(self, wanted: Selection, *, derived: bool) -> Iterator[StoredGame]:
-        database = self.database
-        return await database.in_bulk(lambda at: read_games(at, database, wanted, derived=derived))
-
-    async def _write(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
-        database = self.database
-        lost = await database.append(writer, [game.raw for game in changes])
-        seals, secrets, listings, outdated = [], [], [], []
-        for game in changes:
-            raw = game.raw
-            if raw.game_id in lost:
-                continue
-            if raw.seal:
-                seals.append((raw.game_id, raw.seal.key, raw.seal.signature, raw.imported))
-            secrets += [(raw.game_id, seq, value) for seq, value in game.secrets.items()]
-            if game.derived:
-                listings.append(game.derived)
-                if raw.rows[0][0] > 1:
-                    outdated.append(raw.game_id)
-        await database.insert(writer, schema.seals, seals)
-        await database.insert(writer, schema.secrets, secrets)
-        for removal in _REMOVE_DERIVED if outdated else ():
-            await writer.connection.execute(removal, {"ids": outdated})
-        await self.write_derived(writer, listings)
-        return lost
+    def _withdrawn(self, connection: Connection, ids: Collection[str]) -> dict[str, str]:
+        return read_withdrawals(connection, ids) if self.is_current else {}

@@ -1,6 +1,11 @@
 """The commands with which an operator removes things, openly."""
 
+import asyncio
+from typing import Annotated
+
 import typer
+
+from highcard_clients.cli.options import Db, KeyFile, database_of
 
 app = typer.Typer()
 admin_app = typer.Typer(
@@ -8,3 +13,62 @@ admin_app = typer.Typer(
     no_args_is_help=True,
 )
 app.add_typer(admin_app, name="admin")
+
+_RECORD = "A game or a tournament, by its id or its link."
+_Record = Annotated[str | None, typer.Argument(metavar="[GAME]", help=_RECORD)]
+_Player = Annotated[
+    str | None, typer.Option("--player", metavar="NAME", help="Every game of this player.")
+]
+_Name = Annotated[str, typer.Argument(metavar="NAME")]
+
+
+@admin_app.command()
+def hide(game: _Record = None, player: _Player = None, db: Db = None) -> None:
+    """Withdraw ended games from every list, page and download."""
+    from highcard_clients.cli.admin import removing
+
+    asyncio.run(removing.set_hidden(database_of(db), game, player, hidden=True))
+
+
+@admin_app.command()
+def unhide(game: _Record = None, player: _Player = None, db: Db = None) -> None:
+    """Bring hidden games back."""
+    from highcard_clients.cli.admin import removing
+
+    asyncio.run(removing.set_hidden(database_of(db), game, player, hidden=False))
+
+
+@admin_app.command()
+def abort(
+    game: Annotated[str, typer.Argument(metavar="GAME", help=_RECORD)],
+    db: Db = None,
+    key_file: KeyFile = None,
+) -> None:
+    """End a table, and seal its game with the server's key."""
+    from highcard_clients.cli.admin import removing
+
+    asyncio.run(removing.abort(database_of(db), game, key_file))
+
+
+@admin_app.command()
+def block(name: _Name, db: Db = None) -> None:
+    """Refuse a name and its look-alikes from now on."""
+    from highcard_clients.cli.players import admin
+
+    asyncio.run(admin.block(database_of(db), name))
+
+
+@admin_app.command()
+def unblock(name: _Name, db: Db = None) -> None:
+    """Allow a blocked name again."""
+    from highcard_clients.cli.players import admin
+
+    asyncio.run(admin.unblock(database_of(db), name))
+
+
+@admin_app.command()
+def release(name: _Name, db: Db = None) -> None:
+    """Free a claimed name whose key is lost."""
+    from highcard_clients.cli.players import admin
+
+    asyncio.run(admin.release(database_of(db), name))

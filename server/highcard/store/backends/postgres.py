@@ -1,38 +1,60 @@
 """The store on PostgreSQL, where several servers may append at once."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from typing import Any, Final
 
 import asyncpg
-from sqlalchemy import URL, ColumnElement, LargeBinary, NullPool, Table, func, literal_column
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    LargeBinary,
+    NullPool,
+    Table,
+    func,
+    literal_column,
+)
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from highcard.errors import BadInput
 from highcard.record.log import RawLog
-from highcard.store.database import Database, TailRow, WriteConnection
+from highcard.record.signing import Seal
+from highcard.store import schema
+from highcard.store.backends.postgres_url import PostgresUrl
+from highcard.store.database import Database, WriteConnection
+from highcard.store.stored import RowsBeside, StoredGame
 
+_STATEMENT_SECONDS: Final = 15
 _MIGRATION_LOCK: Final = 0x68696768_63617264
-_SETTINGS: Final = {
-    "application_name": "highcard",
-    # A server that hangs in a transaction must not hold its games' next keys for long.
-    "idle_in_transaction_session_timeout": "4s",
-    "lock_timeout": "5s",
-    # Every query here goes by key. A plan made while the tables are small would scan them.
-    "enable_seqscan": "off",
-    "jit": "off",
-}
+# Sent as statements, since PgBouncer refuses them as start-up parameters.
+# A server that hangs in a transaction must not hold its games' next keys for long. And every
+# query here goes by key: a plan made while the tables are small would scan them.
+_SETTINGS: Final = """
+    SET idle_in_transaction_session_timeout = '4s'; SET lock_timeout = '5s';
+    SET enable_seqscan = off; SET jit = off
+"""
+# Appends take `events` first, so that none is caught half way and none deadlocks.
+_BEGIN_MIGRATION: Final = f"""
+    SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '60s';
+    SET LOCAL statement_timeout = 0; SET LOCAL enable_seqscan = on;
+    SELECT pg_advisory_xact_lock({_MIGRATION_LOCK});
+    DO $$ BEGIN LOCK TABLE events; EXCEPTION WHEN undefined_table THEN NULL; END $$
+"""
 
-# A game's first new event settles its race; the rest follow only if that one won. Taking the
-# keys in order keeps two servers' batches from deadlocking.
+# A game's first new event settles its race; the rest follow only if that one won. It must chain
+# from the stored one, since a database that has come back behind may hold another under that seq.
+# Taking the keys in order keeps two servers' batches from deadlocking.
 _APPEND: Final = """
     WITH batch AS (
         SELECT * FROM unnest($1::text[], $2::int[], $3::bytea[], $4::bytea[], $5::bool[])
             AS batch (game, seq, body, hash, leads)
     ), won AS (
         INSERT INTO events
-        SELECT game, seq, convert_from(body, 'UTF8'), hash FROM batch WHERE leads ORDER BY game
-        ON CONFLICT DO NOTHING RETURNING game
+        SELECT game, seq, convert_from(body, 'UTF8'), hash FROM batch
+        WHERE leads AND (seq = 1 OR hash = sha256(
+            (SELECT hash FROM events WHERE game = batch.game AND seq = batch.seq - 1) || body
+        ))
+        ORDER BY game ON CONFLICT DO NOTHING RETURNING game
     ), rest AS (
         INSERT INTO events
         SELECT game, seq, convert_from(body, 'UTF8'), hash FROM batch
@@ -40,13 +62,24 @@ _APPEND: Final = """
     )
     SELECT game FROM batch WHERE leads AND game NOT IN (SELECT game FROM won)
 """
-_TAILS: Final = """
-    SELECT place - 1, e.seq, convert_to(e.body, 'UTF8'), e.hash,
-        (SELECT value FROM secrets WHERE game = e.game AND seq = e.seq), key, signature, imported
+_REMOVE_DERIVED: Final = """
+    WITH players AS (DELETE FROM players WHERE game = ANY($1::text[]))
+    DELETE FROM games WHERE game = ANY($1::text[])
+"""
+_LOGS: Final = """
+    SELECT head.game, seqs, bodies, hashes, key, signature, imported, secret_seqs, secrets
     FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS head (game, seq, place)
-    JOIN events AS e ON e.game = head.game AND e.seq > head.seq
-    LEFT JOIN seals ON seals.game = head.game
-    ORDER BY place, e.seq
+    JOIN LATERAL (
+        SELECT array_agg(seq) AS seqs, array_agg(convert_to(body, 'UTF8')) AS bodies,
+            array_agg(hash) AS hashes
+        FROM (SELECT * FROM events WHERE game = head.game AND seq > head.seq ORDER BY seq) AS later
+    ) AS log ON seqs IS NOT NULL
+    CROSS JOIN LATERAL (
+        SELECT array_agg(seq) AS secret_seqs, array_agg(value) AS secrets
+        FROM secrets WHERE game = head.game AND seq > head.seq
+    ) AS kept
+    LEFT JOIN LATERAL (SELECT * FROM seals WHERE game = head.game LIMIT 1) AS seal ON true
+    ORDER BY place
 """
 
 
@@ -60,8 +93,9 @@ class PostgresDatabase(Database):
     _CONFLICTS = asyncpg.IntegrityConstraintViolationError
     _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
-    def __init__(self, url: URL) -> None:
-        self._dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
+    def __init__(self, url: PostgresUrl) -> None:
+        self._url = url
+        self._writer_seconds: float | None = _STATEMENT_SECONDS
         readers = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=self.connect,
@@ -72,62 +106,105 @@ class PostgresDatabase(Database):
         )
         writers = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=self.connect,
+            async_creator=lambda: self.connect(self._writer_seconds),
             isolation_level="AUTOCOMMIT",
             poolclass=NullPool,
         )
-        public = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
-        super().__init__(public.render_as_string(), readers, writers)
+        super().__init__(url.name, readers, writers)
 
-    async def connect(self) -> Any:
+    async def connect(self, statement_seconds: float | None = _STATEMENT_SECONDS) -> Any:
         """Open a bare connection, which is the caller's to close."""
-        connection = await asyncpg.connect(
-            self._dsn, timeout=5, command_timeout=15, server_settings=_SETTINGS
-        )
-        encoding = connection.get_settings().server_encoding
-        if encoding not in ("UTF8", "SQL_ASCII"):
-            connection.terminate()
-            raise BadInput(f"{self.name} is encoded as {encoding}, and names need UTF8")
-        return connection
+        options = {
+            "command_timeout": statement_seconds,
+            "server_settings": {"application_name": "highcard"},
+        }
+        *others, last = self._url.attempts()
+        for attempt in others:
+            with suppress(
+                OSError, asyncpg.CannotConnectNowError, asyncpg.TargetServerAttributeNotMatched
+            ):
+                return await self._prepared(await asyncpg.connect(**attempt, **options))
+        return await self._prepared(await asyncpg.connect(**last, **options))
 
-    def exists(self) -> bool:
+    async def exists(self) -> bool:
         return True
+
+    @asynccontextmanager
+    async def migrating(self) -> AsyncIterator[WriteConnection]:
+        await self._drop_writer()
+        self._writer_seconds = None
+        try:
+            async with self.writing() as writer:
+                await writer.driver.execute(_BEGIN_MIGRATION)
+                yield writer
+        finally:
+            self._writer_seconds = _STATEMENT_SECONDS
+            await self._drop_writer()
 
     def as_bytes(self, column: ColumnElement[Any]) -> ColumnElement[bytes]:
         if isinstance(column.type, LargeBinary):
             return column
         return func.convert_to(column, literal_column("'UTF8'"), type_=LargeBinary)
 
-    async def exclude_writers(self, writer: WriteConnection, *, migrating: bool = False) -> None:
-        await writer.driver.execute(
-            "SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '60s';"
-            f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
-            if migrating
-            else "LOCK TABLE events IN SHARE MODE"
-        )
+    async def exclude_writers(self, writer: WriteConnection) -> None:
+        await writer.driver.execute("LOCK TABLE events IN SHARE ROW EXCLUSIVE MODE")
 
     async def insert(
         self, writer: WriteConnection, table: Table, rows: Sequence[Sequence[Any]]
     ) -> None:
         if rows:
-            arrays = (f"${n}::{column.type}[]" for n, column in enumerate(table.columns, 1))
-            statement = f"INSERT INTO {table.name} SELECT * FROM unnest({', '.join(arrays)})"
+            dialect = self._writers.dialect
+            types = [column.type.compile(dialect).partition(" COLLATE")[0] for column in table.c]
+            arrays = ", ".join(f"${n}::{name}[]" for n, name in enumerate(types, 1))
+            statement = f"INSERT INTO {table.name} SELECT * FROM unnest({arrays})"
             await writer.driver.execute(statement, *zip(*rows, strict=True))
 
-    async def append(self, writer: WriteConnection, logs: Sequence[RawLog]) -> set[str]:
+    async def append(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+        logs = [change.raw for change in changes]
         rows = [(log.game_id, *row, row is log.rows[0]) for log in logs for row in log.rows]
-        lost = await writer.driver.fetch(_APPEND, *zip(*rows, strict=True))
-        return {game_id for (game_id,) in lost}
+        lost = {row[0] for row in await writer.driver.fetch(_APPEND, *zip(*rows, strict=True))}
+        beside = RowsBeside.of(change for change in changes if change.raw.game_id not in lost)
+        await self.insert(writer, schema.seals, beside.seals)
+        await self.insert(writer, schema.secrets, beside.secrets)
+        if beside.outdated:
+            await writer.driver.execute(_REMOVE_DERIVED, beside.outdated)
+        await self.insert(writer, schema.games, beside.games)
+        await self.insert(writer, schema.players, beside.players)
+        return lost
 
-    def appends_in_one_statement(self, logs: Sequence[RawLog]) -> bool:
-        return True
+    async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
+        only_events = not any(game.derived or game.secrets or game.raw.seal for game in changes)
+        async with self.writer() if only_events else self.writing() as writer:
+            return await self.append(writer, changes)
 
-    async def tails(self, driver: Any, heads: Mapping[str, int]) -> Sequence[TailRow]:
-        rows: list[TailRow] = await driver.fetch(_TAILS, list(heads), list(heads.values()))
-        return rows
+    def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
+        return map(_game, connection.exec_driver_sql(_LOGS, (list(heads), list(heads.values()))))
+
+    async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
+        async with self.writer() as writer:
+            rows = await writer.driver.fetch(_LOGS, list(heads), list(heads.values()))
+        return list(map(_game, rows))
 
     def free_bytes(self) -> None:
         return None
 
     def _turn_to_write(self) -> AbstractAsyncContextManager[None]:
         return nullcontext()
+
+    async def _prepared(self, connection: Any) -> Any:
+        try:
+            encoding = connection.get_settings().server_encoding
+            if encoding not in ("UTF8", "SQL_ASCII"):
+                raise BadInput(f"{self.name} is encoded as {encoding}, and names need UTF8")
+            await connection.execute(_SETTINGS)
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
+
+
+def _game(row: Sequence[Any]) -> StoredGame:
+    game_id, seqs, bodies, hashes, key, signature, imported, secret_seqs, secrets = row
+    seal = None if key is None else Seal(key, signature)
+    raw = RawLog(game_id, list(zip(seqs, bodies, hashes, strict=True)), seal, bool(imported))
+    return StoredGame(raw, None, dict(zip(secret_seqs or (), secrets or (), strict=True)))

@@ -1,65 +1,40 @@
 """The store on SQLite: a write-ahead log, a full sync at every commit, and writers in turn."""
 
 import asyncio
-import json
 import os
 import shutil
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
-from functools import lru_cache, partial
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
-import aiosqlite
-from filelock import lock_descriptor, unlock_descriptor
+from filelock import unlock_descriptor
 from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, cast, create_engine, event
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from sqlalchemy.pool import AsyncAdaptedQueuePool, NullPool, QueuePool
 
 from highcard.errors import BadInput, HighcardError, StorageFailed
-from highcard.record.log import RawLog
-from highcard.store.database import Database, TailRow, WriteConnection
+from highcard.store.backends import sqlite_rows
+from highcard.store.backends.sqlite_connections import ThreadedConnection, connect
+from highcard.store.backends.sqlite_files import SqliteFiles
+from highcard.store.database import Database, WriteConnection
+from highcard.store.stored import StoredGame
 
 _T = TypeVar("_T")
 
-_BUSY_SECONDS: Final = 2
+# The first to take more than 999 values in a statement.
+_OLDEST: Final = (3, 32)
 _TURN_SECONDS: Final = 10
-_ROWS_A_STATEMENT: Final = 2048
-# CROSS JOIN fixes the order of the loops, and so of the rows; ORDER BY would sort them again.
-_TAILS: Final = """
-    SELECT place, e.seq, CAST(e.body AS BLOB), CAST(e.hash AS BLOB), secrets.value,
-        seals.key, signature, imported
-    FROM (SELECT row_number() OVER () - 1 AS place, key, value FROM json_each(?)) AS head
-    CROSS JOIN events AS e ON e.game = head.key AND e.seq > head.value
-    LEFT JOIN secrets ON secrets.game = e.game AND secrets.seq = e.seq
-    LEFT JOIN seals ON seals.game = iif(e.seq = head.value + 1, e.game, NULL)
-"""
+_STALE_LOG_SECONDS: Final = 2
+_NEXT_TO_NOTHING: Final = 2**20
+_NO_ROOM_FOR_INDEX: Final = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL")
 
 
 class AlreadyServed(HighcardError):
     """Another server runs on this SQLite file."""
-
-
-class _Connection(sqlite3.Connection):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # One row of broken text must not fail the query for every other game.
-        self.text_factory = partial(str, encoding="utf-8", errors="replace")
-        try:
-            self.execute("PRAGMA cache_size = -16384")
-        except sqlite3.Error:
-            self.close()
-            raise
-
-
-_OPTIONS: Final[dict[str, Any]] = {
-    "uri": True,
-    "isolation_level": None,
-    "timeout": _BUSY_SECONDS,
-    "factory": _Connection,
-}
 
 
 class SqliteDatabase(Database):
@@ -68,37 +43,69 @@ class SqliteDatabase(Database):
     _BEGIN = "BEGIN IMMEDIATE"
 
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise HighcardError(
+                f"Highcard needs SQLite {_OLDEST[0]}.{_OLDEST[1]} or later, and this Python has "
+                f"{sqlite3.sqlite_version}; use a newer Python build, or PostgreSQL"
+            )
         if path.is_dir():
             raise BadInput(f"{path} is a folder, not a database")
         self.path = path.resolve()
-        self._locks: dict[str, int] = {}
+        self._files = SqliteFiles(self.path)
+        # What the file was like when a reader first had to take it for unchanging.
+        self._frozen_as: tuple[int, ...] | None = None
+        self._threads = ThreadPoolExecutor(2, "sqlite-reader")
+        self._blocking = create_engine("sqlite://", creator=self._open_reader, poolclass=QueuePool)
         readers = create_async_engine(
             "sqlite+aiosqlite://",
-            async_creator=self._open_reader,
+            async_creator=lambda: ThreadedConnection.open(self._open_reader),
             poolclass=AsyncAdaptedQueuePool,
             pool_size=2,
-            max_overflow=0,
+            max_overflow=2,
         )
-        self._bulk_readers = create_engine(
-            "sqlite://",
-            creator=lambda: sqlite3.connect(self._reading_uri(), **_OPTIONS),
-            poolclass=QueuePool,
-        )
-        for engine in (readers.sync_engine, self._bulk_readers):
-            event.listen(engine, "begin", lambda reader: reader.exec_driver_sql("BEGIN"))
+        event.listen(readers.sync_engine, "begin", lambda reader: reader.exec_driver_sql("BEGIN"))
         writers = create_async_engine(
-            "sqlite+aiosqlite://", async_creator=self._open_writer, poolclass=NullPool
+            "sqlite+aiosqlite://",
+            async_creator=lambda: ThreadedConnection.open(self._open_writer),
+            poolclass=NullPool,
         )
         super().__init__(str(path), readers, writers)
 
-    def exists(self) -> bool:
+    async def exists(self) -> bool:
+        # A server that is still running on the old file takes its log away in a moment.
+        give_up = time.monotonic() + _STALE_LOG_SECONDS
+        while self.path.exists() and self._files.log_is_another_s():
+            if time.monotonic() > give_up:
+                raise HighcardError(
+                    f"{self.name} has replaced a database that was in use, whose log would corrupt "
+                    f"it; stop any server on it, and move {self._files.log} and "
+                    f"{self._files.log_index} away"
+                )
+            await asyncio.sleep(0.05)
         return self.path.exists()
 
-    async def in_bulk(self, read: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[AsyncConnection]:
+        await self._fail_if_lost()
+        with self._unless_changed():
+            async with super().reading() as connection:
+                yield connection
+
+    async def read(self, work: Callable[[Connection], _T]) -> _T:
+        def reading() -> _T:
+            with self._snapshot() as connection:
+                return work(connection)
+
+        await self._fail_if_lost()
+        return await asyncio.get_running_loop().run_in_executor(self._threads, reading)
+
+    async def in_bulk(self, work: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
         # Rows made in this thread, just before their use, take half the time of rows from another.
         def reading() -> Iterator[_T]:
-            with self.failures_explained(), self._bulk_readers.connect() as connection:
-                yield from read(connection)
+            with self._snapshot() as connection:
+                for item in work(connection):
+                    self._fail_if_changed()
+                    yield item
 
         # The only point at which Ctrl-C can cancel a scan.
         await asyncio.sleep(0)
@@ -107,7 +114,7 @@ class SqliteDatabase(Database):
     def claim_for_server(self) -> None:
         if not os.access(self.path, os.W_OK):
             raise HighcardError(f"{self.name} is read-only, and a server must write to it")
-        if not lock_descriptor(self._lock_file("server"), blocking=False):
+        if not self._files.try_lock("server"):
             raise AlreadyServed(
                 f"another server is running on {self.name}; "
                 "stop it, give this one another --db, or put both on PostgreSQL"
@@ -115,113 +122,166 @@ class SqliteDatabase(Database):
 
     async def copy_into(self, target: Path) -> None:
         """Write one snapshot of the whole database into an empty file."""
-        with self.failures_explained():
-            async with self._open_reader() as reader:
+        with self._unless_changed(), self.failures_explained():
+            reader = await ThreadedConnection.open(self._open_reader)
+            try:
                 await reader.execute("VACUUM INTO ?", [str(target)])
+            finally:
+                await reader.interrupt()
+                await reader.close()
 
     async def close(self) -> None:
-        self._bulk_readers.dispose()
+        self._threads.shutdown(cancel_futures=True)
+        self._blocking.dispose()
         await self._readers.dispose()
-        if "writer" in self._locks:
+        if self._files.are_written:
             # Closing the last writer folds the log into the file, so it takes its turn too.
             with suppress(StorageFailed):
                 async with self.writer():
                     await self._drop_writer()
         await super().close()
-        while self._locks:
-            os.close(self._locks.popitem()[1])
+        self._files.close()
 
     def as_bytes(self, column: ColumnElement[Any]) -> ColumnElement[bytes]:
         return cast(column, LargeBinary)
 
-    async def exclude_writers(self, writer: WriteConnection, *, migrating: bool = False) -> None:
+    async def exclude_writers(self, writer: WriteConnection) -> None:
         """BEGIN IMMEDIATE has done so."""
 
     async def insert(
         self, writer: WriteConnection, table: Table, rows: Sequence[Sequence[Any]]
     ) -> None:
-        marks = ",".join("?" * len(table.columns))
-        await _insert(writer, table.name, marks, [value for row in rows for value in row])
+        if rows:
+            await writer.driver.run(sqlite_rows.insert, table.name, rows)
 
-    async def append(self, writer: WriteConnection, logs: Sequence[RawLog]) -> set[str]:
-        values: list[object] = []
-        for log in logs:
-            game_id = log.game_id
-            for seq, body, digest in log.rows:
-                # The driver binds a bytearray at once, but first looks for an adapter for bytes.
-                values += (game_id, seq, body.decode(), bytearray(digest))
-        await _insert(writer, "events", "?,?,?,?", values)
-        return set()
+    async def append(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+        lost: set[str] = await writer.driver.append(changes)
+        return lost
 
-    def appends_in_one_statement(self, logs: Sequence[RawLog]) -> bool:
-        return sum(len(log.rows) for log in logs) <= _ROWS_A_STATEMENT
+    async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
+        async with self.writer() as writer:
+            return await self.append(writer, changes)
 
-    async def tails(self, driver: Any, heads: Mapping[str, int]) -> Sequence[TailRow]:
-        rows: list[TailRow] = await driver.execute_fetchall(_TAILS, [json.dumps(heads)])
-        return rows
+    def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
+        return sqlite_rows.read_logs(_plain(connection), heads)
 
-    def free_bytes(self) -> int:
-        return shutil.disk_usage(self.path.parent).free
+    async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
+        def read(connection: sqlite3.Connection) -> list[StoredGame]:
+            return list(sqlite_rows.read_logs(connection, heads))
+
+        async with self.writer() as writer:
+            games: list[StoredGame] = await writer.driver.run(read)
+            return games
+
+    def free_bytes(self) -> int | None:
+        with suppress(OSError):
+            return shutil.disk_usage(self.path.parent).free
+        return None
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[None]:
         # SQLite before 3.51.3 can corrupt a database when two connections write or checkpoint
         # at the same instant (sqlite.org/wal.html, "WAL-reset bug").
-        lock, give_up = self._lock_file("writer"), time.monotonic() + _TURN_SECONDS
-        while not lock_descriptor(lock, blocking=False):
+        files, give_up = self._files, time.monotonic() + _TURN_SECONDS
+        while not files.try_lock("writer"):
             if time.monotonic() > give_up:
                 raise StorageFailed(f"another program has kept it locked for {_TURN_SECONDS} s")
             await asyncio.sleep(0.001)
         try:
-            yield
+            if not files.loss():
+                yield
+            # Asked again after the commit, which counts only if it went to the files that stay.
+            if loss := files.loss():
+                await self._abandon_files()
+                raise StorageFailed(loss)
         finally:
-            unlock_descriptor(lock)
+            unlock_descriptor(files.lock_file("writer"))
 
-    def _lock_file(self, role: str) -> int:
-        if role not in self._locks:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._locks[role] = os.open(f"{self.path}-{role}.lock", os.O_RDWR | os.O_CREAT, 0o666)
-        return self._locks[role]
+    async def _fail_if_lost(self) -> None:
+        if loss := self._files.loss():
+            if self._writer and not self._writer_in_use.locked():
+                async with self.writer():
+                    pass
+            raise StorageFailed(loss)
 
-    def _reading_uri(self) -> str:
-        # A reader makes the log's index beside the file, which read-only media do not allow.
-        frozen = not (os.access(self.path.parent, os.W_OK) or Path(f"{self.path}-wal").exists())
-        return f"{self.path.as_uri()}?{'immutable=1' if frozen else 'mode=ro'}"
+    async def _abandon_files(self) -> None:
+        """Put every commit into the old file, wherever that is now, and leave the new one alone."""
+        if self._writer:
+            with suppress(sqlite3.Error):
+                await self._writer.driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._files.remove_own_log()
+            await self._drop_writer()
 
-    def _open_reader(self) -> aiosqlite.Connection:
-        return aiosqlite.connect(self._reading_uri(), **_OPTIONS)
+    async def _connect_writer(self) -> WriteConnection:
+        writer = await super()._connect_writer()
+        self._files.writer_opened()
+        if self._frozen_as:
+            self._blocking.dispose()
+            await self._readers.dispose()
+            self._frozen_as = None
+        return writer
 
-    async def _open_writer(self) -> aiosqlite.Connection:
-        if not self.exists():
+    async def _drop_writer(self) -> None:
+        if self._writer:
+            await super()._drop_writer()
+            self._files.writer_closed()
+
+    def _open_writer(self) -> sqlite3.Connection:
+        if not self.path.exists():
             # It will hold the cards of running games.
             self.path.touch(mode=0o600)
-        connection = await aiosqlite.connect(f"{self.path.as_uri()}?mode=rw", **_OPTIONS)
+        return connect(self.path, "mode=rw")
+
+    def _open_reader(self) -> sqlite3.Connection:
+        version = self._files.version()
         try:
-            await connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-                "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
-                "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF"
-            )
-        except BaseException:
-            await connection.close()
+            return connect(self.path, "mode=ro")
+        except sqlite3.OperationalError as error:
+            # A reader makes the log's index beside the file, which a read-only or full disk
+            # does not allow. Without it, a reader is sound only while nobody writes.
+            no_index = error.sqlite_errorname.startswith(_NO_ROOM_FOR_INDEX)
+            if not no_index or self._files.are_written or self._files.log_has_commits():
+                raise
+        self._frozen_as = self._frozen_as or version
+        return connect(self.path, "immutable=1")
+
+    @contextmanager
+    def _snapshot(self) -> Iterator[Connection]:
+        with self._unless_changed(), self.failures_explained(), self._blocking.connect() as reader:
+            _plain(reader).execute("BEGIN")
+            yield reader
+
+    @contextmanager
+    def _unless_changed(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            self._fail_if_changed()
             raise
-        return connection
+        self._fail_if_changed()
+
+    def _fail_if_changed(self) -> None:
+        if self._frozen_as and self._frozen_as != self._files.version():
+            raise StorageFailed(
+                f"another program wrote to {self.name} while it was being read, and a reader can "
+                f"keep in step only if it can write in {self.path.parent}; "
+                "try again, or read a backup"
+            )
+
+    def _explain(self, cause: BaseException) -> str:
+        text = super()._explain(cause)
+        if getattr(cause, "sqlite_errorname", "").startswith(_NO_ROOM_FOR_INDEX):
+            folder, free = self.path.parent, self.free_bytes()
+            if not os.access(self.path, os.R_OK):
+                return f"this user may not read it ({text})"
+            if not os.access(folder, os.W_OK):
+                return f"this user cannot write in {folder} ({text})"
+            if free is not None and free < _NEXT_TO_NOTHING:
+                return f"the disk that holds {folder} is full ({text})"
+        return text
 
 
-async def _insert(writer: WriteConnection, table: str, marks: str, values: list[Any]) -> None:
-    """Insert many rows a statement: `executemany` would wait for the GIL again after each row."""
-    width = marks.count("?")
-    for start in range(0, len(values), width * _ROWS_A_STATEMENT):
-        chunk = values[start : start + width * _ROWS_A_STATEMENT]
-        rows = len(chunk) // width
-        statement, room = _insert_statement(table, marks, (rows - 1).bit_length())
-        chunk += [0] * (width * (room - rows))
-        await writer.driver.execute_fetchall(statement, [*chunk, rows])
-
-
-@lru_cache
-def _insert_statement(table: str, marks: str, size_class: int) -> tuple[str, int]:
-    """Sizes double, and LIMIT cuts the padding off, so that a few prepared statements serve."""
-    room = 2**size_class
-    values = ",".join([f"({marks})"] * room)
-    return f"INSERT INTO {table} SELECT * FROM (VALUES {values}) LIMIT ?", room
+def _plain(connection: Connection) -> sqlite3.Connection:
+    plain = connection.connection.driver_connection
+    assert isinstance(plain, sqlite3.Connection)
+    return plain

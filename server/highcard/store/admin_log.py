@@ -1,0 +1,51 @@
+"""What an operator did. Commands write it, and running servers read it, to act on it and log it."""
+
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from highcard.store import schema
+from highcard.store.database import WriteConnection
+from highcard.store.store import Store
+from highcard.system.clock import timestamp
+
+_PAGE: Final = 1000
+_number: Final = schema.admin_log.c.number
+_LATEST: Final = select(func.coalesce(func.max(_number), 0))
+_AFTER: Final = (
+    select(schema.admin_log).where(_number > bindparam("number")).order_by(_number).limit(_PAGE)
+)
+
+
+class AdminAction(NamedTuple):
+    number: int
+    at: str
+    action: str
+    # A name, or the id of a game or a tournament, which may be an unlisted one.
+    subject: str
+
+
+async def lock(writer: WriteConnection) -> None:
+    """Let operators' transactions run one at a time, so that numbers commit in their order."""
+    if writer.connection.dialect.name == "postgresql":
+        await writer.driver.execute("LOCK TABLE admin_log IN EXCLUSIVE MODE")
+
+
+async def record(
+    store: Store, writer: WriteConnection, action: str, subjects: Iterable[str]
+) -> None:
+    await lock(writer)
+    first, at = (await writer.connection.execute(_LATEST)).scalar_one() + 1, timestamp()
+    rows = [AdminAction(n, at, action, subject) for n, subject in enumerate(subjects, first)]
+    await store.database.insert(writer, schema.admin_log, rows)
+
+
+async def latest(store: Store) -> int:
+    return int(await store.database.read(lambda connection: connection.scalar(_LATEST) or 0))
+
+
+async def after(store: Store, number: int) -> list[AdminAction]:
+    """Return the next page of actions."""
+    rows = await store.database.read(lambda at: at.execute(_AFTER, {"number": number}).all())
+    return [AdminAction(*row) for row in rows]

@@ -1,0 +1,97 @@
+"""An operator's hiding and unhiding of records. Each is an entry in the ledger."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final, NamedTuple
+
+from sqlalchemy import literal_column, select
+
+from highcard.errors import BadInput, CorruptGame, UnknownGame, Withdrawn
+from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
+from highcard.record.log import Log
+from highcard.rules.folding import folded, folded_query
+from highcard.rules.names import is_inert
+from highcard.store import admin_log, features, schema, withdrawals
+from highcard.store.ledger.queue import queue_entries
+from highcard.store.projections.list_indexes import SEARCHED_NAME
+from highcard.store.projections.projection import PAUSE_SECONDS
+from highcard.store.reading import read_withdrawals
+from highcard.store.store import Store
+from highcard.system.clock import timestamp
+
+_PAGE: Final = 128
+
+
+class PlayersGames(NamedTuple):
+    ended: list[str]
+    unfinished: list[str]
+
+
+async def require_ended(store: Store, record_id: str) -> str:
+    """Return "game" or "tournament". Only what is sealed has an entry that can be withdrawn."""
+    if (await store.withdrawn([record_id])).get(record_id) == "pruned":
+        raise Withdrawn(f"game {record_id}", "pruned")
+    for game in (await store.fetch([record_id], hidden=True)).values():
+        if not game.raw.seal:
+            raise BadInput(
+                f"game {record_id} has not ended; first run: highcard admin abort {record_id}"
+            )
+        return "game"
+    has_ended = await features.tournament_has_ended(store, record_id)
+    if has_ended is None:
+        raise UnknownGame(record_id)
+    if not has_ended:
+        raise BadInput(
+            f"tournament {record_id} has not ended; first run: highcard admin abort {record_id}"
+        )
+    return "tournament"
+
+
+async def set_hidden(store: Store, ids: Sequence[str], *, hidden: bool) -> int:
+    """Hide ended records, or bring them back. Return how many were not so already."""
+    count = 0
+    for start in range(0, len(ids), _PAGE):
+        page = ids[start : start + _PAGE]
+        async with store.database.writing() as writer:
+            await admin_log.lock(writer)
+            await store.database.exclude_writers(writer)
+            reasons, at = await writer.connection.run_sync(read_withdrawals, page), timestamp()
+            due = [each for each in page if reasons.get(each) == (None if hidden else "hidden")]
+            if hidden:
+                await withdrawals.hide(store, writer, due)
+                await queue_entries(writer, [RecordWithdrawn(at, ref(i), "hidden") for i in due])
+            else:
+                await withdrawals.unhide(store, writer, due)
+                await queue_entries(writer, [RecordRestored(at, ref(i)) for i in due])
+            await admin_log.record(store, writer, "hide" if hidden else "unhide", due)
+        count += len(due)
+        await asyncio.sleep(PAUSE_SECONDS)
+    return count
+
+
+async def shown_games_of(store: Store, name: str) -> PlayersGames:
+    """Find a player's games as a search does, but the unlisted ones too."""
+    games, players = schema.games.c, schema.players.c
+    named = select(players.game).where(literal_column(SEARCHED_NAME) == folded_query(name))
+    found = PlayersGames([], [])
+    if is_inert(name):
+        async with store.database.reading() as connection:
+            await connection.run_sync(store.require_whole_lists)
+            theirs = select(games.game, games.ended_at).where(games.game.in_(named))
+            for game_id, ended_at in await connection.execute(theirs):
+                (found.ended if ended_at else found.unfinished).append(game_id)
+    return found
+
+
+async def hidden_games_of(store: Store, name: str) -> list[str]:
+    marks, wanted, found = schema.withdrawals.c, folded_query(name), []
+    async with store.database.reading() as connection:
+        ids = list(await connection.scalars(select(marks.id).where(marks.reason == "hidden")))
+    for start in range(0, len(ids), _PAGE):
+        for game_id, game in (await store.fetch(ids[start : start + _PAGE], hidden=True)).items():
+            with suppress(CorruptGame):
+                entrants = Log.read(game.raw).game.entrants
+                if any(entrant and folded(entrant.name) == wanted for entrant in entrants):
+                    found.append(game_id)
+    return found

@@ -1,0 +1,7 @@
+"""Every projection. A writer brings them up to date as it opens, and `db rebuild` starts over."""
+
+from typing import Final
+
+from highcard.store.projections.list_rebuild import GAME_LIST
+
+PROJECTIONS: Final = (GAME_LIST,)
