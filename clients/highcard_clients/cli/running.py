@@ -12,9 +12,10 @@ from highcard.offline import Bot, deal_out, play_game
 from highcard.record.log import Log
 from highcard.record.signing import Signer
 from highcard.rules.commands import Settings
-from highcard.rules.decide import MAX_SEATS
+from highcard.rules.limits import MAX_SEATS
 from highcard.rules.turns import HOUSE_RULE
 from highcard.system.keyfile import load_signer
+from highcard.system.reading import NoSuchFile, read_limited
 from highcard.text.game_file import parse_game_file, parse_number
 from highcard.text.transcript import transcript
 from highcard_clients.cli.output import note, result
@@ -23,17 +24,11 @@ from highcard_clients.cli.output import note, result
 def read_game_file(path: Path, max_bytes: int) -> tuple[list[str], int]:
     """Return the names and the seed."""
     try:
-        with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
-    except FileNotFoundError:
+        data = read_limited(path, max_bytes, "--max-file-bytes")
+    except NoSuchFile:
         raise BadInput(
             f"there is no file {path}; write two names and a seed in it, or give --players A,B"
         ) from None
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > max_bytes:
-        limit = f"{max_bytes} bytes" if max_bytes % 1024 else f"{max_bytes // 1024} KiB"
-        raise BadInput(f"{path} is larger than the limit of {limit} (--max-file-bytes)")
     names, seed, warning = parse_game_file(data, str(path))
     if warning:
         note(f"warning: {warning}")

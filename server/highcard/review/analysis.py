@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import add, sub
 from typing import Final, NamedTuple
 
 from msgspec import Struct
@@ -59,36 +60,42 @@ class Review(Struct, frozen=True):
 def split(game: Game) -> Split:
     """Return `deal` and `play` alone, at a small part of the cost of a review."""
     deal = _rounded(still_to_win(_streams(game), 0))
-    scores = game.scores or (0,) * len(deal)
-    return Split(deal, _rounded(score - worth for score, worth in zip(scores, deal, strict=True)))
+    return Split(deal, _play(game.scores or (0,) * len(deal), deal))
 
 
 def review(events: Sequence[Event]) -> Review:
     """Review a whole log. Refuse a game that still runs, a `deal` and a `deck`."""
-    game = rebuild(events)
+    *_, finished = review_in_steps(rebuild(events), events)
+    assert finished
+    return finished
+
+
+def review_in_steps(game: Game, events: Sequence[Event]) -> Iterator[Review | None]:
+    """Yield None after each few milliseconds of work at most, and at last the review."""
     streams = _streams(game)
     seats, turns = range(len(streams)), len(game.history)
     scores = list(_scores_by_turn(game))
-    expected = tuple(
-        _rounded(map(float.__add__, still_to_win(streams, played), so_far))
-        for played, so_far in enumerate(scores)
-    )
-    deal, play = split(game)
-    best, best_slots = zip(*[best_line(streams, seat) for seat in seats], strict=True)
+    expected, lines = [], []
+    for played, so_far in enumerate(scores):
+        expected.append(_rounded(map(add, still_to_win(streams, played), so_far)))
+        yield None
+    for seat in seats:
+        lines.append((yield from best_line(streams, seat)))
+    best, best_slots = zip(*lines, strict=True)
     by_clock = [
         event
         for event in events
         if isinstance(event, CardPlayed) and event.by == "clock" and event.turn <= turns
     ]
-    return Review(
+    yield Review(
         game=game.id,
         turns=turns,
         names=tuple(entrant.name if entrant else None for entrant in game.entrants),
         scores=scores[-1],
-        deal=deal,
-        play=play,
+        deal=expected[0],
+        play=_play(scores[-1], expected[0]),
         best=best,
-        expected=expected,
+        expected=tuple(expected),
         best_slots=best_slots,
         swings=_swings(game, expected),
         clock_plays=tuple(
@@ -112,6 +119,10 @@ def _refuse_unless_reviewable(game: Game) -> None:
 def _streams(game: Game) -> list[Stream]:
     _refuse_unless_reviewable(game)
     return [stream_of(game, seat) for seat in range(game.created.seats)]
+
+
+def _play(scores: Sequence[int], deal: Sequence[float]) -> tuple[float, ...]:
+    return _rounded(map(sub, scores, deal))
 
 
 def _scores_by_turn(game: Game) -> Iterator[tuple[int, ...]]:

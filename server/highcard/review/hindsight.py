@@ -1,16 +1,19 @@
 """The most that a seat could have scored, knowing every card and every other seat's plays."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 
 from highcard.review.streams import Stream
 
 _Hand = tuple[int, ...]
 
 
-def best_line(streams: Sequence[Stream], seat: int) -> tuple[int, tuple[int, ...]]:
+def best_line(
+    streams: Sequence[Stream], seat: int
+) -> Generator[None, None, tuple[int, tuple[int, ...]]]:
     """Return the score and the slot for each turn. Where nothing is lost, it plays as was played.
 
-    Only a card's points matter, so a turn can begin with at most 55 different hands.
+    Only a card's points matter, so a turn can begin with at most 55 different hands. It
+    yields after each small step.
     """
     own = streams[seat]
     rivals = [stream.played for stream in streams if stream is not own]
@@ -22,6 +25,7 @@ def best_line(streams: Sequence[Stream], seat: int) -> tuple[int, tuple[int, ...
         reachable.append(
             {_after(hand, card, drawn) for hand in reachable[-1] for card in hand if card}
         )
+        yield
 
     # By turn, for each hand: the most that the turns from there on can bring.
     to_come = [dict.fromkeys(hands, 0) for hands in reachable]
@@ -34,6 +38,7 @@ def best_line(streams: Sequence[Stream], seat: int) -> tuple[int, tuple[int, ...
     for turn in reversed(range(len(stakes))):
         for hand in reachable[turn]:
             to_come[turn][hand] = max([outcome(turn, hand, card) for card in hand if card])
+        yield
 
     slots, line = list(own.hands[0]), []
     for turn, drawn in enumerate(own.drawn):

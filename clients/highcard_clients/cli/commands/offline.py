@@ -5,11 +5,10 @@ from typing import Annotated, Final
 
 import typer
 
-from highcard.cards.deck import Deck
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import BadInput
 from highcard.rules.commands import Settings
-from highcard.rules.decide import MAX_PACE_MS, MAX_SEATS
+from highcard.rules.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
 from highcard.text.game_file import MAX_GAME_FILE_BYTES, parse_seed
 from highcard_clients.cli.options import (
     Db,
@@ -23,7 +22,7 @@ from highcard_clients.cli.options import (
 app = typer.Typer()
 
 _PACKS: Final = "How many packs of 52 cards."
-Packs = Annotated[int, typer.Option(min=1, max=Deck.MAX_PACKS, metavar="P", help=_PACKS)]
+Packs = Annotated[int, typer.Option(min=1, max=MAX_PACKS, metavar="P", help=_PACKS)]
 Seed = Annotated[
     int | None,
     typer.Option(parser=parse_seed, metavar="N", help="1 to 4294967295. Makes the run repeatable."),
@@ -54,7 +53,7 @@ def run(
         float | None,
         typer.Option(
             min=0,
-            max=MAX_PACE_MS / 1000,
+            max=MAX_PACE_SECONDS,
             metavar="SECONDS",
             help="The time a turn takes on a server. [default: 1 on a terminal, otherwise 0]",
         ),
@@ -96,7 +95,7 @@ def deck(
     packs: Annotated[
         int | None,
         typer.Option(
-            min=1, max=Deck.MAX_PACKS, metavar="P", help=f"{_PACKS} [default: 2, and then 1]"
+            min=1, max=MAX_PACKS, metavar="P", help=f"{_PACKS} [default: 2, and then 1]"
         ),
     ] = None,
     seed: Seed = None,
@@ -165,9 +164,10 @@ def simulate(
 
 def _by_seat(text: str, flag: str) -> list[str]:
     values = [value.strip() for value in text.split(",")]
-    if not 2 <= len(values) <= MAX_SEATS:
+    if not MIN_SEATS <= len(values) <= MAX_SEATS:
         raise BadInput(
-            f"{flag} takes 2 to {MAX_SEATS} names with commas between them, not {len(values)}"
+            f"{flag} takes {MIN_SEATS} to {MAX_SEATS} names with commas between them, "
+            f"not {len(values)}"
         )
     return values
 

@@ -14,8 +14,8 @@ from highcard.record.log import Log
 from highcard.record.signing import Signer
 from highcard.record.wording import inert
 from highcard.rules.commands import Settings
+from highcard.rules.limits import MAX_STRATEGY_LENGTH
 from highcard.rules.names import MAX_NAME_LENGTH
-from highcard.rules.seating import MAX_STRATEGY_LENGTH
 from highcard.system.ids import new_game_ids
 from highcard.system.keyfile import load_signer
 from highcard_clients.cli.collector import collect_rarely

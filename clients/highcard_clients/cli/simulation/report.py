@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Final
 
+from highcard_clients.cli.columns import columns
 from highcard_clients.cli.simulation.tally import Tally, wilson_interval
 
 _MOST_BARS: Final = 16
@@ -42,7 +43,7 @@ def text_report(tally: Tally, bots: Sequence[str]) -> str:
     lines = [
         f"{tally.games:,} game{'' if tally.games == 1 else 's'}",
         "",
-        *_columns(rows, "<<>>>>"),
+        *columns(rows, "<<>>>>"),
         "",
         f"Margin: seat 0's score less {rival}",
         *_histogram(tally.margins),
@@ -67,7 +68,7 @@ def _histogram(margins: Counter[int]) -> list[str]:
         (_label(index, width), f"{bins[index]:,}", "█" * round(_BAR_WIDTH * bins[index] / tallest))
         for index in range(min(bins), max(bins) + 1)
     ]
-    return _columns(rows, ">><")
+    return columns(rows, ">><")
 
 
 def _label(index: int, width: int) -> str:
@@ -76,11 +77,3 @@ def _label(index: int, width: int) -> str:
     outer = index * width
     inner = outer - (width - 1) * (1 if index > 0 else -1)
     return " to ".join(f"{end:+}" for end in sorted({inner, outer}))
-
-
-def _columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    layout = "  ".join(
-        f"{{:{alignment}{width}}}" for alignment, width in zip(alignments, widths, strict=True)
-    )
-    return [layout.format(*row).rstrip() for row in rows]

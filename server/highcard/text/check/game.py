@@ -32,7 +32,9 @@ def check_game(
     if not is_over:
         _report_early_end(output, last, len(deck or GAME.fresh()) // 2, faults)
     elif last and lines[-1] is not last.after:
-        _report_extra_turn(last, next(line for line in lines if line.start > last.after.end), faults)
+        _report_extra_turn(
+            last, next(line for line in lines if line.start > last.after.end), faults
+        )
     if lines and len(lines[-1].seats) == 2:
         check_result(output, lines[-1], faults, is_due=is_over)
     return deck or []

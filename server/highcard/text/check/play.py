@@ -92,7 +92,7 @@ class Referee:
         """Return the card that the program played."""
         held = [code for code in before.hand if code]
         due = [_highest(held, points) for points in self._valuations]
-        gone = [*(Counter(held) - Counter(after.hand)).elements()]
+        gone = [*(Counter(held) - Counter(filter(None, after.hand))).elements()]
         if not held or (len(gone) == 1 and gone[0] in due):
             played = gone[0] if gone else ""
             # A deck with a doubled card can put it in two slots, and either may go.

@@ -1,0 +1,63 @@
+"""The work of `review`. It is worked out here from the events, wherever they come from."""
+
+import asyncio
+from textwrap import wrap
+from typing import Final
+
+from highcard.record.wording import counted
+from highcard.review import Review, review
+from highcard.text.review import headline, review_json, seat_names, swing_sentence
+from highcard_clients.cli.columns import columns
+from highcard_clients.cli.output import result
+from highcard_clients.cli.records.places import Place
+from highcard_clients.cli.records.printing import print_json_lines
+
+_WIDTH: Final = 79
+_KEY: Final = (
+    "The deal is what the cards would score on average if everyone played at random, and the play "
+    "is the rest. The best needs every card to be known, and the others to play as they did. "
+    "Nobody could see the other cards, so a swing is mostly luck, and one game shows little."
+)
+
+
+def print_review(place: Place, game: str, *, as_json: bool) -> None:
+    view = asyncio.run(place.view(game))
+    view.raise_failure()
+    view.note_origin()
+    reviewed = review(view.events)
+    if as_json:
+        print_json_lines([review_json(reviewed)])
+    else:
+        result("\n\n".join("\n".join(lines) for lines in _paragraphs(reviewed) if lines) + "\n")
+
+
+def _paragraphs(review: Review) -> list[list[str]]:
+    if not review.turns:
+        return [[headline(review)]]
+    names = seat_names(review)
+    seats = zip(names, review.scores, review.deal, review.play, review.best, strict=True)
+    table = [
+        (name, str(score), f"{deal:.1f}", f"{play:+.1f}", str(best))
+        for name, score, deal, play, best in seats
+    ]
+    by_clock = [
+        f"The clock played {counted(len(turns), 'turn')} for {name}: {_runs(turns)}."
+        for name, turns in zip(names, review.clock_plays, strict=True)
+        if turns
+    ]
+    return [
+        [headline(review)],
+        [swing_sentence(review, swing) for swing in review.swings],
+        columns([("", "Score", "The deal", "The play", "Best in hindsight"), *table], "<>>>>"),
+        by_clock,
+        wrap(_KEY, _WIDTH),
+    ]
+
+
+def _runs(turns: tuple[int, ...]) -> str:
+    starts = [turn for turn in turns if turn - 1 not in turns]
+    ends = [turn for turn in turns if turn + 1 not in turns]
+    return ", ".join(
+        str(start) if start == end else f"{start} to {end}"
+        for start, end in zip(starts, ends, strict=True)
+    )

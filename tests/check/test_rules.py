@@ -1,0 +1,194 @@
+import random
+import re
+
+import pytest
+
+from highcard.text.check import check_output
+from tests.check import programs
+from tests.support import ROOT
+
+GOLDEN = ROOT / "tests" / "data" / "golden"
+SEEDS = range(1, 21)
+
+
+def rules(text, seed):
+    finding = check_output(text, seed)
+    assert (finding.verdict == "wrong") == bool(finding.faults)
+    return [fault.rule for fault in finding.faults]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["game-1", "game-28", "game-4294967295", "deck-1378954493", "deal-6-hands-1378956303"],
+)
+def test_what_highcard_prints_is_exact_with_its_seed_and_without(name):
+    text = (GOLDEN / f"{name}.txt").read_text()
+    seed = int(name.rpartition("-")[2])
+    assert check_output(text, seed).verdict == "exact"
+    assert check_output(text.rstrip("\n").replace("\n", "\r\n"), None).verdict == "exact"
+    assert rules(text, seed - 1 or 2) == ["shuffle"]
+
+
+@pytest.mark.parametrize(("mistake", "rule"), programs.GAME_MISTAKES.items())
+def test_one_mistake_in_a_game_is_one_fault_on_the_first_line_that_differs(mistake, rule):
+    shown = 0
+    for seed in SEEDS:
+        right, text = programs.game(seed), programs.game(seed, mistake)
+        if text == right:
+            continue
+        shown += 1
+        (fault,) = check_output(text, seed).faults
+        assert fault.rule == rule, seed
+        pairs = enumerate(zip(right.split("\n"), text.split("\n"), strict=False), 1)
+        first = next(number for number, (ours, theirs) in pairs if ours != theirs)
+        if mistake not in ("no result", "swap loses a card"):
+            assert fault.line == first, seed
+            number = re.match(r"(\d+)\)", text.split("\n")[first - 1])
+            is_missing = mistake == "skips printing a turn"
+            assert fault.turn == (int(number[1]) if number and not is_missing else None), seed
+        assert fault.expected != fault.found
+    assert shown > len(SEEDS) / 2
+
+
+def test_a_wrong_shuffle_is_excused_and_the_play_is_still_checked():
+    text = programs.game(5, "king beats ten")
+    shuffle, winner = check_output(text, 6).faults
+    assert "std::random_shuffle" in shuffle.message
+    assert winner.rule == "winner"
+    assert rules(text, None) == ["winner"]
+
+
+def test_without_a_seed_the_shuffle_must_still_keep_every_card():
+    assert check_output(programs.game(5, "other library"), None).verdict == "exact"
+    assert rules(programs.game(5, "swap loses a card"), None) == ["shuffle"]
+
+
+LAYOUTS = {
+    "tabs": lambda text: re.sub(" +", "\t", text),
+    "no blank lines": lambda text: text.replace("\n\n", "\n"),
+    "double spaced": lambda text: text.replace("\n", "\n\n"),
+    "indented": lambda text: re.sub("(?m)^", "    ", text),
+    "no spaces between slots": lambda text: re.sub(r"([\]_]) +", r"\1", text),
+    "padded points": lambda text: re.sub(r"\[(\d)\]", r"[ \1]", text),
+    "a colon": lambda text: re.sub(r"(?m)^(\d+)\)", r"Turn \1:", text),
+    "a dot": lambda text: re.sub(r"(?m)^(\d+)\)", r"\1.", text),
+    "no punctuation": lambda text: re.sub(r"(?m)^(\d+)\)", r"\1", text),
+    "brackets": lambda text: re.sub(r"(?m)^(\d+)\)", r"(\1)", text),
+    "a seat a line": lambda text: text.replace(" - ", "\n   "),
+    "rules between turns": lambda text: text.replace("\n\n", f"\n{'-' * 40}\n{'*' * 9}\n"),
+    "a prompt": lambda text: re.sub(r"\n\n(\d+\))", r"\nPress Enter to go on... \1", text),
+    "a session": lambda text: f"ada@lab3:~/proj4$ ./proj4\nSeed? 7\n{text}ada@lab3:~/proj4$ \n",
+    "colours": lambda text: text.replace("North", "\x1b[1;31mNorth\x1b[0m"),
+    "two-word names": lambda text: text.replace("North", "Player 1").replace("South", "Player 2"),
+    "a wordy result": lambda text: re.sub(
+        r"Winner (\w+) (\d+)", r"And the winner is...\n\1, with \2 points!", text
+    ).replace("Tie ", "It is a tie: "),
+    "a narrow console": lambda text: programs.wrapped(text, 80),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_another_layout_passes_and_hides_no_mistake(layout):
+    change = LAYOUTS[layout]
+    for seed in (7, 28):
+        assert check_output(change(programs.game(seed)), seed).verdict == "layout"
+    for mistake, rule in list(programs.GAME_MISTAKES.items())[len(layout) % 3 :: 3]:
+        assert rules(change(programs.game(7, mistake)), 7) == [rule], mistake
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("JD", "AS"), ("Ann", "Anna"), ("Tie", "Winner"), ("007", "R2-D2"), ("李", "Zoë"), ("a_b", "(1)")],
+)
+def test_names_are_only_names(names):
+    text = programs.game(7, names=names)
+    assert check_output(text, 7).verdict == check_output(text, 7, names).verdict == "exact"
+    assert check_output(text, 7, ("North", "South")).verdict == "layout"
+    assert rules(programs.game(7, "names the loser", names), 7) == ["result"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Winner South 164",
+        "Winner North 144",
+        "Winner North",
+        "Winner North -164",
+        "Winner 164",
+        "Tie 164",
+        "North loses, South wins 164",
+        "North did not win 164",
+        "Winner North 164\nWinner South 144",
+    ],
+)
+def test_a_last_line_that_says_anything_else_is_wrong(claim):
+    assert rules(programs.game(682).replace("Winner North 164", claim), 682) == ["result"]
+
+
+def test_no_change_to_a_card_a_number_a_star_or_a_line_passes():
+    chance = random.Random(1)
+    swaps = {"*": [" "], "_____": ["2C[2]"], "  ": ["* "]}
+    facts = r"\d+|[JQKA](?=[CDHS]\[)|[CDHS](?=\[)|\*|_____|(?<=th)  |\w+\[\d+\]"
+    for seed in range(1, 401):
+        text = programs.game(seed % 5 + 1)
+        if seed % 4:
+            found = chance.choice(list(re.finditer(facts, text)))
+            others = swaps.get(found[0]) or [*"2789CDHSJQKA", "10", "15", "", "_____"]
+            other = chance.choice([new for new in others if new != found[0]])
+            if text[found.end()] == ")" and text[found.start() - 1] == "\n" and not other.isdigit():
+                # A turn's number may be left out.
+                continue
+            text = text[: found.start()] + other + text[found.end() :]
+        else:
+            lines = [line for line in text.split("\n") if line]
+            at = chance.randrange(len(lines) - 1)
+            one, other = lines[at : at + 2]
+            lines[at : at + 2] = chance.choice([[other], [one, one, other], [other, one]])
+            text = "\n".join(lines)
+        assert check_output(text, seed % 5 + 1).verdict == "wrong", text
+
+
+def test_any_damage_gets_a_verdict():
+    chance = random.Random(2)
+    samples = [programs.game(3), programs.deck(3), programs.deal(3, 4)]
+    scraps = ["\n", "\r", "\0", "(", ")", "[", "*", "_", "-", "9" * 5000, "\ufffd", "Hand = (", "%s"]
+    for _ in range(400):
+        text = chance.choice(samples)
+        for _ in range(chance.choice([1, 3, 30])):
+            start = chance.randrange(len(text) + 1)
+            end = start + chance.choice([0, 1, 10, 100, 3000])
+            scrap = chance.choice([*scraps, "", text[start:end] * 2, chance.choice(samples)[:end]])
+            text = text[:start] + scrap + text[end:]
+        finding = check_output(text, chance.choice([None, 3]))
+        assert (finding.verdict == "wrong") == bool(finding.faults)
+        assert len({fault.rule for fault in finding.faults}) == len(finding.faults)
+        assert all(1 <= fault.line <= len(text.splitlines()) for fault in finding.faults)
+
+
+@pytest.mark.parametrize("width", [10_000, 80, 79, 37])
+def test_deck_and_deal_are_read_however_a_console_wrapped_them(width):
+    def faults(text, seed):
+        return rules(programs.wrapped(text, width), seed)
+
+    for seed in range(1, 11):
+        hands = seed
+        assert faults(programs.deck(seed), seed) == faults(programs.deal(seed, hands), seed) == []
+        for mistake, rule in programs.DEALING_MISTAKES.items():
+            assert faults(programs.deal(seed, hands, mistake), seed) == [rule], (mistake, seed)
+            if seed < 3:
+                assert faults(programs.deck(seed, mistake), seed) == [rule], (mistake, seed)
+        for mistake, rule in programs.DEAL_MISTAKES.items():
+            if 52 % hands:
+                assert faults(programs.deal(seed, hands, mistake), seed) == [rule], (mistake, seed)
+
+
+def test_a_lost_card_is_named():
+    head, _, tail = programs.deck(4).rpartition("7 of Hearts / ")
+    (fault,) = check_output(head + tail, None).faults
+    assert (fault.rule, fault.line, fault.found) == ("shuffle", 7, "Missing: 7 of Hearts")
+
+
+def test_a_game_for_three_is_not_judged_by_the_rules_for_two():
+    finding = check_output((GOLDEN / "game-7-three-seats-two-packs.txt").read_text(), None)
+    assert finding.verdict == "unreadable"
+    assert "3 players" in finding.message
