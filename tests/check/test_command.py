@@ -53,7 +53,7 @@ def test_standard_input_is_read():
 def test_one_bad_file_does_not_stop_the_rest(tmp_path):
     (tmp_path / "ada").mkdir()
     (tmp_path / "ada" / "good.txt").write_text(programs.game(1))
-    (tmp_path / "endless.txt").write_text(programs.game(1) * 200)
+    (tmp_path / "endless.txt").write_text(programs.game(1) * 300)
     (tmp_path / "a.out").write_bytes(bytes(range(256)) * 9)
     (tmp_path / "empty.txt").touch()
     (tmp_path / ".DS_Store").touch()

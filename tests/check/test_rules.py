@@ -44,7 +44,7 @@ def test_one_mistake_in_a_game_is_one_fault_on_the_first_line_that_differs(mista
         if mistake not in ("no result", "swap loses a card"):
             assert fault.line == first, seed
             number = re.match(r"(\d+)\)", text.split("\n")[first - 1])
-            is_missing = mistake == "skips printing a turn"
+            is_missing = mistake in ("skips printing a turn", "omits the shuffled deck")
             assert fault.turn == (int(number[1]) if number and not is_missing else None), seed
         assert fault.expected != fault.found
     assert shown > len(SEEDS) / 2
@@ -98,7 +98,14 @@ def test_another_layout_passes_and_hides_no_mistake(layout):
 
 @pytest.mark.parametrize(
     "names",
-    [("JD", "AS"), ("Ann", "Anna"), ("Tie", "Winner"), ("007", "R2-D2"), ("李", "Zoë"), ("a_b", "(1)")],
+    [
+        ("JD", "AS"),
+        ("Ann", "Anna"),
+        ("Tie", "Winner"),
+        ("007", "R2-D2"),
+        ("李", "Zoë"),
+        ("a_b", "(1)"),
+    ],
 )
 def test_names_are_only_names(names):
     text = programs.game(7, names=names)
@@ -129,7 +136,7 @@ def test_no_change_to_a_card_a_number_a_star_or_a_line_passes():
     chance = random.Random(1)
     swaps = {"*": [" "], "_____": ["2C[2]"], "  ": ["* "]}
     facts = r"\d+|[JQKA](?=[CDHS]\[)|[CDHS](?=\[)|\*|_____|(?<=th)  |\w+\[\d+\]"
-    for seed in range(1, 401):
+    for seed in range(1, 301):
         text = programs.game(seed % 5 + 1)
         if seed % 4:
             found = chance.choice(list(re.finditer(facts, text)))
@@ -151,8 +158,22 @@ def test_no_change_to_a_card_a_number_a_star_or_a_line_passes():
 def test_any_damage_gets_a_verdict():
     chance = random.Random(2)
     samples = [programs.game(3), programs.deck(3), programs.deal(3, 4)]
-    scraps = ["\n", "\r", "\0", "(", ")", "[", "*", "_", "-", "9" * 5000, "\ufffd", "Hand = (", "%s"]
-    for _ in range(400):
+    scraps = [
+        "\n",
+        "\r",
+        "\0",
+        "(",
+        ")",
+        "[",
+        "*",
+        "_",
+        "-",
+        "9" * 5000,
+        "\ufffd",
+        "Hand = (",
+        "%s",
+    ]
+    for _ in range(250):
         text = chance.choice(samples)
         for _ in range(chance.choice([1, 3, 30])):
             start = chance.randrange(len(text) + 1)

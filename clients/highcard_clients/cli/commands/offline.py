@@ -94,9 +94,7 @@ def run(
 def deck(
     packs: Annotated[
         int | None,
-        typer.Option(
-            min=1, max=MAX_PACKS, metavar="P", help=f"{_PACKS} [default: 2, and then 1]"
-        ),
+        typer.Option(min=1, max=MAX_PACKS, metavar="P", help=f"{_PACKS} [default: 2, and then 1]"),
     ] = None,
     seed: Seed = None,
     shuffle: DealerShuffle = None,

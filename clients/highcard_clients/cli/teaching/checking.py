@@ -17,12 +17,17 @@ from highcard_clients.cli.teaching import check_report as report
 
 
 def check_files(
-    paths: Sequence[str], config: Path | None, seed: int | None, form: Literal["text", "json", "csv"]
+    paths: Sequence[str],
+    config: Path | None,
+    seed: int | None,
+    form: Literal["text", "json", "csv"],
 ) -> bool:
     """Return whether every file passes."""
     names = None
     if config:
-        names, seed, warning = parse_game_file(read_limited(config, MAX_GAME_FILE_BYTES), str(config))
+        names, seed, warning = parse_game_file(
+            read_limited(config, MAX_GAME_FILE_BYTES), str(config)
+        )
         if warning:
             note(f"warning: {warning}")
     files = list(dict.fromkeys(file for path in paths for file in _files_in(path, config)))

@@ -108,14 +108,12 @@ def _is_misdealt(hands: Hands, due: list[str]) -> bool:
         return False
     gathered = codes_of(_gathered(hands))
     in_blocks = codes_of([card for hand in hands for card in hand]) == due
-    if in_blocks or gathered == due[: len(due) // len(hands) * len(hands)]:
+    backwards = codes_of(_gathered([hand[::-1] for hand in hands])) == due
+    if in_blocks or backwards or gathered == due[: len(due) // len(hands) * len(hands)]:
         return True
     if sorted(gathered) != sorted(due) or _is_sorted(gathered):
         return False
-    return all(
-        _runs_through(codes_of(hand), due) or _runs_through(codes_of(hand), due[::-1])
-        for hand in hands
-    )
+    return all(_runs_through(codes_of(hand), due) for hand in hands)
 
 
 def _is_sorted(codes: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """From a program's output to its verdict."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Final
@@ -35,10 +36,7 @@ def check_output(printed: str, seed: int | None, names: Sequence[str] | None = N
     if (cards and lines) or len(cards) >= max(_FEWEST_CARDS, len(long_cards)):
         deck = check_game(output, cards, lines, seed, faults)
         return _finding(
-            "game",
-            output,
-            faults,
-            lambda: game_transcript(deck, names or [seat.name for seat in lines[0].seats]),
+            "game", output, faults, lambda: game_transcript(deck, names or _own_names(output))
         )
     if len(long_cards) < _FEWEST_CARDS:
         return Finding("unreadable", message=_LOOKED_FOR if printed.strip() else "it is empty")
@@ -47,6 +45,12 @@ def check_output(printed: str, seed: int | None, names: Sequence[str] | None = N
         return _finding("deal", output, faults, lambda: dealing_transcript(decks, len(hands) // 2))
     decks = check_deck_output(output, long_cards, seed, faults)
     return _finding("deck", output, faults, lambda: dealing_transcript(decks, None))
+
+
+def _own_names(output: Output) -> Sequence[str]:
+    """Where the first turn is not laid out as ours, no names could make the output exact."""
+    found = re.search(r"^1\) (\S+)  (?:\S+ ){4}- (\S+)  ", output.printed, re.MULTILINE)
+    return found.groups() if found else ("North", "South")
 
 
 def _finding(kind: Kind, output: Output, faults: Faults, reference: Callable[[], str]) -> Finding:

@@ -85,8 +85,10 @@ def _hands(output: Output, cards: Sequence[Shown]) -> Iterator[tuple[list[Shown]
 def _blanks(output: Output) -> Iterator[Shown]:
     for found in _BLANK.finditer(output.text):
         count, odd = divmod(len(squeezed(found[0])), _BLANK_WIDTH)
-        blank = Shown("", None, output.line_at(found.start()), *found.span())
-        yield from [blank] * (1 if odd else count)
+        line, start = output.line_at(found.start()), found.start()
+        # Blanks with no space between them run together.
+        yield from [Shown("", None, line, start, start)] * (0 if odd else count - 1)
+        yield Shown("", None, line, start, found.end())
 
 
 def _seat(label: str, slots: tuple[Shown | None, ...], score: int) -> Seat:
