@@ -10,7 +10,7 @@ from sqlalchemy import Row, select, update
 from highcard.errors import BadInput, CorruptGame
 from highcard.ledger.entries import RecordWithdrawn, ref
 from highcard.record.log import Log
-from highcard.store import schema, withdrawals
+from highcard.store import reservations, schema, withdrawals
 from highcard.store.backends.locating import locate
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.backends.sqlite_connections import make_standalone
@@ -52,6 +52,9 @@ async def copy(source: Store, target: Store, *, as_backup: bool = False) -> Asyn
         is_replica = source.is_current and await _origin(source) == await _origin(target)
         if is_replica:
             await _copy_restorations(source, target)
+        if source.is_current:
+            # Before the games, so that a reserved table is never open to all.
+            await reservations.copy(source.database, target.database)
         async for games in source.scan(derived=False):
             yield await _copy_games(list(games), target)
         if source.is_current:

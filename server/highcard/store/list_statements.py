@@ -103,4 +103,5 @@ def _first_letter(shape: Shape) -> list[str]:
 
 
 def _unreserved(shape: Shape) -> list[str]:
-    return []
+    reserved = "SELECT 1 FROM reservations WHERE game = listed.game LIMIT 1"
+    return [f"(status <> 'waiting' OR ({reserved}) IS NULL)"] if shape.is_current else []

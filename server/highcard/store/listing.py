@@ -4,7 +4,7 @@ import re
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, TextClause
+from sqlalchemy import Connection, TextClause, bindparam, select
 
 from highcard.errors import Refusal
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
@@ -13,6 +13,7 @@ from highcard.rules.names import is_inert
 from highcard.store.list_statements import Shape, statement_for
 from highcard.store.moments import moment
 from highcard.store.projections.list_indexes import PERIOD_LENGTHS
+from highcard.store.schema import games
 
 _CURSOR: Final = re.compile(r"([0-9T:.Z-]{1,32})_([a-z2-7]{16})")
 _PREFIX: Final = re.compile("[a-z2-7]*")
@@ -26,6 +27,7 @@ _STATUSES: Final[dict[str | None, tuple[str, ...]]] = {
     **{status: (status,) for status in _UNFINISHED + _ENDED},
 }
 _decode_summary: Final = msgspec.json.Decoder(Summary).decode
+_SUMMARY: Final = select(games.c.summary).where(games.c.game == bindparam("game"))
 
 
 class GameQuery(NamedTuple):
@@ -62,6 +64,13 @@ def list_games(connection: Connection, query: GameQuery, *, is_current: bool) ->
             continue
     more = len(rows) > query.limit
     return GamePage(summaries, "{}_{}".format(*rows[-2]) if more else None)
+
+
+def summary_of(connection: Connection, game_id: str) -> Summary | None:
+    try:
+        return _decode_summary(connection.scalar(_SUMMARY, {"game": game_id}) or "")
+    except (ValueError, TypeError):
+        return None
 
 
 def search_for(query: GameQuery, *, is_current: bool = True) -> Search | None:

@@ -8,12 +8,13 @@ from typing import Final
 from sqlalchemy import Connection, exists, func, not_, select
 
 from highcard.errors import Refusal, UnknownGame, Withdrawn
+from highcard.protocol.summary import Summary
 from highcard.record.log import Log
 from highcard.record.recorder import is_game_id
 from highcard.record.signing import Signer
 from highcard.store import schema
 from highcard.store.database import Conflict, Database, WriteConnection
-from highcard.store.listing import GamePage, GameQuery, list_games
+from highcard.store.listing import GamePage, GameQuery, list_games, summary_of
 from highcard.store.projections import game_list
 from highcard.store.projections.states import incomplete, require_whole
 from highcard.store.reading import Span, next_span, read_span, read_withdrawals
@@ -142,6 +143,12 @@ class Store:
             return list_games(connection, query, is_current=self.is_current)
 
         return await self.database.read(read)
+
+    async def summary(self, game_id: str) -> Summary | None:
+        """Return what lists show of a game, an unlisted one too. If None, ask for its log."""
+        if not is_game_id(game_id):
+            return None
+        return await self.database.read(partial(summary_of, game_id=game_id))
 
     async def count(self) -> int:
         """Count the games that are here, unlisted and hidden ones too."""
