@@ -1,0 +1,39 @@
+"""/games/ID/review.json. A review is worked out in slices, between which people's plays go on."""
+
+import asyncio
+from typing import Final
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from highcard.live.http.responses import respond
+from highcard.live.tables.pacer import Pacer
+from highcard.live.tables.reads import Reads
+from highcard.review import review_in_steps
+from highcard.text.review import review_json
+
+# The spectators of a game all ask at once. The largest review takes 6 KB.
+_REVIEWS_KEPT: Final = 64
+
+
+def routes(reads: Reads, pacer: Pacer) -> list[Route]:
+    recent: dict[str, bytes] = {}
+    # So that those who wait hold no log in memory.
+    one_at_a_time = asyncio.Lock()
+
+    async def review(request: Request) -> Response:
+        async with one_at_a_time:
+            # Read even for a review that is kept, since the game may have been withdrawn since.
+            log = await reads.log(request.path_params["game"])
+            game_id = log.game.id
+            if game_id not in recent:
+                for finished in review_in_steps(log.game, log.events()):
+                    await pacer.turn()
+                    if finished:
+                        recent[game_id] = review_json(finished)
+                if len(recent) > _REVIEWS_KEPT:
+                    del recent[next(iter(recent))]
+            return respond(request, recent[game_id], "application/json")
+
+    return [Route("/games/{game}/review.json", review)]
