@@ -15,12 +15,12 @@ from highcard.ledger.inclusion import named
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
+from highcard.system.progress import progress_bar
 from highcard.system.workers import usable_cpus, worker_pool
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.ledger.downloaded import audit_game
 from highcard_clients.cli.ledger.server_index import WINDOW
 from highcard_clients.cli.output import note
-from highcard_clients.cli.progress import progress_bar
 from highcard_clients.sdk.ledger.remote import RemoteLedger
 
 # A process takes about as long to start as this many games take to audit.

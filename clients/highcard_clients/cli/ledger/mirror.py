@@ -15,12 +15,12 @@ from highcard.store.ledger.mirroring import Mirror
 from highcard.store.ledger.reading import Status, ledger_status
 from highcard.store.ledger.upkeep import settle
 from highcard.store.opening import open_store
+from highcard.system.progress import progress_bar
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.ledger.conflicts import conflict
 from highcard_clients.cli.ledger.fetching import Fetcher
 from highcard_clients.cli.ledger.server_archive import LONGEST_LAG_SECONDS
 from highcard_clients.cli.output import note, result
-from highcard_clients.cli.progress import progress_bar
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.connection import Connection, backoff
 from highcard_clients.sdk.errors import HttpError, Unreachable

@@ -86,7 +86,7 @@ class RemoteLedger:
         for subtree in subtrees:
             tile = Tile.holding(subtree, self.head.size)
             # Moved to the end, so that the tiles at the right edge stay.
-            data = self._tiles[tile] = self._tiles.pop(tile, None) or await self._get(tile)
+            data = self._tiles[tile] = self._tiles.pop(tile, b"") or await self._get(tile)
             hashes.append(hash_in_tile(subtree, data))
             if len(self._tiles) > _TILES_CACHED:
                 del self._tiles[next(iter(self._tiles))]

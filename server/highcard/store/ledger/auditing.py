@@ -136,7 +136,7 @@ class _Audit:
         queued = await ledger.queued_about()
         among = tables.awaited.c.position.in_(unmatched)
         awaited = await ledger.connection.execute(select(tables.awaited).where(among))
-        withheld = dict(awaited.tuples().all())
+        withheld: dict[int, bool] = {row.position: row.withheld for row in awaited}
         # A mirror or an import may have stored some since the records were read.
         arrived = await due_entries(self._store, ledger.connection, unmatched.values())
         for position, entry in unmatched.items():

@@ -98,9 +98,8 @@ async def _queue_the_rest(original: Ledger, newer: range, writer: WriteConnectio
         elif entry:
             rest.append((None, encode_entry(entry).decode()))
     queue = tables.queue.c
-    rest += (
-        await original.connection.execute(select(queue.game, queue.body).order_by(queue.position))
-    ).tuples()
+    queued = select(queue.game, queue.body).order_by(queue.position)
+    rest += [(game, body) for game, body in await original.connection.execute(queued)]
     for start in range(0, len(rest), PAGE):
         await _move_to_end(rest[start : start + PAGE], writer)
 

@@ -19,10 +19,9 @@ async def position_to_prove(store: Store, record_id: str) -> int | None:
     async with reading_ledger(store) as ledger:
         if (position := await ledger.position_of(ref(record_id))) is not None:
             return position
-        holds = [
-            exists().where(table.c.game == record_id) for table in (schema.seals, schema.events)
-        ]
-        is_sealed, has_events = (await ledger.connection.execute(select(*holds))).one()
+        sealed = exists().where(schema.seals.c.game == record_id)
+        started = exists().where(schema.events.c.game == record_id)
+        is_sealed, has_events = (await ledger.connection.execute(select(sealed, started))).one()
     if is_sealed:
         return None
     if has_events:

@@ -85,7 +85,7 @@ class Ledger:
             return []
         positions = [subtree.last_leaf for subtree in subtrees]
         rows = await self.connection.execute(_HASHES, {"positions": positions})
-        stored: dict[int, bytes] = dict(rows.tuples().all())
+        stored: dict[int, bytes] = dict(rows.all())
         found = []
         for (level, _), position in zip(subtrees, positions, strict=True):
             found.append(stored.get(position, b"")[level * HASH_BYTES : (level + 1) * HASH_BYTES])
@@ -112,7 +112,7 @@ class Ledger:
         if found:
             subjects = [tables.subject(ref) for ref in found]
             rows = await self.connection.execute(_ABOUT, {"subjects": subjects})
-            for position, text in sorted(rows.tuples()):
+            for position, text in sorted(rows):
                 entry = _decoded(position, text.encode())
                 if (ref := ref_of(entry)) and ref in found:
                     found[ref].append(Numbered(position, entry))

@@ -40,7 +40,7 @@ async def due_entries(
 async def withdrawals_of(connection: AsyncConnection, ids: Collection[str]) -> dict[str, str]:
     rows = schema.withdrawals.c
     found = await connection.execute(select(rows.id, rows.reason).where(rows.id.in_(ids)))
-    return dict(found.tuples().all())
+    return dict(found.all())
 
 
 async def shown_logs(store: Store, start: int, stop: int) -> dict[int, Packed]:

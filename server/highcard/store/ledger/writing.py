@@ -9,7 +9,7 @@ import secrets
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
-from sqlalchemy import Text, bindparam, cast, delete, insert, select, update
+from sqlalchemy import Text, bindparam, cast, delete, select, update
 
 from highcard.ledger.entries import (
     LedgerEntry,
@@ -23,7 +23,6 @@ from highcard.ledger.origins import restored_origin
 from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
-from highcard.store.ledger.queue import queue_entries as queue_entries
 from highcard.store.ledger.reading import PAGE, Ledger, Status, queued_entry
 from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
@@ -79,11 +78,7 @@ async def append(
         position, ref = frontier.size, ref_of(decode_entry(body))
         hashes = b"".join(frontier.append(leaf_hash(body)))
         rows.append((position, body.decode(), tables.subject(ref) if ref else None, hashes))
-    if rows:
-        names = tables.entries.c.keys()
-        await writer.connection.execute(
-            insert(tables.entries), [dict(zip(names, row, strict=True)) for row in rows]
-        )
+    await store.database.insert(writer, tables.entries, rows)
 
 
 async def _integrate_page(store: Store, *, wait: bool) -> int:
