@@ -55,11 +55,18 @@ class Visitors:
 
     def excuse_outage(self):
         """Chromium itself logs each failed reconnection, and a page cannot stop that."""
-        self.errors[:] = [e for e in self.errors if not e.startswith("WebSocket connection to")]
+        self._excuse("WebSocket connection to", "Failed to load resource: net::")
+
+    def excuse_refusals(self):
+        """It also logs each response that has an error's status."""
+        self._excuse("Failed to load resource: the server responded")
 
     async def close(self):
         for context in self._contexts:
             await context.close()
+
+    def _excuse(self, *openings):
+        self.errors[:] = [error for error in self.errors if not error.startswith(openings)]
 
     def _note(self, message):
         if message.type == "error":

@@ -30,15 +30,32 @@ async def at(page, position):
     await page.locator(f".position:text-is('{position}')").wait_for()
 
 
-async def live_after(page, turns):
+async def live_after(page, turns, of=26):
     """A live game counts the turn in progress, until there is none."""
-    if turns == 26:
+    if turns == of:
         await page.locator(".caption.result").wait_for()
-    await at(page, f"Turn {min(turns + 1, 26)} of 26")
+    await at(page, f"Turn {min(turns + 1, of)} of {of}")
 
 
 async def my_move(page):
     await page.locator(".state:text-is('your move')").wait_for()
+
+
+async def play_turns(page, turns, of=26):
+    for turn in turns:
+        await my_move(page)
+        # When the deck has run out, this leaves one card in each slot.
+        await page.keyboard.press(str(turn % 3 + 1))
+        await live_after(page, turn, of)
+
+
+async def claim(page, name):
+    """Claim a name, and return the line of its key."""
+    await page.get_by_label("Your name").fill(name)
+    await button(page, "Claim this name").click()
+    line = await page.get_by_label("Your key").input_value()
+    await button(page, "Close").click()
+    return line
 
 
 async def create_table(page, mode, name=None, **choices):

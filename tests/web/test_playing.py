@@ -140,7 +140,7 @@ async def test_a_player_who_rewinds_is_still_told_of_their_move_and_their_time(v
     await live_after(ada, 1)
 
     await ada.keyboard.press("ArrowLeft")
-    await at(ada, "The deal")
+    await at(ada, "Turn 1 of 26")
     await expect(panel).not_to_contain_text("Pick a card")
     await expect(panel.get_by_role("timer")).to_have_text(re.compile(r"^[45]:\d\d$"))
     await expect(ada).to_have_title("Your move · Ada vs Bo · Highcard")
@@ -183,7 +183,7 @@ async def test_a_server_that_swaps_a_players_entropy_is_caught_at_the_end(visit,
 
         socket.on_message(forward)
 
-    await page.route_web_socket("**/v1", swap_entropy)
+    await page.route_web_socket("**/v1*", swap_entropy)
     await page.reload()
     await pages.create_table(page, "Play bots", "Ada")
     await pages.resign(page)

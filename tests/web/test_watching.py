@@ -33,7 +33,7 @@ async def test_the_lobby_and_the_tv_follow_live_games_which_can_be_rewound(visit
     await tv.keyboard.press("ArrowLeft")
     await play(3)
     await expect(tv.locator(".turns button")).to_have_count(4)
-    await at(tv, "Turn 1 of 26")
+    await at(tv, "Turn 2 of 26")
     await button(tv, "Back to live").click()
     await play(4)
     await live_after(tv, 4)
@@ -81,6 +81,35 @@ async def test_the_tv_leaves_a_stalled_game_and_returns_only_when_it_has_moved(v
         await client.create(bots=[("highest", "Wren"), ("lowest", "Heron")], pace=60)
     await tv.clock.fast_forward(15_000)
     await expect(heading).to_have_text("Wren vs Heron")
+
+
+async def test_the_tv_stays_through_an_outage_and_shows_players_who_are_only_thinking(visit, serve):
+    server = serve()
+    tv = await visit("about:blank")
+    await tv.clock.install()
+    await tv.goto(f"{server.url}/?view=tv")
+    heading = tv.get_by_role("heading", level=1)
+    ada, bo = await visit(server.url), await visit(server.url)
+    await pages.create_table(ada, "Play bots", "Ada", Clock=0)
+    await expect(heading).to_have_text("Ada vs counter")
+    await pages.create_table(bo, "Play bots", "Bo", Clock=0)
+    await my_move(bo)
+
+    server.kill()
+    await expect(tv.get_by_text("Offline")).to_be_visible()
+    await tv.clock.fast_forward(20_000)
+    server.start()
+    await pages.play_turns(ada, [1])
+    await live_after(tv, 1)
+    await expect(heading).to_have_text("Ada vs counter")
+
+    await tv.clock.fast_forward(15_000)
+    await expect(heading).to_have_text("Bo vs counter")
+    await pages.resign(bo)
+    await expect(tv.locator(".caption.result")).to_be_visible()
+    await tv.clock.fast_forward(4000)
+    await expect(heading).to_have_text("Ada vs counter")
+    visit.excuse_outage()
 
 
 async def test_the_archive_is_paged_and_searched_and_marks_imports(visit, library):
@@ -140,3 +169,4 @@ async def test_an_unknown_game_says_so(visit, library):
     await expect(page.get_by_role("heading", name="This game cannot be shown")).to_be_visible()
     await page.get_by_role("link", name="Go to the lobby").click()
     await expect(page).to_have_title("Lobby · Highcard")
+    visit.excuse_refusals()

@@ -1,17 +1,19 @@
 import { Connection, Refusal } from "./net/connection.js";
-import { acceptDrops, showFile } from "./pages/file.js";
-import { showGame } from "./pages/game.js";
-import { showLobby } from "./pages/lobby.js";
-import { showTv } from "./pages/tv.js";
 import { startRouter } from "./router.js";
-import { byId, set } from "./ui/dom.js";
+import { routeTo } from "./routes.js";
+import { recall } from "./storage.js";
+import { byId, fill, h, set } from "./ui/dom.js";
+import { acceptDrops } from "./ui/drops.js";
+import { releaseClickedControls } from "./ui/focus.js";
 import { announce, notify } from "./ui/notices.js";
-import { loadSprites } from "./ui/parts.js";
+import { loadSprites, loadStyles, message } from "./ui/parts.js";
 import { checkServerKey } from "./ui/server-key.js";
+import "./ui/spoilers.js";
 
 const root = byId("main");
 const connection = new Connection();
 const offline = byId("offline");
+const sprites = loadSprites();
 
 connection.on("online", checkServerKey);
 connection.on("online", () => (offline.textContent = ""));
@@ -25,19 +27,29 @@ addEventListener("unhandledrejection", (rejection) => {
   if (reason instanceof Refusal || reason?.name === "AbortError") rejection.preventDefault();
 });
 
-await loadSprites();
 acceptDrops();
+releaseClickedControls();
 
-startRouter(({ pathname, searchParams }, signal) => {
-  const game = pathname.match(/^\/games\/([^/]+)/)?.[1];
-  const view = game ? "game" : (searchParams.get("view") ?? "lobby");
-  const turn = searchParams.get("turn") ?? "";
+startRouter(async (url, signal) => {
+  const { view, subject, styles, load } = routeTo(url);
   for (const link of byId("views").querySelectorAll("a")) {
     set(link, { "aria-current": link.dataset.view === view && "page" });
   }
   announce("");
-  if (game) showGame(root, connection, { game, turn: /^\d+$/.test(turn) ? +turn : null }, signal);
-  else if (view === "tv") showTv(root, connection, signal);
-  else if (view === "file") showFile(root, signal);
-  else showLobby(root, connection, searchParams.get("player") ?? "", signal);
+  connection.open(subject);
+  const loaded = await Promise.all([load(), loadStyles(...styles), sprites]).catch(() => null);
+  if (signal.aborted) return;
+  if (!loaded) return offerReload();
+  loaded[0](root, connection, signal);
+  if (recall("seats"))
+    (await import("./ui/your-move.js")).watchForYourMove(connection, subject, signal);
+  if (recall("tournaments"))
+    (await import("./tournament/escort.js")).escortEntrant(connection, subject, signal);
 });
+
+// A browser never asks again for a module that it failed to fetch.
+function offerReload() {
+  const why = h("p", {}, "The server is out of reach, or has been upgraded.");
+  const reload = h("button", { onclick: () => location.reload() }, "Reload");
+  fill(root, message("This page could not be loaded", why, reload));
+}

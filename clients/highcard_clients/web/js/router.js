@@ -1,6 +1,12 @@
 /** @typedef {(url: URL, signal: AbortSignal) => void} Show The signal ends with the visit. */
 
+// Safari allows a hundred changes of address in thirty seconds, and scrubbing makes more.
+const [BURST, BURST_MS, PAUSE_MS] = [30, 10_000, 400];
+
 const visits = new EventTarget();
+/** @type {number[]} When the address was lately rewritten. */
+let rewrites = [];
+let postponed = 0;
 
 /** @param {string} path */
 export function navigate(path) {
@@ -11,22 +17,45 @@ export function navigate(path) {
 /** @param {string} id */
 export const gamePath = (id) => `/games/${encodeURIComponent(id)}`;
 
+/** @param {string} id */
+export const tournamentPath = (id) => `/tournaments/${encodeURIComponent(id)}`;
+
+/** @param {string} name */
+export const queryText = (name) => new URLSearchParams(location.search).get(name);
+
+/** @param {string} name */
+export function queryNumber(name) {
+  const text = queryText(name) ?? "";
+  return /^\d+$/.test(text) ? Number(text) : null;
+}
+
 /**
  * Keep the address in step with the page, without a new entry in the history.
- * @param {string} name
- * @param {string | null} value
+ * @param {Record<string, string | number | null>} fields Null leaves one out.
+ * @param {unknown} [state] What Back and a reload should bring back beside the address.
  */
-export function setQuery(name, value) {
+export function setQuery(fields, state = history.state) {
   const url = new URL(location.href);
-  if (value === null) url.searchParams.delete(name);
-  else url.searchParams.set(name, value);
-  if (url.href !== location.href) history.replaceState(null, "", url);
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === null) url.searchParams.delete(name);
+    else url.searchParams.set(name, String(value));
+  }
+  clearTimeout(postponed);
+  if (url.href === location.href && state === history.state) return;
+  const rewrite = () => {
+    rewrites.push(performance.now());
+    history.replaceState(state, "", url);
+  };
+  rewrites = rewrites.filter((time) => time > performance.now() - BURST_MS);
+  if (rewrites.length < BURST) rewrite();
+  else postponed = setTimeout(rewrite, PAUSE_MS);
 }
 
 /** @param {Show} show */
 export function startRouter(show) {
   let visit = new AbortController();
   const arrive = () => {
+    clearTimeout(postponed);
     visit.abort();
     visit = new AbortController();
     show(new URL(location.href), visit.signal);

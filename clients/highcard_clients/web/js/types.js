@@ -1,5 +1,7 @@
 // The shapes of docs/format.md and docs/protocol.md. A hidden field is an optional one.
 
+/** @import { TournamentSummary, View } from "./tournament/shapes.js" */
+
 /**
  * @typedef {{key: string, signature: string}} Seal
  * @typedef {{seq: number, head: string, key: string, signature: string}} Receipt
@@ -44,10 +46,13 @@
  * @property {string} id
  * @property {Created["kind"]} kind
  * @property {"waiting" | "playing" | "finished" | "aborted"} status
- * @property {{seat: number, name: string, bot: string | null, resigned: boolean}[]} players
+ * @property {{
+ *   seat: number, name: string, bot: string | null, resigned: boolean, verified?: boolean
+ * }[]} players
  * @property {number} seats
  * @property {number} packs
  * @property {number} clock
+ * @property {boolean} unlisted
  * @property {string} commitment
  * @property {number} turns
  * @property {number | null} turns_played
@@ -57,24 +62,41 @@
  * @property {string | null} ended_at
  * @property {string | null} signer
  * @property {boolean} imported
+ * @property {number[]} [connected] The seats whose players are at a waiting table.
  */
 
 /**
  * @typedef {{games: Summary[], cursor: string | null}} Page
  * @typedef {{game: string, commitment: string}} NewTable
  * @typedef {{
- *   create: NewTable, rematch: NewTable, get: {table: Summary, key: string},
+ *   create: NewTable, rematch: NewTable, get: {table: Summary, key: string, reserved_for?: string[]},
  *   join: {seat: number, seq: number}, watch: {seq: number}, play: {seq: number},
- *   list: Page, lobby: Page, leave: object, resign: object, unwatch: object
+ *   list: Page, lobby: Page, leave: object, resign: object, unwatch: object, ping: object,
+ *   claim: object, create_tournament: {tournament: string}, enter: {name: string},
+ *   withdraw: object, add_bot: object, remove_entrant: object, start_tournament: object,
+ *   cancel_tournament: object, watch_tournament: object, unwatch_tournament: object,
+ *   get_tournament: {summary: TournamentSummary, name: string | null},
+ *   list_tournaments: {tournaments: TournamentSummary[], cursor: string | null}
  * }} Replies
  * @typedef {{
  *   game: string, connected: number[], watching: number, turn: number,
- *   seconds_left: number | null, rematch: string | null
+ *   seconds_left: number | null, rematch: string | null, absent?: number[], expires_in?: number,
+ *   reserved?: boolean, tournament?: string
  * }} TablePush
  * @typedef {{
  *   events: {game: string, events: GameEvent[], receipt?: Receipt | null}, table: TablePush,
- *   unseated: {game: string}, error: {game: string, error: {message: string}}, lobby: Page
+ *   unseated: {game: string}, error: {game: string, error: {code: string, message: string}}, lobby: Page,
+ *   tournament: {tournament: string, view: View}
  * }} Pushes
+ */
+
+/**
+ * @typedef {{turn: number, seat: number, points: number}} Swing
+ * @typedef {{
+ *   turns: number, scores: number[], deal: number[], play: number[], best: number[],
+ *   expected: number[][], best_slots: number[][], swings: Swing[], clock_plays: number[][],
+ *   cut_short: boolean, headline: string
+ * }} Review
  */
 
 /**

@@ -11,9 +11,14 @@ import { FACE_DOWN } from "./cards.js";
  * @property {number} score
  * @property {(string | null)[]} slots
  * @property {Played | null} chosen The play for the turn that is under way.
- * @property {number[]} timeouts The seq of each play in its present run of plays by the clock.
+ * @property {number} timeouts How many of its plays the clock has made, resigned turns apart.
+ * @property {number} timeoutsInARow
  *
- * @typedef {{plays: Play[], winner: number | null, points: number}} Outcome
+ * @typedef {object} Outcome
+ * @property {Play[]} plays
+ * @property {number | null} winner
+ * @property {number} points
+ * @property {number[]} late The seats for which the clock played.
  *
  * @typedef {object} Frame
  * @property {number} turn How many turns have been resolved.
@@ -22,8 +27,21 @@ import { FACE_DOWN } from "./cards.js";
  * @property {number} cardsLeft
  * @property {SeatState[]} seats
  * @property {Outcome | null} outcome Of the turn that led here.
+ * @property {number[]} resignations The seats that resigned before the next turn.
  * @property {Ending | null} ending
+ * @property {boolean} [imagined] It belongs to a what-if.
  */
+
+const TIMEOUTS_BEFORE_ABSENT = 3;
+
+/** @param {SeatState} seat */
+export const isAbsent = (seat) => !seat.resigned && seat.timeoutsInARow >= TIMEOUTS_BEFORE_ABSENT;
+
+/**
+ * Best first. Whoever resigned cannot win, and so comes last.
+ * @type {(a: {score: number, resigned: boolean}, b: typeof a) => number}
+ */
+export const byStanding = (a, b) => Number(a.resigned) - Number(b.resigned) || b.score - a.score;
 
 /** @param {Created} created */
 export const turnsOf = (created) => Math.floor((52 * created.packs) / created.seats);
@@ -48,6 +66,7 @@ export function framesOf(created, events) {
     cardsLeft: 52 * created.packs,
     seats: Array.from({ length: created.seats }, freeSeat),
     outcome: null,
+    resignations: [],
     ending: null,
   };
   const frames = [frame];
@@ -57,9 +76,10 @@ export function framesOf(created, events) {
       event.type === "player_resigned" && events[index + 1]?.type === "game_finished";
     const endsEarly = decisive || (event.type === "game_aborted" && frame.started);
     if (event.type === "turn_resolved" || endsEarly) {
-      for (const seat of frame.seats) seat.chosen = null;
       const seats = frame.seats.map((seat) => ({ ...seat, slots: [...seat.slots] }));
-      frame = { ...frame, seats, time: Date.parse(event.at), outcome: null };
+      for (const seat of frame.seats) seat.chosen = null;
+      if (endsEarly) for (const seat of seats) seat.chosen = null;
+      frame = { ...frame, seats, time: Date.parse(event.at), outcome: null, resignations: [] };
       frames.push(frame);
     }
     apply(frame, event);
@@ -70,7 +90,8 @@ export function framesOf(created, events) {
 /** @returns {SeatState} */
 function freeSeat() {
   const slots = [null, null, null];
-  return { name: null, bot: null, resigned: false, score: 0, slots, chosen: null, timeouts: [] };
+  const nothingYet = { score: 0, chosen: null, timeouts: 0, timeoutsInARow: 0 };
+  return { name: null, bot: null, resigned: false, slots, ...nothingYet };
 }
 
 /**
@@ -88,6 +109,7 @@ function apply(frame, event) {
       break;
     case "player_resigned":
       seats[event.seat].resigned = true;
+      frame.resignations.push(event.seat);
       break;
     case "deck_restocked":
       frame.started = true;
@@ -99,13 +121,18 @@ function apply(frame, event) {
       break;
     case "card_played":
       seats[event.seat].chosen = event;
-      seats[event.seat].timeouts =
-        event.by === "clock" ? [...seats[event.seat].timeouts, event.seq] : [];
       break;
     case "turn_resolved":
-      for (const { seat, slot } of event.plays) seats[seat].slots[slot] = null;
       frame.turn = event.turn;
-      frame.outcome = { plays: event.plays, winner: event.winner, points: 0 };
+      frame.outcome = { plays: event.plays, winner: event.winner, points: 0, late: [] };
+      for (const { seat, slot } of event.plays) {
+        const player = seats[seat];
+        const late = player.chosen?.by === "clock" && !player.resigned;
+        if (late) frame.outcome.late.push(seat);
+        player.timeouts += Number(late);
+        player.timeoutsInARow = late ? player.timeoutsInARow + 1 : 0;
+        player.slots[slot] = player.chosen = null;
+      }
       break;
     case "score_changed":
       seats[event.seat].score = event.total;

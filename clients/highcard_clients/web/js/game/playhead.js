@@ -4,7 +4,7 @@ export const SPEEDS = [0.5, 1, 2, 4, 8, 0];
 // A game that was played offline took no time at all.
 const SHORTEST_STEP_MS = 60;
 
-/** Where a viewer is in a game's steps. At the end of a live game it moves along with the play. */
+/** Where a viewer is in a game's steps. A live game has one more place, the turn under way. */
 export class Playhead {
   index = 0;
   /** The latest step that has been shown, beyond which lie spoilers. */
@@ -12,6 +12,7 @@ export class Playhead {
   playing = false;
   live = false;
   speed = 1;
+  following = false;
   /** @type {number[]} */
   #times = [0];
   #timer = 0;
@@ -33,8 +34,8 @@ export class Playhead {
     return this.#times.length - 1;
   }
 
-  get following() {
-    return this.live && this.index === this.last;
+  get position() {
+    return this.index + Number(this.following);
   }
 
   /** How long the present step is likely to stay on show. */
@@ -62,30 +63,36 @@ export class Playhead {
     this.#go(index);
   }
 
+  /** @param {number} steps */
+  step(steps) {
+    this.seek(this.position + steps);
+  }
+
   toggle() {
     if (this.following) return;
     this.playing = !this.playing;
     if (!this.playing) this.#go(this.index);
-    else this.#go(this.index === this.last ? 0 : this.index + 1);
+    else this.#go(this.index === this.last && !this.live ? 0 : this.index + 1);
   }
 
   /** @param {number} speed */
   setSpeed(speed) {
     this.speed = speed;
-    this.#go(this.index);
+    this.#go(this.position);
   }
 
   /** @param {number} index */
   #go(index) {
     clearTimeout(this.#timer);
     this.#place(index);
-    this.playing &&= this.index < this.last;
+    this.playing &&= this.position < this.last + Number(this.live);
     if (this.playing) this.#timer = setTimeout(() => this.#go(this.index + 1), this.stepMs);
     this.#moved();
   }
 
   /** @param {number} index */
   #place(index) {
+    this.following = this.live && index > this.last;
     this.index = Math.max(0, Math.min(index, this.last));
     this.furthest = Math.min(Math.max(this.furthest, this.index), this.last);
   }

@@ -2,6 +2,7 @@
 
 /** @import { Frame } from "./frames.js" */
 import { cardName, pointsOf } from "./cards.js";
+import { isAbsent } from "./frames.js";
 
 const list = new Intl.ListFormat("en-GB");
 
@@ -19,6 +20,9 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
  * @param {string} name
  */
 export const isolated = (name) => (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`);
+
+/** @param {string[]} names */
+export const listed = (names) => list.format(names.map(isolated));
 
 /** @param {string[]} names */
 export function matchTitle(names) {
@@ -48,6 +52,20 @@ export function outcomeText(frame) {
   return `Tied at ${Math.max(...plays.map(({ card }) => pointsOf(card)))}: nobody scores`;
 }
 
+/** @param {Frame} frame What happened at this step beside the cards. */
+export function incidentsText(frame) {
+  const names = (/** @type {number[]} */ seats) =>
+    list.format(seats.map((seat) => nameOf(frame, seat)));
+  const late = frame.outcome?.late ?? [];
+  const absent = late.filter((seat) => isAbsent(frame.seats[seat]));
+  const incidents = [
+    late.length > 0 && `The clock played for ${names(late)}.`,
+    absent.length > 0 && `${names(absent)} ${absent.length > 1 ? "are" : "is"} absent.`,
+    frame.resignations.length > 0 && `${names(frame.resignations)} resigned.`,
+  ];
+  return incidents.filter(Boolean).join(" ");
+}
+
 /** @param {Frame} frame */
 export function resultText(frame) {
   const { ending, seats } = frame;
@@ -68,7 +86,9 @@ export function spokenTurn(frame) {
   );
   const turn = plays && `Turn ${frame.turn}: ${plays.join("; ")}. ${outcomeText(frame)}`;
   const deal = frame.started && !frame.ending && !plays && "The cards are dealt";
-  return [deal, turn, resultText(frame)].flatMap((part) => (part ? `${part}.` : [])).join(" ");
+  const said = [deal, turn].map((part) => part && `${part}.`);
+  const result = frame.ending && `${resultText(frame)}.`;
+  return [...said, incidentsText(frame), result].filter(Boolean).join(" ");
 }
 
 /** @param {string} at */

@@ -1,22 +1,25 @@
 /** @import { Connection } from "../net/connection.js" */
 /** @import { Page, Summary } from "../types.js" */
 import { counted, dateText, dealingTitle, isolated, matchTitle, shortKey } from "../game/words.js";
-import { gamePath, setQuery } from "../router.js";
+import { gamePath, queryNumber, queryText, setQuery } from "../router.js";
 import { arrange, h, refill, set } from "../ui/dom.js";
 import { badge } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
 
 const PAGE_SIZE = 10;
+const PAGES_IN_A_REQUEST = 20;
+const LAST_LINKED_PAGE = 1000;
 
 /**
  * The games that have ended, a page at a time.
  * @param {Connection} connection
- * @param {string} player
  * @param {AbortSignal} signal
  */
-export function createArchive(connection, player, signal) {
-  /** @type {string[]} The cursor of each page after the first, down to the present one. */
-  let trail = [];
+export function createArchive(connection, signal) {
+  let player = queryText("player") ?? "";
+  let number = Math.min(queryNumber("page") || 1, LAST_LINKED_PAGE);
+  /** @type {Record<number, string>} Where pages start. Back keeps them, as new games push on. */
+  let cursors = history.state?.cursors ?? {};
   /** @type {Page} */
   let page = { games: [], cursor: null };
   /** @type {Map<string, HTMLElement>} */
@@ -44,36 +47,55 @@ export function createArchive(connection, player, signal) {
   const note = h("p", { class: "empty", role: "status" }, "Loading…");
   const newer = h(
     "button",
-    { class: "quiet", onclick: () => trail.length && load(trail.slice(0, -1)) },
+    { class: "quiet", onclick: () => number > 1 && load(number - 1) },
     "Newer",
   );
   const older = h(
     "button",
-    { class: "quiet", onclick: () => page.cursor && load([...trail, page.cursor]) },
+    { class: "quiet", onclick: () => page.cursor && load(number + 1) },
     "Older",
   );
-  const number = h("span", { class: "muted" });
-  const pager = h("div", { class: "row pager", hidden: true }, newer, number, older);
+  const place = h("span", { class: "muted" });
+  const pager = h("div", { class: "row pager", hidden: true }, newer, place, older);
   const heading = h("div", { class: "heading" }, h("h2", {}, "Archive"), form);
   const element = h("section", { "aria-label": "Archive" }, heading, list, note, pager);
-  connection.whenOnline(() => load(trail), signal);
+  connection.whenOnline(() => load(number), signal);
   onResultsToggled(render, signal);
 
   function search() {
     player = query.value.trim();
-    setQuery("player", player || null);
-    trail = [];
-    return load(trail);
+    cursors = {};
+    return load(1);
   }
 
-  /** @param {string[]} cursors */
-  async function load(cursors) {
+  /** @param {number} wanted */
+  async function load(wanted) {
     loading.abort();
     loading = new AbortController();
+    const current = AbortSignal.any([signal, loading.signal]);
     const filter = { status: "ended", order: "ended", player: player || undefined };
-    const fields = { ...filter, limit: PAGE_SIZE, cursor: cursors.at(-1) };
-    page = await connection.request("list", fields, AbortSignal.any([signal, loading.signal]));
-    trail = cursors;
+    /** @type {(from: number, pages: number) => Promise<Page>} */
+    const read = async (from, pages) => {
+      const fields = { ...filter, limit: pages * PAGE_SIZE, cursor: cursors[from] };
+      const reply = await connection.request("list", fields, current);
+      if (reply.cursor) cursors[from + pages] = reply.cursor;
+      return reply;
+    };
+    // A shared address gives only the page's number, so the pages before it are read past.
+    let reached = Math.max(
+      1,
+      ...Object.keys(cursors)
+        .map(Number)
+        .filter((n) => n <= wanted),
+    );
+    for (let stride = PAGES_IN_A_REQUEST; reached < wanted && stride > 0;) {
+      const pages = Math.min(wanted - reached, stride);
+      if ((await read(reached, pages)).cursor) reached += pages;
+      else stride = Math.floor(pages / 2);
+    }
+    page = await read(reached, 1);
+    number = reached;
+    setQuery({ player: player || null, page: number > 1 ? number : null }, { cursors });
     render();
   }
 
@@ -89,13 +111,13 @@ export function createArchive(connection, player, signal) {
     note.textContent = player
       ? `No games of ${isolated(player)}. The search takes a whole name.`
       : "No game has ended yet.";
-    number.textContent = `Page ${trail.length + 1}`;
-    set(newer, { "aria-disabled": String(trail.length === 0) });
+    place.textContent = `Page ${number}`;
+    set(newer, { "aria-disabled": String(number === 1) });
     set(older, { "aria-disabled": String(!page.cursor) });
-    pager.hidden = trail.length === 0 && !page.cursor;
+    pager.hidden = number === 1 && !page.cursor;
   }
 
-  return { element, refresh: () => trail.length === 0 && load(trail) };
+  return { element, refresh: () => number === 1 && load(1) };
 }
 
 /** @param {Summary} game */

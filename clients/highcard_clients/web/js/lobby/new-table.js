@@ -1,15 +1,27 @@
 /** @import { Connection } from "../net/connection.js" */
+import { STRATEGIES } from "../game/bots.js";
 import { clockText, sentence } from "../game/words.js";
 import { Refusal } from "../net/connection.js";
+import { identityOf } from "../net/identity.js";
 import { claimSeat, randomHex } from "../net/seats.js";
 import { gamePath, navigate } from "../router.js";
-import { recall } from "../storage.js";
 import { h, set } from "../ui/dom.js";
-import { field, nameInput, select } from "../ui/parts.js";
+import { createNameField } from "../ui/name-field.js";
+import { field, select } from "../ui/parts.js";
 
 const MODES = { bots: "Play bots", people: "Play people", watch: "Watch bots" };
 
-const STRATEGIES = ["counter", "highest", "random", "lowest"];
+const TERMS = [
+  ["Seats", "How many play, bots included."],
+  ["Packs", "Of 52 cards each. More packs make a longer game."],
+  ["Clock", "The time for each turn, after which your highest card is played for you."],
+  ["Pace", "How fast the bots play, so that you can follow."],
+  ["Strategy", "counter counts cards, and is the strongest. The others play as their names say."],
+  [
+    "Seed",
+    "A number that fixes the shuffle, to play the same deal again. Anyone can see the hands.",
+  ],
+];
 
 /** @type {(from: number, to: number) => [number, string][]} */
 const numbers = (from, to) =>
@@ -24,7 +36,7 @@ const numbers = (from, to) =>
 function botNames(strategy, count, player) {
   const numbered = numbers(1, count + 1).map(([number]) => `${strategy}-${number}`);
   return (count === 1 ? [strategy, ...numbered] : numbered)
-    .filter((name) => name.localeCompare(player.trim(), "en", { sensitivity: "base" }) !== 0)
+    .filter((name) => name.localeCompare(player, "en", { sensitivity: "base" }) !== 0)
     .slice(0, count);
 }
 
@@ -36,8 +48,9 @@ export function createTableForm(connection, signal) {
   const modes = Object.entries(MODES).map(([value, label], index) =>
     h("label", {}, h("input", { type: "radio", name: "mode", value, checked: index === 0 }), label),
   );
+  const host = createNameField(connection, signal);
   const inputs = {
-    name: nameInput(recall("name")),
+    name: host.input,
     seats: select({}, numbers(2, 10)),
     packs: select({}, numbers(1, 6)),
     bots: select({}, numbers(0, 8)),
@@ -65,7 +78,8 @@ export function createTableForm(connection, signal) {
     { class: "panel new-table", "aria-label": "New table", onchange: adapt, onsubmit: create },
     h("h2", {}, "New table"),
     h("div", { class: "segments", role: "radiogroup", "aria-label": "Kind of table" }, ...modes),
-    field("Your name", inputs.name),
+    host.field,
+    host.standing,
     h(
       "div",
       { class: "fields" },
@@ -78,6 +92,16 @@ export function createTableForm(connection, signal) {
       field("Seed", inputs.seed),
     ),
     h("label", { class: "row" }, inputs.unlisted, "Unlisted: only the link finds it"),
+    h(
+      "details",
+      { class: "hint" },
+      h("summary", {}, "What do these mean?"),
+      h(
+        "dl",
+        { class: "terms" },
+        ...TERMS.flatMap(([term, meaning]) => [h("dt", {}, term), h("dd", {}, meaning)]),
+      ),
+    ),
     error,
     submit,
   );
@@ -105,6 +129,7 @@ export function createTableForm(connection, signal) {
     for (const [input, wanted] of applies) {
       set(input, { disabled: !wanted }).parentElement?.toggleAttribute("hidden", !wanted);
     }
+    host.standing.hidden = mode === "watch";
     for (const option of inputs.bots.options) option.disabled = option.index > seats - 2;
     if (mode === "people") inputs.bots.value = String(bots);
   }
@@ -114,10 +139,13 @@ export function createTableForm(connection, signal) {
     event.preventDefault();
     const { mode, seats, bots } = plan();
     const strategy = inputs.strategy.value;
+    const player = mode === "watch" ? "" : host.value();
     const settings = {
+      host: player || undefined,
+      host_key: identityOf(player)?.key,
       seats,
       packs: Number(inputs.packs.value),
-      bots: botNames(strategy, bots, mode === "watch" ? "" : inputs.name.value).map((name) => ({
+      bots: botNames(strategy, bots, player).map((name) => ({
         strategy,
         name,
       })),
@@ -130,7 +158,7 @@ export function createTableForm(connection, signal) {
     submit.disabled = true;
     try {
       const table = await connection.request("create", settings, signal);
-      if (mode !== "watch") claimSeat(table, inputs.name.value);
+      if (player) claimSeat(table, player);
       navigate(gamePath(table.game));
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;

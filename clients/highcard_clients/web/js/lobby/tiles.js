@@ -3,7 +3,7 @@ import { clockText, counted } from "../game/words.js";
 import { seatAt } from "../net/seats.js";
 import { gamePath } from "../router.js";
 import { arrange, h, refill } from "../ui/dom.js";
-import { seatToken } from "../ui/parts.js";
+import { nameElement, seatToken } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
 
 const PLAYERS_SHOWN = 3;
@@ -29,16 +29,25 @@ export function createTiles(title, whenEmpty, signal) {
   let tiles = new Map();
   /** @type {Summary[]} */
   let shown = [];
+  /** @type {string[]} */
+  let due = [];
   onResultsToggled(() => render(shown), signal);
 
-  /** @param {Summary[]} games */
-  function render(games) {
-    shown = games;
-    // Our own, then the oldest, so that a new table does not push the others from under the pointer.
-    const ordered = games.toReversed().sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+  /**
+   * @param {Summary[]} games
+   * @param {string[]} [yourMove] The ids of those that wait for this browser's card.
+   */
+  function render(games, yourMove = due) {
+    [shown, due] = [games, yourMove];
+    // The oldest first, so that a new table does not push the others from under the pointer.
+    const ordered = games
+      .toReversed()
+      .sort((a, b) => Number(isDeserted(a)) - Number(isDeserted(b)));
     const entries = ordered.slice(0, limit).map((game) => {
       const tile = tiles.get(game.id) ?? h("a", { class: "tile", href: gamePath(game.id) });
-      refill(tile, [game, resultsHidden()], () => contents(game));
+      const waits = due.includes(game.id);
+      tile.classList.toggle("deserted", isDeserted(game));
+      refill(tile, [game, waits, resultsHidden()], () => contents(game, waits));
       return /** @type {const} */ ([game.id, tile]);
     });
     tiles = new Map(entries);
@@ -52,22 +61,34 @@ export function createTiles(title, whenEmpty, signal) {
 }
 
 /** @param {Summary} game */
-const isOwn = (game) => typeof seatAt(game.id)?.seat === "number";
+export const isOwn = (game) => typeof seatAt(game.id)?.seat === "number";
 
-/** @param {Summary} game */
-function contents(game) {
+/** @param {Summary} game Whether it waits for several people, and has none. */
+const isDeserted = (game) =>
+  game.connected?.length === 0 &&
+  game.seats - game.players.filter(({ bot }) => bot).length > 1 &&
+  !isOwn(game);
+
+/**
+ * @param {Summary} game
+ * @param {boolean} yourMove
+ */
+function contents(game, yourMove) {
   const scores = resultsHidden() ? null : game.scores;
-  const scoreOf = (/** @type {number} */ seat) => scores?.[seat] ?? 0;
+  const scoreOf = (/** @type {number} */ seat) =>
+    scores && game.players[seat]?.resigned ? -1 : (scores?.[seat] ?? 0);
+  const names = game.players.map(({ name }) => name);
   const crowded = game.players.length > PLAYERS_SHOWN;
   const players = crowded
     ? game.players.toSorted((a, b) => scoreOf(b.seat) - scoreOf(a.seat)).slice(0, PLAYERS_SHOWN - 1)
     : game.players;
-  const rows = players.map(({ seat, name }) =>
+  const rows = players.map(({ seat, name, resigned }) =>
     h(
       "span",
       { class: "row" },
       seatToken(seat),
-      h("bdi", { class: "name" }, name),
+      nameElement(name, names),
+      scores && resigned && h("span", { class: "note" }, "resigned"),
       h("b", {}, String(scores?.[seat] ?? "")),
     ),
   );
@@ -77,6 +98,9 @@ function contents(game) {
   if (game.status === "waiting") {
     const free = counted(game.seats - game.players.length, "free seat");
     if (rows.length === 0) rows.push(h("span", {}, "An empty table"));
+    if (isDeserted(game)) {
+      return [...rows, others, h("span", { class: "row note foot" }, "Nobody is here now")];
+    }
     const call = h("span", { class: "call" }, own ? "Return" : "Join");
     return [
       ...rows,
@@ -89,7 +113,12 @@ function contents(game) {
   return [
     ...rows,
     others,
-    h("span", { class: "row note foot" }, turn, own && h("span", { class: "call" }, "Return")),
+    h(
+      "span",
+      { class: "row note foot" },
+      turn,
+      own && h("span", { class: "call" }, yourMove ? "Your move" : "Return"),
+    ),
     h("progress", { max: game.turns, value: played ?? 0, "aria-hidden": "true" }),
   ];
 }

@@ -2,7 +2,9 @@
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
-const SILENCE_MS = 15_000;
+// A silent link is asked after this long, and given up after as long again.
+const SILENCE_MS = 4500;
+const OPENING_MS = 9000;
 
 export class Refusal extends Error {
   /** @param {{code: string, message: string, retry_after?: number}} error */
@@ -27,11 +29,25 @@ export class Connection {
   #lastId = 0;
   #failures = 0;
   #timer = 0;
+  /** @type {string | null} */
+  #query = null;
 
   constructor() {
-    this.#open();
     addEventListener("offline", () => this.#drop());
     addEventListener("online", () => this.#socket ?? this.#open());
+  }
+
+  /**
+   * Connect, or connect again if the page has a new subject. Naming it lets a proxy bring all who
+   * follow one table to one server.
+   * @param {string} [subject] The id of a game or a tournament.
+   */
+  open(subject) {
+    const query = subject ? `?game=${encodeURIComponent(subject)}` : (this.#query ?? "");
+    if (query === this.#query) return;
+    this.#query = query;
+    this.#close();
+    this.#open();
   }
 
   /**
@@ -107,9 +123,9 @@ export class Connection {
   }
 
   #open() {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/v1`);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/v1${this.#query}`);
     this.#socket = socket;
-    this.#after(SILENCE_MS, () => this.#drop());
+    this.#after(OPENING_MS, () => this.#drop());
     socket.onopen = () => {
       this.online = true;
       this.#expectTraffic();
@@ -134,12 +150,12 @@ export class Connection {
   // A page cannot see pings, so only an unanswered request shows that a quiet link has died.
   #expectTraffic() {
     this.#after(SILENCE_MS, () => {
-      this.mention("list", { limit: 1 });
+      this.mention("ping", {});
       this.#after(SILENCE_MS, () => this.#drop());
     });
   }
 
-  #drop() {
+  #close() {
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
@@ -147,6 +163,11 @@ export class Connection {
     this.online = false;
     for (const { reject } of this.#waiting.values()) reject(offline());
     this.#waiting.clear();
+  }
+
+  #drop() {
+    if (!this.#socket) return;
+    this.#close();
     const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
     this.#after(wait * (0.5 + Math.random() / 2), () => this.#open());
     this.#emit("offline", null);

@@ -1,9 +1,11 @@
 /** @import { GameEvent, Pushes, Summary, TablePush } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
-/** @import { Seat } from "./seats.js" */
+/** @import { Move, Seat } from "./seats.js" */
 import { endingOf } from "../game/frames.js";
+import { notify } from "../ui/notices.js";
 import { Refusal } from "./connection.js";
-import { forgetSeat, keepSeat, seatAt } from "./seats.js";
+import { forgetIdentity, identityOf, seatProof } from "./identity.js";
+import { forgetSeat, keepSeat, noteEnded, randomHex, seatAt } from "./seats.js";
 
 /** One game as the server shows it to us, as a spectator or from a seat, across reconnections. */
 export class Feed {
@@ -17,35 +19,41 @@ export class Feed {
   held = null;
   /** @type {number | null} The seat that this page plays now. */
   seat = null;
-  /** @type {{turn: number, slot: number} | null} A play that is on its way. */
+  /** @type {Move | null} A play that is on its way. */
   sending = null;
-  /** The last seq when we last joined, which tells the server that we are here. */
-  satAt = 0;
+  /** @type {string[]} The names for which the seats are kept. */
+  reservedFor = [];
   caughtUp = false;
   displaced = false;
   survivesReload = true;
   joinRefusal = "";
-  failure = "";
+  /** @type {{code?: string, message: string} | null} Why the game cannot be followed. */
+  failure = null;
   /** @type {GameEvent[] | null} A history that replaces `events` once it is whole. */
   #retelling = null;
   #queue = Promise.resolve();
-  #connection;
   #signal;
+  #spectator;
 
   /**
    * @param {Connection} connection
    * @param {string} game
    * @param {AbortSignal} signal
    * @param {() => void} changed
+   * @param {{spectator?: boolean}} [options] A spectator leaves this browser's seat alone.
    */
-  constructor(connection, game, signal, changed) {
+  constructor(connection, game, signal, changed, { spectator = false } = {}) {
     this.game = game;
-    this.#connection = connection;
+    this.connection = connection;
     this.#signal = signal;
+    this.#spectator = spectator;
     this.changed = changed;
     this.#on("events", (push) => this.#append(push));
     this.#on("table", (push) => (this.presence = { ...push, heardAt: performance.now() }));
-    this.#on("error", (push) => (this.failure = push.error.message));
+    this.#on("error", ({ error }) => {
+      if (error.code === "rewound") this.#startAgain();
+      else this.failure = error;
+    });
     this.#on("unseated", () => {
       this.displaced = true;
       this.seat = null;
@@ -64,7 +72,7 @@ export class Feed {
   sit() {
     this.displaced = false;
     this.joinRefusal = "";
-    this.#follow(0);
+    return this.#follow(0);
   }
 
   /**
@@ -75,11 +83,11 @@ export class Feed {
    */
   request(op, fields) {
     const isReady = () => this.caughtUp;
-    return this.#connection.request(op, { game: this.game, ...fields }, this.#signal, isReady);
+    return this.connection.request(op, { game: this.game, ...fields }, this.#signal, isReady);
   }
 
   /**
-   * @template {Exclude<keyof Pushes, "lobby">} Name
+   * @template {"events" | "table" | "error" | "unseated"} Name
    * @param {Name} name
    * @param {(push: Pushes[Name]) => void} apply
    */
@@ -89,7 +97,7 @@ export class Feed {
       apply(push);
       if (this.caughtUp) this.changed();
     };
-    this.#connection.on(name, listener, this.#signal);
+    this.connection.on(name, listener, this.#signal);
   }
 
   /** @param {Pushes["events"]} push */
@@ -106,6 +114,9 @@ export class Feed {
       keepSeat(held);
     }
     if (!wasOver && endingOf(this.events) && !this.revealed) this.#follow(0);
+    else if (this.caughtUp && events.some(({ type }) => /^player_(joined|left)$/.test(type))) {
+      this.#enqueue(() => this.#describe());
+    }
   }
 
   #lose() {
@@ -114,59 +125,88 @@ export class Feed {
     this.changed();
   }
 
+  /** @param {number} after */
+  #follow(after) {
+    return this.#enqueue(() => this.#catchUp(after));
+  }
+
   /**
    * One at a time, so that two histories never interleave.
-   * @param {number} after
+   * @param {() => Promise<unknown>} step
    */
-  #follow(after) {
+  #enqueue(step) {
     this.#queue = this.#queue
       .then(async () => {
         try {
-          await this.#catchUp(after);
+          await step();
         } catch (error) {
           if (this.#signal.aborted) return;
-          this.failure = /** @type {Error} */ (error).message;
+          this.failure = /** @type {Error} */ (error);
         }
         this.changed();
       })
       .catch(reportError);
+    return this.#queue;
+  }
+
+  async #describe() {
+    const reply = await this.connection.request("get", { game: this.game }, this.#signal);
+    this.summary = reply.table;
+    this.reservedFor = reply.reserved_for ?? [];
+    return reply.key;
   }
 
   /** @param {number} after */
   async #catchUp(after) {
     const { game } = this;
-    const { table, key } = await this.#connection.request("get", { game }, this.#signal);
-    this.summary = table;
-    this.held = seatAt(game);
+    const key = await this.#describe();
+    this.held = this.#spectator ? null : seatAt(game);
     if (this.held) this.held.key ??= key;
     const { seq } =
       (await this.#join(after)) ??
-      (await this.#connection.request("watch", { game, after }, this.#signal));
+      (await this.connection.request("watch", { game, after }, this.#signal));
     this.events = this.#retelling ?? this.events;
     this.#retelling = null;
     this.caughtUp = true;
-    this.failure = "";
+    this.failure = null;
+    if (endingOf(this.events)) noteEnded(this.held ?? seatAt(game));
+    else if (this.summary?.status === "waiting") await this.#describe();
     // A server that was restored from a backup knows less than we do.
-    if (seq < after) this.#follow(0);
+    if (seq < after) this.#startAgain();
   }
 
-  /** @param {number} after */
+  #startAgain() {
+    notify("The server has lost the latest moves of this game, which goes on from an earlier one");
+    this.sending = null;
+    this.#follow(0);
+  }
+
+  /**
+   * @param {number} after
+   * @returns {Promise<{seq: number} | null>}
+   */
   async #join(after) {
     const { held, game } = this;
     if (!held || this.displaced) {
       this.seat = null;
       return null;
     }
-    const { name, token, entropy, commitment } = held;
-    const fields = { game, name, token, entropy, commitment, after };
+    const identity = held.seat === null && identityOf(held.name);
     try {
-      const reply = await this.#connection.request("join", fields, this.#signal);
+      if (identity) held.entropy = await seatProof(identity, held);
+      const { name, token, entropy, commitment } = held;
+      const fields = { game, name, token, entropy, commitment, after };
+      const reply = await this.connection.request("join", fields, this.#signal);
       this.seat = held.seat = reply.seat;
-      this.satAt = reply.seq;
       this.survivesReload = keepSeat(held);
       return reply;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      if (identity && error.code === "name_not_claimed") {
+        forgetIdentity();
+        held.entropy = randomHex();
+        return this.#join(after);
+      }
       this.joinRefusal = error.message;
       this.seat = null;
       if (held.seat === null) forgetSeat(game);

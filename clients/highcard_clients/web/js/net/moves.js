@@ -1,7 +1,12 @@
 // What a player can do at a table. Whatever is sent is noted first, as evidence.
 
+/** @import { Frame } from "../game/frames.js" */
 /** @import { Feed } from "./feed.js" */
-import { claimSeat, forgetSeat, keepSeat, seatAt } from "./seats.js";
+/** @import { Move, Seat } from "./seats.js" */
+import { Refusal } from "./connection.js";
+import { claimSeat, forgetSeat, keepSeat, randomHex, seatAt } from "./seats.js";
+
+const TOO_LATE = "your card came too late: that turn had been played";
 
 /**
  * @param {Feed} feed
@@ -22,21 +27,49 @@ export async function leave(feed) {
 }
 
 /**
+ * Our hand, if the table waits for a card from it.
  * @param {Feed} feed
- * @param {{turn: number, slot: number, card: string}} move
+ * @param {Frame} latest
+ */
+export function handToPlay({ seat, sending }, { turn, started, seats }) {
+  if (seat === null || !started || sending?.turn === turn + 1) return null;
+  return seats[seat].chosen || seats[seat].resigned ? null : seats[seat].slots;
+}
+
+/** @param {Feed} feed Whose last play may have been cut off by a reload. */
+export function resend(feed) {
+  const move = feed.held?.unsent;
+  if (move && feed.seat !== null && feed.sending?.turn !== move.turn) play(feed, move);
+}
+
+/**
+ * @param {Feed} feed
+ * @param {Move} move It is kept until the server answers, so that a reload can send it again.
  */
 export async function play(feed, move) {
   const { turn, slot } = move;
-  note(feed, (held) => held.plays.push(move));
+  note(feed, (held) => {
+    if (held.unsent?.turn !== turn) held.plays.push(move);
+    held.unsent = move;
+  });
   feed.sending = move;
   feed.changed();
+  /** @param {Seat} held */
+  const settle = (held) => held.unsent?.turn === turn && delete held.unsent;
   try {
     const { seq } = await feed.request("play", { turn, slot });
-    note(feed, ({ plays }) => Object.assign(plays.findLast((p) => p.turn === turn) ?? {}, { seq }));
+    note(feed, (held) => {
+      settle(held);
+      Object.assign(held.plays.findLast((sent) => sent.turn === turn) ?? {}, { seq });
+    });
   } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    note(feed, settle);
     if (feed.sending === move) feed.sending = null;
     feed.changed();
-    throw error;
+    throw error.code === "already_played"
+      ? new Refusal({ code: error.code, message: TOO_LATE })
+      : error;
   }
 }
 
@@ -51,14 +84,31 @@ export async function resign(feed) {
  * @returns {Promise<string>} The new game, where a seat is now claimed.
  */
 export async function rematch(feed) {
+  if (feed.displaced) await feed.sit();
   const table = await feed.request("rematch");
-  if (feed.held && !seatAt(table.game)) claimSeat(table, feed.held.name);
+  if (feed.held && !seatAt(table.game))
+    claimSeat(table, feed.held.name, { token: feed.held.token, rematchOf: feed.game });
+  return table.game;
+}
+
+/**
+ * Open a table like this one, which was given up before it started.
+ * @param {Feed} feed
+ * @param {AbortSignal} signal
+ * @returns {Promise<string>} The new game, where a seat is now claimed.
+ */
+export async function reopen({ connection, summary, held }, signal) {
+  const { seats, packs, clock, unlisted, players = [] } = summary ?? {};
+  const bots = players.flatMap(({ bot, name }) => (bot ? { strategy: bot, name } : []));
+  const settings = { seats, packs, clock, unlisted, bots, request: randomHex() };
+  const table = await connection.request("create", settings, signal);
+  if (held) claimSeat(table, held.name);
   return table.game;
 }
 
 /**
  * @param {Feed} feed
- * @param {(held: import("./seats.js").Seat) => void} change
+ * @param {(held: Seat) => unknown} change
  */
 function note({ held }, change) {
   if (!held) return;

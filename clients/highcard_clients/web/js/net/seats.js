@@ -3,15 +3,22 @@
 /** @import { Evidence, NewTable } from "../types.js" */
 import { recall, remember } from "../storage.js";
 
-/** @typedef {Evidence & {name: string, token: string}} Seat */
+/**
+ * @typedef {{turn: number, slot: number, card: string}} Move
+ * @typedef {Evidence & {
+ *   name: string, token: string, unsent?: Move, ended?: boolean, rematchOf?: string,
+ *   tournament?: string
+ * }} Seat
+ */
 
 // At their longest, this many games' receipts fit in the 5 MB that browsers allow.
 const SEATS_KEPT = 80;
 
-export function randomHex() {
-  const bytes = crypto.getRandomValues(new Uint8Array(32));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+/** @param {Uint8Array} bytes */
+export const toHex = (bytes) =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export const randomHex = () => toHex(crypto.getRandomValues(new Uint8Array(32)));
 
 /**
  * @param {string} game
@@ -28,12 +35,22 @@ export const keepSeat = (seat) => remember(`seat.${seat.game}`, seat);
 /** @param {string} game */
 export const forgetSeat = (game) => remember(`seat.${game}`, null);
 
+/** @param {Seat | null} seat */
+export function noteEnded(seat) {
+  if (seat && !seat.ended) keepSeat(Object.assign(seat, { ended: true }));
+}
+
+/** @returns {Seat[]} The newest first. */
+export const unfinishedSeats = () =>
+  (recall("seats") ?? []).map(seatAt).filter((/** @type {Seat?} */ seat) => seat && !seat.ended);
+
 /**
  * Prepare to join. The entropy is made only now, when the server is already committed.
  * @param {NewTable} table
  * @param {string} name
+ * @param {Partial<Seat>} [reserved] With the token for which a seat there is kept.
  */
-export function claimSeat({ game, commitment }, name) {
+export function claimSeat({ game, commitment }, name, reserved) {
   /** @type {string[]} */
   const games = [
     game,
@@ -44,20 +61,23 @@ export function claimSeat({ game, commitment }, name) {
   remember("name", name);
   const secrets = { token: randomHex(), entropy: randomHex() };
   const nothingYet = { seat: null, receipts: [], plays: [], resigned: false };
-  keepSeat({ game, commitment, name, ...secrets, ...nothingYet });
+  keepSeat({ game, commitment, name, ...secrets, ...nothingYet, ...reserved });
 }
 
 /**
  * The file that `highcard audit --receipts` reads. It holds no token.
- * @param {Evidence} evidence
+ * @param {Seat} held
+ * @param {number} [heard] The last event that the page has.
  */
-export function receiptsFile({ game, commitment, key, seat, entropy, ...sent }) {
+export function receiptsFile({ game, commitment, key, seat, entropy, ended, ...sent }, heard = 0) {
+  const seq = Math.max(heard, ...[...sent.plays, ...sent.receipts].map((note) => note.seq ?? 0));
   const notes = [
     { type: "commitment", commitment, key },
     { type: "seated", seat, entropy },
     ...sent.plays.map((play) => ({ type: "play", seat, ...play })),
     ...(sent.resigned ? [{ type: "resign", seat }] : []),
     ...sent.receipts.map((receipt) => ({ type: "receipt", receipt })),
+    ...(ended ? [] : [{ type: "unfinished", seat, seq }]),
   ];
   return new Blob(notes.map((note) => `${JSON.stringify({ game, ...note })}\n`));
 }

@@ -1,8 +1,8 @@
 /** @import { Frame } from "../game/frames.js" */
 import { FACE_DOWN } from "../game/cards.js";
-import { counted, outcomeText, resultText } from "../game/words.js";
+import { counted, incidentsText, outcomeText, resultText } from "../game/words.js";
 import { h, refill } from "../ui/dom.js";
-import { seatToken } from "../ui/parts.js";
+import { clockMark, seatToken } from "../ui/parts.js";
 import { cardElement } from "./card.js";
 
 /**
@@ -15,12 +15,13 @@ export function createCentre(seats) {
   const spots = Array.from({ length: seats }, () => h("span", { class: "slot" }));
   const plays = spots.map((spot, seat) => h("div", { class: "play" }, spot, seatToken(seat)));
   const caption = h("p", { class: "caption" });
+  const incidents = h("p", { class: "incidents" });
   const element = h(
     "div",
     { class: "centre" },
     h("div", { class: "deck" }, stock, cardsLeft),
     h("div", { class: "plays", role: "group", "aria-label": "Cards played" }, ...plays),
-    caption,
+    h("div", { class: "words" }, caption, incidents),
   );
 
   /** @param {Frame} frame */
@@ -30,11 +31,17 @@ export function createCentre(seats) {
     cardsLeft.textContent = `${frame.cardsLeft} left`;
     spots.forEach((spot, seat) => {
       const card = outcome?.plays.find((play) => play.seat === seat)?.card;
-      refill(spot, [card, card && frame.turn], () => [card && cardElement(card)]);
+      const late = outcome?.late.includes(seat);
+      refill(spot, [card, card && frame.turn, late], () => [
+        card && cardElement(card),
+        late && clockMark("Played by the clock"),
+      ]);
       spot.classList.toggle("best", outcome?.winner === seat);
     });
-    caption.textContent = resultText(frame) || outcomeText(frame) || openingText(frame);
-    caption.classList.toggle("result", Boolean(ending));
+    const words = resultText(frame) || outcomeText(frame) || openingText(frame);
+    caption.textContent = frame.imagined ? `What if: ${words}` : words;
+    caption.classList.toggle("result", Boolean(ending) && !frame.imagined);
+    incidents.textContent = incidentsText(frame);
   }
 
   return { element, stock, spots, caption, render };

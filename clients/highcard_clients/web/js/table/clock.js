@@ -5,7 +5,7 @@ const TICK_MS = 200;
 const HURRY_SECONDS = 8;
 
 /**
- * The time left for a turn, counted down between the server's reports.
+ * Time left, counted down between the server's reports.
  * @param {AbortSignal} signal
  */
 export function createClock(signal) {
@@ -21,16 +21,21 @@ export function createClock(signal) {
     element.classList.toggle("hurry", left <= HURRY_SECONDS);
   }
 
-  /**
-   * @param {Feed["presence"]} presence Null hides the clock.
-   * @param {number} turn
-   */
-  function render(presence, turn) {
-    const allowed = presence?.turn === turn ? presence.seconds_left : null;
-    element.hidden = allowed === null;
-    if (presence && allowed !== null) deadline = presence.heardAt + allowed * 1000;
+  /** @param {number | null} until By `performance.now()`. Null hides the clock. */
+  function render(until) {
+    element.hidden = until === null;
+    deadline = until ?? 0;
     tick();
   }
 
   return { element, render };
 }
+
+/**
+ * @param {Feed["presence"]} presence
+ * @param {number} turn
+ */
+export const turnDeadline = (presence, turn) =>
+  presence?.turn === turn && presence.seconds_left !== null
+    ? presence.heardAt + presence.seconds_left * 1000
+    : null;

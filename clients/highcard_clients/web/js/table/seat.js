@@ -1,13 +1,17 @@
 /** @import { Scene } from "./table.js" */
 import { cardName, FACE_DOWN } from "../game/cards.js";
+import { isAbsent } from "../game/frames.js";
 import { nameOf } from "../game/words.js";
 import { h, refill, set } from "../ui/dom.js";
-import { seatToken } from "../ui/parts.js";
+import { nameElement, seatToken, verifiedMark } from "../ui/parts.js";
 import { cardElement } from "./card.js";
-import { createClock } from "./clock.js";
+import { createClock, turnDeadline } from "./clock.js";
 
 /** @param {MouseEvent} click A bot answers so fast that a double click would play two turns. */
 const isDouble = (click) => click.detail === 2;
+
+/** @param {KeyboardEvent} press A held Enter clicks again and again. */
+const ignoreHeld = (press) => press.repeat && press.key === "Enter" && press.preventDefault();
 
 /**
  * One seat: its name plate, its clock and its three slots.
@@ -16,7 +20,7 @@ const isDouble = (click) => click.detail === 2;
  * @param {AbortSignal} signal
  */
 export function createSeat(seat, onPlay, signal) {
-  const name = h("bdi", { class: "name" });
+  const name = h("span", { class: "named" });
   const state = h("span", { class: "state" });
   const clock = createClock(signal);
   const score = h("span", { class: "score" });
@@ -26,6 +30,7 @@ export function createSeat(seat, onPlay, signal) {
           class: "slot",
           "data-key": slot + 1,
           onclick: (click) => isDouble(click) || onPlay(slot),
+          onkeydown: ignoreHeld,
         })
       : h("span", { class: "slot" }),
   );
@@ -50,7 +55,12 @@ export function createSeat(seat, onPlay, signal) {
     const chosen = (onPlay ? scene.sentSlot : null) ?? (visible ? player.chosen?.slot : null);
     const [mood, words] = stateOf(scene, seat);
     set(element, { "aria-label": nameOf(frame, seat), "data-mood": mood });
-    set(name, { title: player.name }).textContent = player.name ?? "Free seat";
+    const names = frame.seats.map((other) => other.name);
+    const verified = player.name !== null && scene.verified.includes(player.name);
+    refill(name, [names, verified], () => [
+      nameElement(player.name ?? "Free seat", names),
+      verified && verifiedMark(player.name ?? ""),
+    ]);
     state.textContent = words;
     score.textContent = frame.started ? String(player.score) : "";
     slots.forEach((slot, index) => {
@@ -62,8 +72,8 @@ export function createSeat(seat, onPlay, signal) {
       // Not `disabled`, which would throw the keyboard's focus away on every turn.
       set(slot, { "aria-label": label, "aria-disabled": String(!(card && scene.yourMove)) });
     });
-    const onTheClock = !(player.chosen || player.bot || player.resigned);
-    clock.render(onTheClock ? scene.presence : null, frame.turn + 1);
+    const onTheClock = !(player.chosen || player.bot || player.resigned || mood === "absent");
+    clock.render(onTheClock ? turnDeadline(scene.presence, frame.turn + 1) : null);
   }
 
   return { element, slots, score, render };
@@ -74,16 +84,22 @@ export function createSeat(seat, onPlay, signal) {
  * @param {number} seat
  * @returns {[string, string]} A word for the style sheet, and words for the viewer.
  */
-function stateOf({ frame, presence, ownSeat, yourMove, live }, seat) {
+function stateOf({ frame, presence, ownSeat, yourMove, sentSlot, live }, seat) {
   const { name, bot, resigned, chosen } = frame.seats[seat];
   const { ending } = frame;
   if (name === null) return ["free", ""];
+  if (frame.imagined) return seat === ownSeat && yourMove ? ["move", "try a card"] : ["", ""];
   if (ending?.type === "game_finished" && ending.winners.includes(seat)) {
     return ["won", ending.winners.length > 1 ? "tied" : "winner"];
   }
   if (resigned) return ["out", "resigned"];
+  // Coming back is no event, so only the server knows of it before the next play.
+  if (presence ? presence.absent?.includes(seat) : isAbsent(frame.seats[seat])) {
+    return ["absent", "absent"];
+  }
   if (seat === ownSeat && yourMove) return ["move", "your move"];
   if (chosen) return ["played", "played"];
+  if (seat === ownSeat && sentSlot !== null) return ["sending", "sending…"];
   if (presence && !presence.connected.includes(seat)) return ["out", "away"];
   if (bot) return ["", bot === name ? "bot" : `${bot} bot`];
   if (seat === ownSeat) return ["", "you"];

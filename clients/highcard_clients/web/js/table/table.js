@@ -15,6 +15,7 @@ import { createSeat } from "./seat.js";
  * @property {number | null} ownSeat
  * @property {boolean} yourMove
  * @property {number | null} sentSlot
+ * @property {string[]} verified The names that their players have proved to hold.
  * @property {number} motionMs
  */
 
@@ -36,11 +37,12 @@ const LAYOUTS = {
 /**
  * The felt, with the seats around it.
  * @param {(slot: number) => void} onPlay
+ * @param {HTMLElement[]} aids Buttons for its corners.
  * @param {AbortSignal} signal
  */
-export function createTable(onPlay, signal) {
+export function createTable(onPlay, aids, signal) {
   const felt = h("div", { class: "felt" });
-  const element = h("section", { class: "table", "aria-label": "Table" }, felt);
+  const element = h("section", { class: "table", "aria-label": "Table" }, felt, ...aids);
   /** @type {ReturnType<typeof createSeat>[]} */
   let seats = [];
   let centre = createCentre(0);
@@ -79,6 +81,8 @@ export function createTable(onPlay, signal) {
     shown = scene;
     const moved = !before || nearestSeat(before) !== nearestSeat(scene);
     if (moved || before.ownSeat !== scene.ownSeat) layOut(scene);
+    felt.classList.toggle("imagined", Boolean(scene.frame.imagined));
+    felt.classList.toggle("seated", scene.ownSeat !== null && scene.live);
     for (const seat of seats) seat.render(scene);
     centre.render(scene.frame);
     if (scene.step === 0 && scene.frame.started && !before?.frame.started) {

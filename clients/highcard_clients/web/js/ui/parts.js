@@ -5,9 +5,27 @@ import { h, svg } from "./dom.js";
 
 /** Copy the drawings into the page. Linked to, they are fetched for each use, and fail offline. */
 export async function loadSprites() {
-  const text = await (await fetch("/static/sprites.svg")).text();
+  const text = await (await fetch(new URL("../../sprites.svg", import.meta.url))).text();
   const { children } = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   document.body.append(svg("svg", { hidden: true }, ...children));
+}
+
+/** @type {Map<string, Promise<unknown>>} */
+const sheets = new Map();
+
+/** @param {string[]} names Of files in css/. */
+export const loadStyles = (...names) => Promise.all(names.map(loadSheet));
+
+/** @param {string} name */
+function loadSheet(name) {
+  const href = new URL(`../../css/${name}.css`, import.meta.url).href;
+  const loading =
+    sheets.get(name) ??
+    new Promise((onload, onerror) =>
+      document.head.append(h("link", { rel: "stylesheet", href, onload, onerror })),
+    );
+  sheets.set(name, loading);
+  return loading;
 }
 
 /** @param {string} name Of a symbol in sprites.svg. */
@@ -24,6 +42,44 @@ export const icon = (name) =>
  */
 export const iconButton = (name, label, onclick) =>
   h("button", { class: "quiet square", "aria-label": label, title: label, onclick }, icon(name));
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+export const linkButton = (label, onclick) =>
+  h("button", { type: "button", class: "link", onclick }, label);
+
+/**
+ * A name that gives up what it shares with the others first, when it has to be cut short.
+ * @param {string} name
+ * @param {(string | null)[]} others
+ */
+export function nameElement(name, others) {
+  const letters = name.match(/\P{M}\p{M}*|\p{M}+/gu) ?? [];
+  const rivals = others.filter((other) => other !== name);
+  const shared = letters.findIndex(
+    (_, i) => !rivals.some((other) => other?.startsWith(letters.slice(0, i + 1).join(""))),
+  );
+  if (shared < 3) return h("bdi", { class: "name", title: name }, name);
+  const parts = [letters.slice(0, shared), letters.slice(shared)];
+  return h(
+    "bdi",
+    { class: "name split", title: name },
+    ...parts.map((part) => h("span", { class: "name" }, part.join(""))),
+  );
+}
+
+/** @param {string} label */
+export const clockMark = (label) =>
+  h("span", { class: "late", role: "img", title: label, "aria-label": label }, icon("timer"));
+
+/** @param {string} name That a key has been proved to hold. */
+export function verifiedMark(name) {
+  const label = `${name} is verified: see the profile`;
+  const href = `/players/${encodeURIComponent(name)}`;
+  return h("a", { class: "verified", href, title: label, "aria-label": label }, icon("verified"));
+}
 
 /**
  * A seat's number on its colour, the same on the table, in the chart and in the list of turns.
@@ -57,24 +113,36 @@ export const select = (attributes, options, chosen) =>
     ...options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
   );
 
-/** @param {string | null} value */
-export const nameInput = (value) =>
-  h("input", {
-    name: "name",
-    value,
-    required: true,
-    pattern: "\\S{0,31}[^\\s*]",
-    title: "One word of up to 32 characters, not ending in *",
-    autocomplete: "nickname",
-    spellcheck: "false",
-  });
-
 /**
  * @param {string} title
  * @param {Child[]} children
  */
 export const message = (title, ...children) =>
   h("div", { class: "message" }, h("h1", {}, title), ...children);
+
+/**
+ * Ask before doing what cannot be undone.
+ * @param {string} question
+ * @param {string} consequence
+ * @param {[string, string]} answers Yes, then no.
+ * @param {() => unknown} act
+ */
+export function confirmFirst(question, consequence, [yes, no], act) {
+  const confirm = () => {
+    dialog.close();
+    return act();
+  };
+  const buttons = [
+    h("button", { class: "danger", onclick: confirm }, yes),
+    h("button", { class: "quiet", onclick: () => dialog.close() }, no),
+  ];
+  const dialog = openDialog(
+    question,
+    h("p", {}, consequence),
+    h("div", { class: "row" }, ...buttons),
+  );
+  return dialog;
+}
 
 /**
  * @param {string} title

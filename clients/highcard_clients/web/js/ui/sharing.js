@@ -2,19 +2,34 @@ import { h } from "./dom.js";
 import { notify } from "./notices.js";
 import { field, openDialog } from "./parts.js";
 
-/** @param {string} url */
-export const linkBox = (url) =>
-  h("input", { value: url, readonly: true, onfocus: (event) => event.target.select() });
+/** @param {string} value */
+export const textBox = (value) =>
+  h("input", { value, readonly: true, onfocus: (event) => event.target.select() });
 
-/** @param {string} url */
-export async function copyLink(url) {
+/**
+ * @param {string} label
+ * @param {string} url
+ */
+export const linkToShare = (label, url) =>
+  h(
+    "div",
+    { class: "row joined" },
+    field(label, textBox(url)),
+    h("button", { class: "quiet", onclick: () => copy(url, "link") }, "Copy"),
+  );
+
+/**
+ * @param {string} text
+ * @param {string} noun
+ */
+export async function copy(text, noun) {
   try {
-    await navigator.clipboard.writeText(url);
-    notify("Link copied");
+    await navigator.clipboard.writeText(text);
+    notify(`${noun} copied`);
   } catch {
     // There is no clipboard outside a secure context.
-    const box = linkBox(url);
-    openDialog("Copy this link", field("Link", box));
+    const box = textBox(text);
+    openDialog(`Copy this ${noun}`, field(`The ${noun}`, box));
     box.focus();
   }
 }

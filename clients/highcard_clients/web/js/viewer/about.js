@@ -1,12 +1,13 @@
+/** @import { GameEvent } from "../types.js" */
 /** @import { Source } from "./source.js" */
 import { endingOf } from "../game/frames.js";
 import { clockText, counted, dateText, shortKey } from "../game/words.js";
 import { receiptsFile, seatAt } from "../net/seats.js";
-import { gamePath } from "../router.js";
+import { gamePath, queryText, tournamentPath } from "../router.js";
 import { h, refill } from "../ui/dom.js";
 import { badge, icon } from "../ui/parts.js";
-import { copyLink, save } from "../ui/sharing.js";
-import { showReport } from "./report.js";
+import { copy, save } from "../ui/sharing.js";
+import { loadReports } from "./source.js";
 
 /**
  * What game this is, and what can be done with its record.
@@ -41,9 +42,12 @@ export function createAbout(source, queryForHere) {
   /** @type {(name: string, label: string, onclick: () => unknown) => HTMLElement} */
   const tool = (name, label, onclick) =>
     h("button", { class: "quiet", onclick }, icon(name), label);
-  const saveReceipts = () => {
-    const seat = seatAt(created.game);
-    if (seat) save(receiptsFile(seat), `${created.game}-receipts.jsonl`);
+  const verify = async () => (await loadReports()).showReport(source.check(), source.record());
+  const copyLink = () => {
+    const seat = queryText("as");
+    const query = new URLSearchParams(queryForHere());
+    if (seat) query.set("as", seat);
+    return copy(`${location.origin}${path}${query.size ? `?${query}` : ""}`, "link");
   };
 
   /**
@@ -60,7 +64,10 @@ export function createAbout(source, queryForHere) {
     heading.textContent = title;
     verdict.textContent = result;
     facts.textContent = factsOf(source);
-    refill(badges, [watching, imported], () => [
+    const tournament = feed?.presence?.tournament ?? feed?.held?.tournament;
+    refill(badges, [watching, imported, tournament], () => [
+      tournament &&
+        h("a", { class: "badge gold", href: tournamentPath(tournament) }, "Tournament standings"),
       watching > 0 && badge(`${watching} watching`),
       created.unlisted && badge("Unlisted"),
       imported && badge("Imported", "warn"),
@@ -68,27 +75,34 @@ export function createAbout(source, queryForHere) {
     ]);
     const signer = feed?.summary?.signer ?? "";
     refill(origin, [imported, signer], () => {
-      if (file)
-        return [h("bdi", {}, file.name), " was not uploaded. Verify it before you trust it."];
+      if (file) return [h("bdi", {}, file.name), " was read here, and not uploaded."];
       const key = h("code", { title: signer }, shortKey(signer));
       return imported ? ["Played on another server, and signed by ", key] : [];
     });
     refill(tools, [whole, seated], () => [
-      whole &&
-        h(
-          "button",
-          { onclick: () => showReport(source.check(), source.record()) },
-          icon("shield"),
-          "Verify",
-        ),
-      feed && tool("link", "Link to here", () => copyLink(location.origin + path + queryForHere())),
+      whole && h("button", { onclick: verify }, icon("shield"), "Verify"),
+      feed && tool("link", "Link to here", copyLink),
       feed && (whole || (created.open && !seated)) && download("Transcript", "transcript.txt"),
       feed && whole && download("Archive", "archive.jsonl"),
-      seated && tool("download", "Receipts", saveReceipts),
+      receiptsButton(created.game, source.events),
     ]);
   }
 
   return { element, render };
+}
+
+/**
+ * A player's receipts matter most when the server cannot show the game.
+ * @param {string} game
+ * @param {() => GameEvent[]} events
+ */
+export function receiptsButton(game, events) {
+  const onclick = () => {
+    const seat = seatAt(game);
+    if (seat) save(receiptsFile(seat, events().length), `${game}-receipts.jsonl`);
+  };
+  const seated = typeof seatAt(game)?.seat === "number";
+  return seated && h("button", { class: "quiet", onclick }, icon("download"), "Receipts");
 }
 
 /** @param {Source} source */

@@ -4,16 +4,16 @@
 /** @import { Feed } from "../net/feed.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Source } from "./source.js" */
-import { sentence } from "../game/words.js";
-import { join, leave, rematch, resign } from "../net/moves.js";
+import { listed, sentence } from "../game/words.js";
+import { join, leave, rematch, reopen, resign } from "../net/moves.js";
 import { gamePath, navigate } from "../router.js";
-import { recall } from "../storage.js";
-import { fill, h, refill } from "../ui/dom.js";
-import { field, icon, nameInput, openDialog } from "../ui/parts.js";
-import { copyLink, linkBox } from "../ui/sharing.js";
+import { createClock } from "../table/clock.js";
+import { h, refill } from "../ui/dom.js";
+import { createNameField } from "../ui/name-field.js";
+import { confirmFirst } from "../ui/parts.js";
+import { linkToShare } from "../ui/sharing.js";
 import { createPrompt } from "./prompt.js";
-
-const TIMEOUTS_BEFORE_ABSENT = 3;
+import { loadReports } from "./source.js";
 
 /**
  * @param {Source} source
@@ -24,23 +24,32 @@ const TIMEOUTS_BEFORE_ABSENT = 3;
 export function createActions(source, feed, goLive, signal) {
   const prompt = createPrompt(feed, goLive, signal);
   const element = h("section", { class: "panel actions", "aria-label": "Your seat" });
-  const name = nameInput(recall("name"));
+  const name = createNameField(feed.connection, signal);
+  const expiry = createClock(signal);
+  const closing = h(
+    "p",
+    { class: "muted expiry" },
+    "This table closes in ",
+    expiry.element,
+    " unless it fills.",
+  );
+  /** @type {HTMLDialogElement | undefined} */
+  let question;
+  /** @type {HTMLElement | undefined} */
+  let verdict;
   const link = location.origin + gamePath(feed.game);
   /** @type {(label: string, onclick: () => unknown, style?: string) => HTMLElement} */
   const button = (label, onclick, style) => h("button", { class: style, onclick }, label);
-  const resignButton = () => button("Resign", () => confirmResignation(feed), "quiet");
+  const resignButton = () => button("Resign", () => (question = confirmResignation(feed)), "quiet");
   const refusal = () =>
     feed.joinRefusal && h("p", { class: "error", role: "alert" }, sentence(feed.joinRefusal));
-  const invitation = () =>
-    h(
-      "div",
-      { class: "row joined" },
-      field("Invite with this link", linkBox(link)),
-      button("Copy", () => copyLink(link), "quiet"),
-    );
+  const invitation = () => linkToShare("Invite with this link", link);
+  const keptFor = () => h("p", {}, `The seats are kept for ${listed(feed.reservedFor)}.`);
+  /** @type {(label: string, table: () => Promise<string>) => HTMLElement} */
+  const moveOn = (label, table) => button(label, async () => navigate(gamePath(await table())));
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    join(feed, name.value);
+    join(feed, name.value());
   };
 
   const storageWarning = () =>
@@ -50,16 +59,29 @@ export function createActions(source, feed, goLive, signal) {
   /** @type {Record<ReturnType<typeof stageOf>, () => Child[]>} */
   const stages = {
     invited: () => [
-      h(
-        "form",
-        { class: "row joined", onsubmit: submit },
-        field("Your name", name),
-        h("button", {}, "Join"),
-      ),
+      h("form", { class: "row joined", onsubmit: submit }, name.field, h("button", {}, "Join")),
+      name.standing,
       refusal(),
+      isDeserted(feed) && h("p", {}, "Nobody is at this table now, so you may have to wait."),
       invitation(),
+      closing,
     ],
-    waiting: () => [invitation(), button("Leave the table", () => leave(feed), "quiet")],
+    reserved: () => [keptFor(), refusal(), closing],
+    waiting: () => [
+      feed.reservedFor.length > 0 ? keptFor() : invitation(),
+      closing,
+      !feed.presence?.tournament && button("Leave the table", () => leave(feed), "quiet"),
+    ],
+    expired: () => [
+      h("p", {}, "This table closed before it filled."),
+      feed.held?.rematchOf
+        ? h(
+            "a",
+            { class: "button", href: gamePath(feed.held.rematchOf) },
+            "Go back to offer it again",
+          )
+        : !feed.held?.tournament && moveOn("Open a new table", () => reopen(feed, signal)),
+    ],
     playing: () => [prompt.element, resignButton()],
     absent: () => [
       h("p", {}, "Your clock ran out three times, so the house is playing for you."),
@@ -71,10 +93,9 @@ export function createActions(source, feed, goLive, signal) {
       button("Play here", () => feed.sit()),
     ],
     over: () => [
-      fairness(source),
-      button(feed.presence?.rematch ? "Accept the rematch" : "Rematch", async () =>
-        navigate(gamePath(await rematch(feed))),
-      ),
+      (verdict ??= fairness(source)),
+      !feed.held?.tournament &&
+        moveOn(feed.presence?.rematch ? "Accept the rematch" : "Rematch", () => rematch(feed)),
     ],
     watching: () => {
       const next = feed.presence?.rematch;
@@ -90,9 +111,16 @@ export function createActions(source, feed, goLive, signal) {
    * @param {{yourMove: boolean, following: boolean}} viewer
    */
   function render(latest, viewer) {
-    prompt.render({ turn: latest.turn + 1, ...viewer });
+    const { seat, sending, presence } = feed;
+    const turn = latest.turn + 1;
+    const unanswered = seat !== null && sending?.turn === turn && !latest.seats[seat].chosen;
+    prompt.render({ turn, sending: unanswered, ...viewer });
+    closing.hidden = !presence?.expires_in;
+    expiry.render(presence?.expires_in ? presence.heardAt + presence.expires_in * 1000 : null);
     const stage = stageOf(feed, latest);
-    refill(element, [stage, feed.joinRefusal, feed.presence?.rematch ?? null], () => [
+    if (stage !== "playing" && stage !== "absent") question?.close();
+    const news = [feed.joinRefusal, presence?.rematch, presence?.tournament, feed.reservedFor];
+    refill(element, [stage, ...news, stage === "invited" && isDeserted(feed)], () => [
       ...stages[stage](),
       storageWarning(),
     ]);
@@ -105,54 +133,39 @@ export function createActions(source, feed, goLive, signal) {
  * @param {Feed} feed
  * @param {Frame} latest
  */
-function stageOf({ seat, satAt, displaced, revealed }, { ending, started, seats }) {
+function stageOf(feed, { ending, started, seats }) {
+  const { seat, displaced } = feed;
+  if (ending && feed.revealed && (seat !== null || displaced)) return started ? "over" : "expired";
+  if (ending) return "watching";
   if (displaced) return "displaced";
-  if (seat === null) return started || ending ? "watching" : "invited";
-  if (revealed) return "over";
-  if (ending || seats[seat].resigned) return "watching";
+  if (seat === null && !started) return feed.reservedFor.length > 0 ? "reserved" : "invited";
+  if (seat === null || seats[seat].resigned) return "watching";
   if (!started) return "waiting";
-  const timeouts = seats[seat].timeouts.filter((seq) => seq > satAt);
-  return timeouts.length >= TIMEOUTS_BEFORE_ABSENT ? "absent" : "playing";
+  return feed.presence?.absent?.includes(seat) ? "absent" : "playing";
+}
+
+/** @param {Feed} feed Whether the table needs more people than us, and has none. */
+function isDeserted({ summary, presence }) {
+  const bots = summary?.players.flatMap(({ seat, bot }) => (bot ? seat : [])) ?? [];
+  const forPeople = (summary?.seats ?? 0) - bots.length;
+  return forPeople > 1 && Boolean(presence?.connected.every((seat) => bots.includes(seat)));
 }
 
 /** @param {Feed} feed */
-function confirmResignation(feed) {
-  const confirm = () => {
-    dialog.close();
-    return resign(feed);
-  };
-  const dialog = openDialog(
+const confirmResignation = (feed) =>
+  confirmFirst(
     "Resign this game?",
-    h("p", {}, "You cannot win once you have resigned."),
-    h(
-      "div",
-      { class: "row" },
-      h("button", { class: "danger", onclick: confirm }, "Yes, resign"),
-      h("button", { class: "quiet", onclick: () => dialog.close() }, "Play on"),
-    ),
+    "You cannot win once you have resigned.",
+    ["Yes, resign", "Play on"],
+    () => resign(feed),
   );
-}
 
 /**
  * A player's game is checked without being asked for.
  * @param {Source} source
  */
 function fairness(source) {
-  const line = h("p", { class: "fairness", role: "status" }, "Checking the game…");
-  source.check().then(({ outcome, firstFailure }) => {
-    const { seed } = source.created;
-    const dealt = source.events().some(({ type }) => type === "deck_shuffled");
-    line.classList.add(outcome);
-    if (firstFailure)
-      fill(line, icon("cross"), `This game fails its check: ${firstFailure.detail}`);
-    else if (outcome === "skipped")
-      fill(
-        line,
-        icon("dash"),
-        "Your entropy is in the log, but this page cannot check it all. Verify says why.",
-      );
-    else
-      fill(line, icon("check"), seed || !dealt ? "Verified." : "Verified: your entropy was used.");
-  });
-  return line;
+  const place = h("div", {}, h("p", { class: "muted" }, "Checking the game…"));
+  loadReports().then(({ verdictLine }) => place.replaceChildren(verdictLine(source)));
+  return place;
 }

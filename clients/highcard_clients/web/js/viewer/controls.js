@@ -27,9 +27,9 @@ export function createControls(playhead, ...extras) {
     "div",
     { class: "row transport" },
     iconButton("first", "To the start", () => playhead.seek(0)),
-    iconButton("previous", "Step back", () => playhead.seek(playhead.index - 1)),
+    iconButton("previous", "Step back", () => playhead.step(-1)),
     toggle,
-    iconButton("next", "Step forward", () => playhead.seek(playhead.index + 1)),
+    iconButton("next", "Step forward", () => playhead.step(1)),
     iconButton("last", "To the end", () => playhead.seek(Infinity)),
   );
   const options = [speed, ...extras, iconButton("keyboard", "Keyboard shortcuts", showKeys)];
@@ -47,7 +47,7 @@ export function createControls(playhead, ...extras) {
    */
   function render(where, length) {
     const { playing, following } = playhead;
-    set(scrubber, { max: length, "aria-valuetext": where }).valueAsNumber = playhead.index;
+    set(scrubber, { max: length, "aria-valuetext": where }).valueAsNumber = playhead.position;
     position.textContent = where;
     speed.value = String(playhead.speed);
     const label = playing ? "Pause" : "Autoplay";

@@ -1,7 +1,9 @@
 /** @import { Source } from "./source.js" */
+/** @import { Options } from "./viewer.js" */
 import { cardName, FACE_DOWN } from "../game/cards.js";
 import { Playhead } from "../game/playhead.js";
 import { counted, dealingTitle } from "../game/words.js";
+import { queryNumber, setQuery } from "../router.js";
 import { cardElement } from "../table/card.js";
 import { flyIn } from "../table/motion.js";
 import { h, refill } from "../ui/dom.js";
@@ -16,10 +18,10 @@ const CARD_MS = 250;
 /**
  * A recorded `deal` or `deck`, where each step is one card.
  * @param {Source} source
- * @param {number | null} linkedCard
+ * @param {Options} options
  * @param {AbortSignal} signal
  */
-export function createDealingViewer(source, linkedCard, signal) {
+export function createDealingViewer(source, { address }, signal) {
   const { rounds, steps } = layOut(source);
   const playhead = new Playhead(CARD_MS, signal, render);
   const controls = createControls(playhead);
@@ -33,15 +35,25 @@ export function createDealingViewer(source, linkedCard, signal) {
     h("div", { class: "sidebar" }, about.element),
   );
   const start = Date.parse(source.created.at);
-  playhead.load([start, ...steps.map(({ time }) => time)], false, linkedCard ?? Infinity);
+  playhead.load(
+    [start, ...steps.map(({ time }) => time)],
+    false,
+    (address ? queryNumber("turn") : null) ?? Infinity,
+  );
   bindKeys(playhead, {}, signal);
-  let shown = playhead.index;
+  // A link to a card opens with that card in view.
+  let shown = playhead.index === playhead.last ? playhead.index : -2;
 
   function render() {
     const { index, last } = playhead;
     steps.forEach(({ slot, card }, i) =>
       refill(slot, i < index, () => [i < index && cardElement(card, true)]),
     );
+    steps[shown - 1]?.slot.classList.remove("present");
+    steps[index - 1]?.slot.classList.add("present");
+    if (index !== shown)
+      (steps[index - 1]?.slot ?? felt.firstElementChild)?.scrollIntoView({ block: "nearest" });
+    if (address) setQuery({ turn: index === last ? null : index });
     if (index === shown + 1) {
       const { slot, stock, card, seat } = steps[shown];
       flyIn(slot, stock, 0, playhead.stepMs);

@@ -10,6 +10,9 @@ const HELP = [
   ["Space", "Start or pause autoplay"],
   ["- +", "Slower or faster"],
   ["V", "Next point of view"],
+  ["U", "Show or hide the unseen cards"],
+  ["S", "Go to the next big swing of an ended game"],
+  ["T", "Try another card, or go back to the real game"],
   ["?", "This list"],
 ];
 
@@ -23,17 +26,17 @@ export function showKeys() {
 
 /**
  * @param {Playhead} playhead
- * @param {Record<string, () => void>} more
+ * @param {Record<string, () => unknown>} more
  * @param {AbortSignal} signal
  */
 export function bindKeys(playhead, more, signal) {
   const factors = SPEEDS.filter(Boolean);
   const shift = (/** @type {number} */ by) =>
     playhead.setSpeed(factors[factors.indexOf(playhead.speed || 1) + by] ?? playhead.speed);
-  /** @type {Record<string, (() => void) | undefined>} */
+  /** @type {Record<string, (() => unknown) | undefined>} */
   const actions = {
-    arrowleft: () => playhead.seek(playhead.index - 1),
-    arrowright: () => playhead.seek(playhead.index + 1),
+    arrowleft: () => playhead.step(-1),
+    arrowright: () => playhead.step(1),
     home: () => playhead.seek(0),
     end: () => playhead.seek(Infinity),
     " ": () => playhead.toggle(),
@@ -54,8 +57,9 @@ export function bindKeys(playhead, more, signal) {
 }
 
 /** @param {KeyboardEvent} event Whether the focused element has its own use for the key. */
-function isTaken({ target, key }) {
-  if (!(target instanceof Element)) return false;
+function isTaken({ key }) {
+  const target = document.activeElement;
+  if (!target) return false;
   if (target.closest("dialog, select, input:not([type=range], [type=checkbox])")) return true;
   return key === " " && target.matches("button, summary, [type=checkbox]");
 }

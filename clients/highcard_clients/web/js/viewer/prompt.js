@@ -1,5 +1,5 @@
 /** @import { Feed } from "../net/feed.js" */
-import { createClock } from "../table/clock.js";
+import { createClock, turnDeadline } from "../table/clock.js";
 import { h, refill } from "../ui/dom.js";
 
 /**
@@ -14,13 +14,16 @@ export function createPrompt(feed, goLive, signal) {
   const keys = h("span", { class: "keyboard-only" }, ", or press 1, 2 or 3");
   const recall = h("button", { onclick: goLive }, "Your move: back to live", clock.element);
 
-  /** @param {{turn: number, yourMove: boolean, following: boolean}} now */
-  function render({ turn, yourMove, following }) {
-    refill(element, [yourMove, following], () => {
+  /** @param {{turn: number, yourMove: boolean, following: boolean, sending: boolean}} now */
+  function render({ turn, yourMove, following, sending }) {
+    const { online } = feed.connection;
+    refill(element, [yourMove, following, sending, online], () => {
+      if (sending)
+        return [online ? "Sending your card…" : "Your card is sent when you are back online."];
       if (!yourMove) return ["Waiting for the others."];
       return following ? ["Pick a card", keys, "."] : [recall];
     });
-    clock.render(feed.presence, turn);
+    clock.render(turnDeadline(feed.presence, turn));
   }
 
   return { element, render };

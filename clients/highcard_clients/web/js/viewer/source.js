@@ -2,17 +2,15 @@
 
 /** @import { Feed } from "../net/feed.js" */
 /** @import { Created, GameEvent } from "../types.js" */
-/** @import { Report } from "../verify/verify.js" */
-import { seatAt } from "../net/seats.js";
-import { knownKey } from "../ui/server-key.js";
-import { verify } from "../verify/verify.js";
+/** @import { Finding } from "../verdict/checking.js" */
+import { loadStyles } from "../ui/parts.js";
 
 /**
  * @typedef {object} Source
  * @property {Created} created
  * @property {() => GameEvent[]} events Those that can be shown.
  * @property {() => Record<string, unknown>[]} record Everything, well formed or not.
- * @property {() => Promise<Report>} check
+ * @property {() => Promise<Finding>} check
  * @property {Feed} [feed]
  * @property {File} [file]
  * @property {HTMLElement} [notice] Stays above every view of the game.
@@ -30,6 +28,9 @@ export const servedSource = (feed) => ({
   },
   events: () => feed.events,
   record: () => feed.events,
-  check: () =>
-    verify(feed.events, { game: feed.game, serverKey: knownKey(), evidence: seatAt(feed.game) }),
+  check: async () => (await loadReports()).checkServed(feed.game, feed.events),
 });
+
+/** The verifier is fetched only when a game is checked. */
+export const loadReports = async () =>
+  (await Promise.all([import("./report.js"), loadStyles("report")]))[0];

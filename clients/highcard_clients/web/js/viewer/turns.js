@@ -1,9 +1,9 @@
 /** @import { Frame } from "../game/frames.js" */
 import { pointsOf } from "../game/cards.js";
-import { nameOf, resultText } from "../game/words.js";
+import { incidentsText, nameOf, resultText } from "../game/words.js";
 import { cardChip } from "../table/card.js";
 import { h, refill, set } from "../ui/dom.js";
-import { seatToken } from "../ui/parts.js";
+import { badge, nameElement, seatToken } from "../ui/parts.js";
 
 const CARDS_IN_A_ROW = 3;
 
@@ -22,8 +22,9 @@ export function createTurnList(onPick) {
   /**
    * @param {Frame[]} frames
    * @param {number} present
+   * @param {number[]} swings The turns that swung the game most.
    */
-  function render(frames, present) {
+  function render(frames, present, swings) {
     for (const row of rows.splice(frames.length)) row.parentElement?.remove();
     const focused = list.contains(document.activeElement);
     frames.forEach((frame, step) => {
@@ -31,7 +32,12 @@ export function createTurnList(onPick) {
         rows[step] = h("button", { onclick: () => onPick(step) });
         list.append(h("li", {}, rows[step]));
       }
-      refill(rows[step], frame.outcome?.points ?? null, () => cells(frame, step));
+      const swung = Boolean(frame.outcome) && swings.includes(frame.turn);
+      const incidents = incidentsText(frame);
+      refill(rows[step], [frame.outcome, resultText(frame), incidents, swung], () => [
+        ...cells(frame, step, swung),
+        incidents && h("span", { class: "incidents" }, incidents),
+      ]);
       // One stop for the Tab key; the arrows move within the list.
       set(rows[step], {
         "aria-current": step === present && "step",
@@ -40,7 +46,7 @@ export function createTurnList(onPick) {
     });
     if (marked === present) return;
     marked = present;
-    if (focused) rows[present].focus({ preventScroll: true });
+    if (focused) rows[present]?.focus({ preventScroll: true });
     reveal();
   }
 
@@ -56,8 +62,9 @@ export function createTurnList(onPick) {
 /**
  * @param {Frame} frame
  * @param {number} step
+ * @param {boolean} swung
  */
-function cells(frame, step) {
+function cells(frame, step, swung) {
   const { outcome } = frame;
   const number = h("span", { class: "number" }, outcome && String(frame.turn));
   if (!outcome)
@@ -66,7 +73,9 @@ function cells(frame, step) {
   const cards = outcome.plays.map(({ card }) => card);
   if (cards.length > CARDS_IN_A_ROW) cards.sort((a, b) => pointsOf(b) - pointsOf(a));
   const chips = h("span", { class: "chips" }, ...cards.slice(0, CARDS_IN_A_ROW).map(cardChip));
-  if (winner === null) return [number, chips, h("span", { class: "name muted" }, "tied")];
-  const name = h("span", { class: "name" }, nameOf(frame, winner));
-  return [number, chips, seatToken(winner), name, h("b", {}, `+${points}`)];
+  const swing = swung && badge("swing", "gold");
+  if (winner === null) return [number, chips, h("span", { class: "name muted" }, "tied"), swing];
+  const names = frame.seats.map((_, seat) => nameOf(frame, seat));
+  const name = nameElement(names[winner], names);
+  return [number, chips, seatToken(winner), name, swing, h("b", {}, `+${points}`)];
 }

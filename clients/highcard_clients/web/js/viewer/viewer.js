@@ -1,14 +1,19 @@
 /** @import { Source } from "./source.js" */
+import { h } from "../ui/dom.js";
 import { createDealingViewer } from "./dealing.js";
 import { createGameViewer } from "./game.js";
+
+/** @typedef {{address?: boolean}} Options Whether the address holds the turn and point of view. */
 
 /**
  * Put the element on the page, then call `update` now and whenever the source changes.
  * @param {Source} source
- * @param {number | null} step Where to open, if a link says so.
+ * @param {Options | null} options
  * @param {AbortSignal} signal
  */
-export function createViewer(source, step, signal) {
+export function createViewer(source, options, signal) {
   const create = source.created.kind === "game" ? createGameViewer : createDealingViewer;
-  return create(source, step, signal);
+  const { element, update } = create(source, options ?? {}, signal);
+  const notice = source.notice && h("div", { class: "pinned" }, source.notice);
+  return { element: h("div", { class: "viewing" }, notice, element), update };
 }

@@ -4,10 +4,18 @@ import { h, refill } from "../ui/dom.js";
 
 /**
  * The choice between all hands and what one seat could see.
+ * @param {number | null} seat Where it starts.
  * @param {() => void} changed
  */
-export function createViewpoint(changed) {
-  const element = h("select", { "aria-label": "Point of view", onchange: changed });
+export function createViewpoint(seat, changed) {
+  const choose = (/** @type {number} */ option) => {
+    seat = option > 0 ? option - 1 : null;
+    changed();
+  };
+  const element = h("select", {
+    "aria-label": "Point of view",
+    onchange: ({ target }) => choose(target.selectedIndex),
+  });
 
   /**
    * @param {Frame} frame
@@ -15,17 +23,16 @@ export function createViewpoint(changed) {
    * @returns {number | null} The seat that is chosen.
    */
   function render(frame, allKnown) {
-    const seats = frame.seats.map((_, seat) => `As ${nameOf(frame, seat)}`);
+    const seats = frame.seats.map((_, i) => `As ${nameOf(frame, i)}`);
     const labels = ["All hands", ...(allKnown ? seats : [])];
     refill(element, labels, () => labels.map((label) => h("option", {}, label)));
     element.hidden = !allKnown;
-    return element.selectedIndex > 0 ? element.selectedIndex - 1 : null;
+    const chosen = allKnown && seat !== null && seats[seat] ? seat : null;
+    element.selectedIndex = (chosen ?? -1) + 1;
+    return chosen;
   }
 
-  function next() {
-    element.selectedIndex = (element.selectedIndex + 1) % element.length;
-    changed();
-  }
+  const next = () => choose((element.selectedIndex + 1) % element.options.length);
 
   return { element, render, next };
 }

@@ -1,0 +1,2 @@
+/** The bots that every server has, the strongest first. */
+export const STRATEGIES = ["counter", "highest", "random", "lowest"];

@@ -1,0 +1,103 @@
+// A claimed name, and the Ed25519 key that holds it on this server's address.
+
+/** @import { NewTable } from "../types.js" */
+/** @import { Connection } from "./connection.js" */
+import { recall, remember } from "../storage.js";
+import { notify } from "../ui/notices.js";
+import { Refusal } from "./connection.js";
+import { randomHex, toHex } from "./seats.js";
+
+/** @typedef {{name: string, key: string, secret: string}} Identity */
+
+// WebCrypto takes a bare private key only inside PKCS #8.
+const PKCS8_HEADER = "302e020100300506032b657004220420";
+const LINE_TAG = "highcard-name1";
+
+/** @returns {Identity | null} */
+export const ownIdentity = () => recall("identity");
+
+/** The server says that our key holds no name there. */
+export function forgetIdentity() {
+  remember("identity", null);
+  notify("This server no longer keeps that name for your key, so you play as a guest");
+}
+
+/** @param {string} name */
+export function identityOf(name) {
+  const identity = ownIdentity();
+  return identity?.name === name.normalize() ? identity : null;
+}
+
+/** @param {Identity} identity */
+export const keyLine = ({ name, secret }) => `${LINE_TAG} ${location.host} ${name} ${secret}`;
+
+/** @param {string} line */
+export function readKeyLine(line) {
+  const [tag, server, name, secret = "", ...rest] = line.trim().split(/\s+/);
+  if (tag !== LINE_TAG || !/^[0-9a-f]{64}$/i.test(secret) || rest.length > 0) {
+    throw refusal(`that is not a whole key: it is one line of four words, starting ${LINE_TAG}`);
+  }
+  if (server.toLowerCase() !== location.host) {
+    throw refusal(`this key is for ${server}, and works only there. This page is ${location.host}`);
+  }
+  return { name, secret: secret.toLowerCase() };
+}
+
+/**
+ * Claim a name with a new key, or take up one that is held with the key given.
+ * @param {Connection} connection
+ * @param {{name: string, secret?: string}} wanted
+ * @param {AbortSignal} signal
+ */
+export async function claim(connection, wanted, signal) {
+  const name = wanted.name.normalize();
+  const secret = wanted.secret ?? identityOf(name)?.secret ?? randomHex();
+  const signed = await sign(secret, "highcard claim v1", name);
+  const before = ownIdentity();
+  // Kept first, since a reply can be lost after the server has given the name away.
+  if (!remember("identity", { name, key: signed.key, secret })) {
+    remember("identity", before);
+    throw refusal("this browser cannot store a key, so it would lose the name");
+  }
+  try {
+    await connection.request("claim", { name, ...signed }, signal);
+  } catch (error) {
+    if (error instanceof Refusal) remember("identity", before);
+    throw error;
+  }
+  remember("name", name);
+}
+
+/**
+ * @param {Identity} identity
+ * @param {NewTable} table
+ */
+export async function seatProof({ name, secret }, { game, commitment }) {
+  const { key, signature } = await sign(secret, "highcard seat v1", game, commitment, name);
+  return `seat1:${key}:${signature}`;
+}
+
+/**
+ * @param {string} secret
+ * @param {string[]} lines
+ */
+async function sign(secret, ...lines) {
+  if (!isSecureContext) {
+    throw refusal("names need keys, which a browser makes only over HTTPS or on localhost");
+  }
+  const pairs = (PKCS8_HEADER + secret).match(/../g) ?? [];
+  const der = Uint8Array.from(pairs, (pair) => parseInt(pair, 16));
+  const key = await crypto.subtle.importKey("pkcs8", der, "Ed25519", true, ["sign"]).catch(() => {
+    throw refusal("names need Ed25519 keys, and this browser is too old to make them");
+  });
+  const { x = "" } = await crypto.subtle.exportKey("jwk", key);
+  const publicKey = atob(x.replaceAll("-", "+").replaceAll("_", "/"));
+  const statement = new TextEncoder().encode(lines.join("\n"));
+  return {
+    key: toHex(Uint8Array.from(publicKey, (byte) => byte.charCodeAt(0))),
+    signature: toHex(new Uint8Array(await crypto.subtle.sign("Ed25519", key, statement))),
+  };
+}
+
+/** @param {string} message */
+const refusal = (message) => new Refusal({ code: "no_key", message });

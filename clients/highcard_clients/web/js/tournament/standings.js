@@ -1,0 +1,100 @@
+/** @import { Standing, Tournament } from "./shapes.js" */
+import { arrange, h, refill, set } from "../ui/dom.js";
+import { badge, iconButton, nameElement, verifiedMark } from "../ui/parts.js";
+import { resultsHidden } from "../ui/spoilers.js";
+import { pointsText } from "./words.js";
+
+const SCORING =
+  "A win is 1 point and a tie ½. Play breaks ties: the margins won beyond what the cards were worth.";
+
+/**
+ * The entrants, best first. Before the start, and while results are hidden, they are only listed.
+ * @param {(name: string) => void} onRemove
+ */
+export function createStandings(onRemove) {
+  const title = h("h2");
+  const [head, body] = [h("tr"), h("tbody")];
+  const table = h("table", { class: "ranking" }, h("thead", {}, head), body);
+  const scroller = h(
+    "div",
+    { class: "scroller", tabindex: 0, role: "group", "aria-label": "Entrants" },
+    table,
+  );
+  const note = h("p", { class: "hint" });
+  const element = h("section", { class: "panel stack placings" }, title, scroller, note);
+  /** @type {Map<string, HTMLElement>} */
+  let rows = new Map();
+
+  /**
+   * @param {Tournament} tournament
+   * @param {{own?: string, organising?: boolean}} viewer
+   */
+  function render({ status, standings, round }, { own, organising }) {
+    const ranked = round > 0 && !resultsHidden();
+    const removable = Boolean(organising) && (status === "waiting" || status === "playing");
+    const shown =
+      ranked || round === 0
+        ? standings
+        : standings.toSorted((a, b) => a.name.localeCompare(b.name));
+    const names = standings.map(({ name }) => name);
+    title.textContent = ranked ? "Standings" : "Entrants";
+    set(element, { "aria-label": title.textContent });
+    scroller.hidden = shown.length === 0;
+    if (ranked) note.textContent = SCORING;
+    else
+      note.textContent =
+        round > 0 ? "Results are hidden." : shown.length ? "" : "Nobody has entered yet.";
+    refill(head, [ranked, removable], () => [
+      ...["#", "Name", ...(ranked ? ["Points", "W–T–L", "Play"] : [])].map((text) =>
+        h("th", { scope: "col" }, text),
+      ),
+      removable && h("th", { scope: "col" }, h("span", { class: "unseen" }, "Remove")),
+    ]);
+    const entries = shown.map((standing, index) => {
+      const { name, withdrawn } = standing;
+      const row = rows.get(name) ?? h("tr");
+      const place = ranked ? standing.rank : index + 1;
+      set(row, {
+        "aria-current": name === own && "true",
+        "data-out": Boolean(withdrawn),
+        "data-rank": ranked && place,
+      });
+      refill(row, [standing, place, ranked, removable, names.length], () => [
+        h("td", { class: "place" }, String(place)),
+        h("th", { scope: "row" }, entrant(standing, names)),
+        ...(ranked ? figures(standing) : []),
+        removable &&
+          h("td", {}, !withdrawn && iconButton("cross", `Remove ${name}`, () => onRemove(name))),
+      ]);
+      return /** @type {const} */ ([name, row]);
+    });
+    rows = new Map(entries);
+    arrange(body, [...rows.values()]);
+  }
+
+  return { element, render };
+}
+
+/**
+ * @param {Standing} standing
+ * @param {string[]} names
+ */
+const entrant = ({ name, verified, bot, withdrawn }, names) =>
+  h(
+    "span",
+    { class: "row" },
+    nameElement(name, names),
+    verified && verifiedMark(name),
+    bot && badge("bot"),
+    withdrawn && badge(withdrawn, "warn"),
+  );
+
+/** @param {Standing} standing */
+function figures({ points, wins, ties, losses, play }) {
+  const whole = Math.round(Math.abs(play));
+  return [
+    h("td", { class: "points" }, pointsText(points)),
+    h("td", { class: "muted" }, `${wins}–${ties}–${losses}`),
+    h("td", { class: "muted" }, whole ? `${play > 0 ? "+" : "−"}${whole}` : "0"),
+  ];
+}

@@ -1,0 +1,136 @@
+/** @import { Connection } from "../net/connection.js" */
+/** @import { Feed } from "../net/feed.js" */
+import { endingOf } from "../game/frames.js";
+import { glance } from "../net/glances.js";
+import { seatAt } from "../net/seats.js";
+import { showGame } from "../pages/game.js";
+
+/**
+ * @typedef {{id: string, people: boolean, turns: number}} LiveGame
+ * @typedef {object} Channel
+ * @property {(changed: (games: LiveGame[]) => void) => void} follow Gives the best games first.
+ * @property {() => void} standBy Fills the screen while there is no game to show.
+ */
+
+const RESULT_MS = 4000;
+const PATIENCE_MS = 15_000;
+const DESERTED_WATCHED = 10;
+
+/** @param {Feed} feed Whether any of its people is there, or null if we cannot tell. */
+const isAttended = ({ summary, presence }) =>
+  summary &&
+  presence &&
+  summary.players.some(({ seat, bot }) => !bot && presence.connected.includes(seat));
+
+/**
+ * Show a live game until it ends or stalls, then another.
+ * @param {HTMLElement} screen
+ * @param {Connection} connection
+ * @param {Channel} channel
+ * @param {AbortSignal} signal
+ */
+export function direct(screen, connection, channel, signal) {
+  /** @type {LiveGame[]} */
+  let games = [];
+  /** @type {ReturnType<typeof air> | null} */
+  let programme = null;
+  /** @type {Map<string, number>} How many turns each game had played when we left it. */
+  const leftAt = new Map();
+  /** @type {Set<string>} Games whose people had all gone when we last saw them. */
+  const deserted = new Set();
+  /** @type {AbortController | null} */
+  let standingBy = null;
+
+  function tune() {
+    if (signal.aborted || (programme && !(programme.stalled && connection.online))) return;
+    // Showing a game of our own would take its seat from the window that is playing it.
+    const others = games.filter(
+      ({ id }) => id !== programme?.id && leftAt.get(id) !== Infinity && !seatAt(id),
+    );
+    const moved = others.filter(({ id, turns }) => turns > (leftAt.get(id) ?? -1));
+    const attended = (/** @type {LiveGame} */ { id }) => !deserted.has(id);
+    const choice =
+      moved.find((game) => game.people && attended(game)) ??
+      moved.find(attended) ??
+      moved[0] ??
+      (programme ? undefined : others.find(attended));
+    if (choice) {
+      programme?.leave();
+      standingBy?.abort();
+      standingBy = null;
+      programme = air(choice);
+    } else if (!programme) standBy(others);
+  }
+
+  /** @param {LiveGame[]} empty Games whose people may come back. */
+  function standBy(empty) {
+    channel.standBy();
+    if (standingBy) return;
+    standingBy = new AbortController();
+    for (const { id } of empty.slice(0, DESERTED_WATCHED)) {
+      glance(connection, id, AbortSignal.any([signal, standingBy.signal]), (feed) => {
+        if (isAttended(feed) && deserted.delete(id)) tune();
+      });
+    }
+  }
+
+  /** @param {LiveGame} game */
+  function air({ id, people }) {
+    const onAir = new AbortController();
+    const showing = AbortSignal.any([signal, onAir.signal]);
+    const shown = { id, stalled: false, leave };
+    let timer = 0;
+    let heard = 0;
+    let turnsPlayed = 0;
+
+    function leave() {
+      clearTimeout(timer);
+      onAir.abort();
+      leftAt.set(id, turnsPlayed);
+      programme = null;
+    }
+
+    /**
+     * @param {number} ms
+     * @param {() => void} change
+     */
+    function tuneAfter(ms, change) {
+      shown.stalled = false;
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        change();
+        tune();
+      }, ms);
+    }
+
+    const awaitNews = () => tuneAfter(PATIENCE_MS, () => (shown.stalled = true));
+
+    /** @param {Feed} feed */
+    function changed(feed) {
+      const { events, failure } = feed;
+      if (turnsPlayed === Infinity) return;
+      if (failure || endingOf(events)) {
+        turnsPlayed = Infinity;
+        return tuneAfter(RESULT_MS, leave);
+      }
+      turnsPlayed = events.filter(({ type }) => type === "turn_resolved").length;
+      if (isAttended(feed)) deserted.delete(id);
+      else if (isAttended(feed) === false && people) deserted.add(id);
+      // Cards that the clock plays for people who have gone are no reason to stay.
+      if (events.length > heard && !deserted.has(id)) awaitNews();
+      heard = events.length;
+    }
+
+    awaitNews();
+    // The silence of an outage says nothing about the game.
+    connection.on("online", () => turnsPlayed === Infinity || awaitNews(), showing);
+    connection.open(id);
+    showGame(screen, connection, { game: id, changed }, showing);
+    return shown;
+  }
+
+  channel.follow((live) => {
+    games = live;
+    tune();
+  });
+}
