@@ -8,15 +8,15 @@ RELEASE := f1667462cd321ed7177c8f2eb8851c4557379470
 demo: .venv/installed
 	@$(BIN)/highcard demo
 
-test: .venv/installed-dev .venv/release/installed
+test: .venv/installed-dev .venv/release/installed clients/node_modules
 	$(BIN)/pytest -n 2 --dist worksteal
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev clients/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	cd clients && npm install --no-audit --no-fund && npm run check
+	cd clients && npm run check
 
 schema: .venv/installed-dev
 	UPDATE_SCHEMA=1 $(BIN)/pytest tests/live/test_schema.py
@@ -41,6 +41,12 @@ $(BIN)/python:
 .venv/installed-bench: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench,postgres]'
 	@touch $@ .venv/installed
+
+# Without npm, the test that drives Firefox skips.
+clients/node_modules: clients/package.json
+	@if command -v npm >/dev/null; then \
+		cd clients && npm install --silent --no-audit --no-fund && touch node_modules; \
+	fi
 
 # Without git or the history there is nothing to install, and the tests that need it skip.
 .venv/release/installed: | $(BIN)/python

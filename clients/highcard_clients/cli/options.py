@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +31,13 @@ KeyFile = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def public_key(text: str) -> str:
+    key = text.strip().lower()
+    if not re.fullmatch("[0-9a-f]{64}", key):
+        raise BadInput("--key takes a public key of 64 hex digits, as `highcard key` prints it")
+    return key
 
 
 def database_of(db: str | None) -> str | None:

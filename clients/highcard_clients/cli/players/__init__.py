@@ -1,0 +1,1 @@
+"""The work of `players` and `name`, and what `admin` does to names."""

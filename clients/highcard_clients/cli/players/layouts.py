@@ -1,0 +1,91 @@
+"""The leaderboard and a profile, for people."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from highcard.protocol.players import (
+    Against,
+    Leaderboard,
+    PlayedGame,
+    Profile,
+    RatedPlayer,
+    Results,
+)
+from highcard.record.wording import counted, one_line
+from highcard_clients.cli.columns import columns
+
+_CAUTION: Final = """\
+The deal decides about 85% of games, so a few wins show little: where two ranges
+overlap, either player may be the stronger. A rating with a ? is provisional.
+"""
+_PLAY: Final = "PLAY is the points a game beyond what the cards were worth, with its 95% margin.\n"
+_OUTCOMES: Final = {"win": "won", "tie": "tied", "loss": "lost"}
+
+
+def leaderboard_text(leaderboard: Leaderboard) -> str:
+    players = leaderboard.players
+    rows = [
+        (str(rank), player.name, _rating(player), _range(player), _record(player), _play(player))
+        for rank, player in enumerate(players, 1)
+    ]
+    table = _table(("#", "PLAYER", "RATING", "LIKELY", "WON-TIED-LOST", "PLAY"), rows)
+    rest = leaderboard.total - len(players)
+    return "\n".join([table + (f"and {rest:,} more\n" if rest else ""), _CAUTION + _PLAY])
+
+
+def profile_text(profile: Profile) -> str:
+    rating = f"rated {_rating(profile)}, and likely {_range(profile)}"
+    results = f"{counted(profile.games, 'rated game')}: {_record(profile)} won-tied-lost"
+    lines = [
+        f"{profile.name} is {rating}." if profile.games else f"{profile.name} has no rating yet.",
+        *([f"{results}, play {_play(profile)}."] if profile.games else []),
+        f"The name is held by the key {profile.key}.",
+    ]
+    recent = ("GAME", "ENDED (UTC)", "RESULT", "PLAY", "RATING", "AGAINST")
+    parts = [
+        "".join(f"{one_line(line)}\n" for line in lines),
+        _against("OPPONENT", profile.head_to_head),
+        _against("SERVER'S BOT", profile.against_bots),
+        *([_table(recent, map(_game, profile.recent)), _PLAY] if profile.recent else []),
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _against(who: str, opponents: Sequence[Against]) -> str:
+    rows = [(one.name, _record(one), _play(one)) for one in opponents]
+    return _table((who, "WON-TIED-LOST", "PLAY"), rows) if rows else ""
+
+
+def _game(game: PlayedGame) -> Sequence[str]:
+    return (
+        game.id,
+        game.ended_at[:16].replace("T", " "),
+        f"{_OUTCOMES[game.outcome]} {game.score}",
+        f"{game.play:+z.1f}",
+        str(game.rating or "-"),
+        ", ".join(f"{other.name} {other.score}" for other in game.opponents),
+    )
+
+
+def _rating(player: RatedPlayer) -> str:
+    return f"{player.rating}{'?' * player.provisional}"
+
+
+def _range(player: RatedPlayer) -> str:
+    return "{} to {}".format(*player.rating_interval)
+
+
+def _record(results: Results) -> str:
+    return f"{results.wins}-{results.ties}-{results.games - results.wins - results.ties}"
+
+
+def _play(results: Results) -> str:
+    low, high = results.play_interval or (0, 0)
+    return f"{results.play or 0:+z.1f}" + (
+        f" ± {(high - low) / 2:.1f}" if results.play_interval else ""
+    )
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = [[one_line(cell) for cell in row] for row in (headings, *rows)]
+    return "".join(f"{line}\n" for line in columns(cells, "<" * len(headings)))

@@ -1,0 +1,123 @@
+/** @import { Child } from "../ui/dom.js" */
+/** @import { PlayedGame, Profile, Results } from "./shapes.js" */
+import { counted, dateText, isolated } from "../game/words.js";
+import { gamePath } from "../router.js";
+import { h } from "../ui/dom.js";
+import { badge } from "../ui/parts.js";
+import {
+  PLAY_EXPLAINED,
+  figuresTable,
+  playFigure,
+  playerLink,
+  ratingText,
+  recordText,
+  signed,
+} from "./figures.js";
+import { ratingChart } from "./rating-chart.js";
+
+const OUTCOMES = { win: "Won", tie: "Tied", loss: "Lost" };
+
+/**
+ * @param {Profile} profile
+ * @param {boolean} hidden Whether to keep back all that tells how a game went.
+ */
+export function profileView(profile, hidden) {
+  const title = h(
+    "div",
+    { class: "row" },
+    h("h1", {}, h("bdi", {}, profile.name)),
+    profile.provisional && profile.games > 0 && !hidden && badge("Provisional", "warn"),
+  );
+  const games = profile.recent.map((game) => gameRow(game, hidden));
+  const recent = section(
+    "Recent games",
+    games.length > 0 ? h("ol", { class: "recent" }, ...games) : none("No game has ended yet."),
+  );
+  const key = h("p", { class: "muted" }, "Name held by the key ", h("code", {}, profile.key));
+  if (hidden) return [title, h("p", { class: "empty" }, "Results are hidden."), recent, key];
+
+  const chart =
+    profile.history.length > 1
+      ? ratingChart(profile.history)
+      : none("The chart starts with the second rated game.");
+  const rivals = against("Head to head", "Opponent", profile.head_to_head, playerLink);
+  const bots = against("Against the server's bots", "Bot", profile.against_bots, String);
+  return [
+    title,
+    headline(profile),
+    h("div", { class: "halves" }, h("div", {}, section("Rating", chart), rivals, bots), recent),
+    h("p", { class: "muted" }, PLAY_EXPLAINED),
+    key,
+  ];
+}
+
+/** @param {Profile} profile */
+function headline(profile) {
+  const [low, high] = profile.rating_interval;
+  /** @type {[string, Child, string][]} */
+  const figures = [
+    profile.games > 0
+      ? ["Rating", ratingText(profile), `likely ${low} to ${high}`]
+      : ["Rating", "–", "play others who hold their names"],
+    ["Won–tied–lost", recordText(profile), counted(profile.games, "rated game")],
+    ["Play", playFigure(profile), "points a game, beyond the cards"],
+  ];
+  const tiles = figures.map(([name, value, remark]) =>
+    h(
+      "div",
+      { class: "panel" },
+      h("dt", {}, name),
+      h("dd", { class: "figure" }, value),
+      h("dd", { class: "muted" }, remark),
+    ),
+  );
+  return h("dl", { class: "headline" }, ...tiles);
+}
+
+/**
+ * @param {string} title
+ * @param {string} who
+ * @param {Results[]} rows
+ * @param {(name: string) => Child} named
+ */
+function against(title, who, rows, named) {
+  if (rows.length === 0) return section(title, none("No such game yet."));
+  const table = figuresTable(
+    title,
+    [
+      [who, "who"],
+      ["Won–tied–lost", "number"],
+      ["Play", "number"],
+    ],
+    rows.map((row) => [named(row.name), recordText(row), playFigure(row)]),
+  );
+  return section(title, table);
+}
+
+/**
+ * @param {PlayedGame} game
+ * @param {boolean} hidden
+ */
+function gameRow({ id, ended_at, outcome, score, play, opponents, rating }, hidden) {
+  const names = opponents.map(({ name, bot }) => `${isolated(name)}${bot ? " (bot)" : ""}`);
+  const scores = opponents.length === 1 ? `${score}–${opponents[0].score}` : `with ${score}`;
+  const details = [dateText(ended_at), rating === null ? "unrated" : "rated"];
+  const row = h(
+    "a",
+    { href: gamePath(id) },
+    h("b", { class: "name" }, `vs ${names.join(", ")}`),
+    h("span", { class: !hidden && outcome }, !hidden && `${OUTCOMES[outcome]} ${scores}`),
+    h("span", { class: "muted" }, details.join(" · ")),
+    h("span", { class: "muted" }, !hidden && `play ${signed(play)}`),
+  );
+  return h("li", {}, row);
+}
+
+/**
+ * @param {string} title
+ * @param {Child} content
+ */
+const section = (title, content) => h("section", { class: "panel" }, h("h2", {}, title), content);
+
+/** @param {string} text */
+const none = (text) => h("p", { class: "muted" }, text);

@@ -1,0 +1,1 @@
+"""Claims, the check of names at the tables, and the pages of ratings."""

@@ -1,0 +1,1 @@
+"""Claimed and blocked names, and the ratings that follow from the ledger."""

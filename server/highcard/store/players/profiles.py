@@ -1,0 +1,152 @@
+"""Reading the leaderboard and a player's profile."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any, Final
+
+from sqlalchemy import Connection, func, select
+
+from highcard.errors import Refusal
+from highcard.protocol import players as p
+from highcard.review.intervals import mean_interval
+from highcard.rules.folding import folded_query
+from highcard.rules.names import is_inert
+from highcard.store.players.projection import RATINGS
+from highcard.store.players.standings import Player, Standing, decode_result, decode_standing
+from highcard.store.players.tables import claims, holdings, ratings, results
+from highcard.store.projections.states import require_whole
+from highcard.store.store import Store
+from highcard.tournaments.ratings import Tally, outcome_against
+from highcard.tournaments.seat_results import SeatResult
+
+_RECENT_GAMES: Final = 20
+_RIVALS: Final = 20
+_HOLDERS: Final = select(ratings.c.name, ratings.c.key, ratings.c.standing).where(
+    holdings.c.name_hash == ratings.c.name_hash,
+    holdings.c.key == ratings.c.key,
+    holdings.c.until.is_(None),
+)
+_BEST: Final = _HOLDERS.order_by(ratings.c.provisional, ratings.c.rating.desc(), ratings.c.name)
+_TOTAL: Final = select(func.count()).select_from(_HOLDERS.subquery())
+
+
+class UnknownPlayer(Refusal):
+    def __init__(self, name: str) -> None:
+        super().__init__("unknown_player", f"nobody has claimed the name {name[:64]!r}")
+
+
+async def leaderboard(store: Store) -> p.Leaderboard:
+    return await store.database.read(_leaderboard) if store.is_current else p.Leaderboard([], 0)
+
+
+async def find_player(store: Store, name: str) -> Player:
+    """Return the holder of a name, typed in any case."""
+    if not (store.is_current and is_inert(name)):
+        raise UnknownPlayer(name)
+    return await store.database.read(partial(_holder, name=name))
+
+
+async def profile(store: Store, name: str) -> p.Profile:
+    return await store.database.read(partial(_profile, player=await find_player(store, name)))
+
+
+def _leaderboard(connection: Connection) -> p.Leaderboard:
+    require_whole(connection, RATINGS.name)
+    rows = connection.execute(_BEST.limit(p.LEADERBOARD_SIZE)).all()
+    players = [
+        p.RatedPlayer(**_rated(Player(name, key), decode_standing(text)))
+        for name, key, text in rows
+    ]
+    return p.Leaderboard(players, connection.scalar(_TOTAL) or 0)
+
+
+def _holder(connection: Connection, name: str) -> Player:
+    claimed = select(claims.c.name, claims.c.key).filter_by(folded_name=folded_query(name))
+    # A mirror has no claims, and knows a name only from its games.
+    rated = _HOLDERS.where(ratings.c.folded_name == folded_query(name))
+    for query in (claimed, rated):
+        if row := connection.execute(query).first():
+            return Player(row.name, row.key)
+    raise UnknownPlayer(name)
+
+
+def _profile(connection: Connection, player: Player) -> p.Profile:
+    require_whole(connection, RATINGS.name)
+    latest = connection.scalar(select(ratings.c.standing).filter_by(**player._asdict()))
+    theirs = select(results.c.result, results.c.standing).filter_by(**player._asdict())
+    rows = connection.execute(theirs.order_by(results.c.position.desc()).limit(p.PROFILE_GAMES))
+    games = [(decode_result(result), after and decode_standing(after)) for result, after in rows]
+    history = [
+        p.RatingAt(result.ended_at, round(after.rating.mean), after.rating.interval)
+        for result, after in reversed(games)
+        if after
+    ]
+    return p.Profile(
+        **_rated(player, decode_standing(latest) if latest else Standing()),
+        history=history,
+        head_to_head=_head_to_head(result for result, after in games if after),
+        against_bots=_against_bots(result for result, _ in games),
+        recent=[_played(result, after) for result, after in games[:_RECENT_GAMES]],
+    )
+
+
+def _head_to_head(rated: Iterable[SeatResult]) -> list[p.Against]:
+    tallies: dict[tuple[str, str | None], Tally] = defaultdict(Tally)
+    for result in rated:
+        for other in result.opponents:
+            outcome = outcome_against(result.place, [other.place])
+            rival = other.name, other.key
+            tallies[rival] = tallies[rival].adding(outcome, result.play)
+    return _most_played((name, tally) for (name, _), tally in tallies.items())
+
+
+def _against_bots(played: Iterable[SeatResult]) -> list[p.Against]:
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    for result in played:
+        bots = [(other.bot, other.place) for other in result.opponents if other.bot]
+        if len(bots) == len(result.opponents) and not result.seeded:
+            for bot in dict(bots):
+                outcome = outcome_against(result.place, [at for one, at in bots if one == bot])
+                tallies[bot] = tallies[bot].adding(outcome, result.play)
+    return _most_played(tallies.items())
+
+
+def _most_played(tallies: Iterable[tuple[str, Tally]]) -> list[p.Against]:
+    ranked = sorted(tallies, key=lambda one: (-one[1].games, one[0]))
+    return [p.Against(name=name, **_results(tally)) for name, tally in ranked[:_RIVALS]]
+
+
+def _played(result: SeatResult, after: Standing | None) -> p.PlayedGame:
+    rating = round(after.rating.mean) if after else None
+    return p.PlayedGame(
+        result.game,
+        result.ended_at,
+        result.outcome,
+        result.score,
+        result.play,
+        result.opponents,
+        rating,
+    )
+
+
+def _rated(player: Player, standing: Standing) -> Mapping[str, Any]:
+    rating = standing.rating
+    return {
+        **player._asdict(),
+        **_results(standing.tally),
+        "rating": round(rating.mean),
+        "rating_interval": rating.interval,
+        "provisional": rating.is_provisional,
+    }
+
+
+def _results(tally: Tally) -> Mapping[str, Any]:
+    interval = mean_interval(tally.games, tally.play_total, tally.play_squares)
+    return {
+        "games": tally.games,
+        "wins": tally.wins,
+        "ties": tally.ties,
+        "play": round(tally.play_total / tally.games, 2) if tally.games else None,
+        "play_interval": interval and (round(interval[0], 2), round(interval[1], 2)),
+    }
