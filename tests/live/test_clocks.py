@@ -2,6 +2,7 @@ import asyncio
 from datetime import datetime
 
 from highcard.live.app import running_server
+from highcard.live.http.listener import Listener
 from tests.support.stores import assert_audits_clean
 from tests.support.wire import TWO_BOTS
 
@@ -27,6 +28,7 @@ async def test_after_three_timeouts_a_seat_is_not_waited_for_until_it_returns(se
     game, ada, bob = await seated("Ada", "Bob", clock=1)
     await bob.close()
     await ada.play_on(game, 0, last_turn=5)
+    await ada.table(game, absent=[1])
     await (await wire(server)).join(game, "Bob")
     await ada.play_on(game, 0, last_turn=6)
     plays = {(e["seat"], e["turn"]): e for e in ada.events(game, "card_played")}
@@ -80,3 +82,23 @@ async def test_tables_that_never_start_or_never_move_are_aborted(host, wire, db)
     assert "nobody played" in (await ada.event(idle, "game_aborted"))["reason"]
     assert (await ada.ok("transcript", game=idle))["text"].endswith("nobody played for too long\n")
     await assert_audits_clean(db)
+
+
+async def test_no_clock_runs_before_the_port_opens(db, wire, monkeypatch):
+    async with running_server(db) as server:
+        ada = await wire(server)
+        game = await ada.create(bots=TWO_BOTS[:1], clock=600)
+        await ada.join(game, "Ada")
+    open_port, opened = Listener.open, []
+
+    async def open_late(listener, host, port):
+        await asyncio.sleep(0.05)
+        opened.append(datetime.now().astimezone())
+        return await open_port(listener, host, port)
+
+    monkeypatch.setattr(Listener, "open", open_late)
+    async with running_server(db) as server:
+        viewer = await wire(server)
+        await viewer.ok("watch", game=game)
+        deadline = datetime.fromisoformat((await viewer.table(game, turn=1))["deadline"])
+    assert (deadline - opened[0]).total_seconds() >= 599.999

@@ -96,9 +96,11 @@ async def test_a_table_that_ends_makes_room_for_another(host, wire):
     await ada.create()
 
 
-async def test_a_nearly_full_disk_takes_no_new_table(host, wire):
-    client = await wire(await host(free_disk_bytes=2**53))
-    assert names(await client.refused("create"), "busy", "free_disk_bytes")
+async def test_a_nearly_full_disk_takes_no_new_table(host, wire, caplog):
+    server = await host(free_disk_bytes=2**53)
+    assert names(await (await wire(server)).refused("create"), "busy", "free_disk_bytes")
+    assert caplog.messages.count("disk_low") == 1
+    assert 0 < await metric(server.url, "highcard_free_disk_bytes") < 2**53
 
 
 async def test_a_full_server_says_so_and_has_room_again_later(host, wire):
@@ -155,5 +157,26 @@ def test_a_bad_limit_is_explained(setting):
 
 
 def test_every_limit_is_in_the_manual():
-    manual = (ROOT / "docs" / "operations.md").read_text()
+    manual = (ROOT / "docs" / "limits.md").read_text()
     assert [name for name in Limits.__struct_fields__ if f"`{name}`" not in manual] == []
+
+
+async def test_the_oldest_ended_games_make_way_and_their_players_can_still_rematch(host, wire):
+    server = await host(ended_game_events=30)
+    ada = await wire(server)
+    games = [await ada.create(bots=TWO_BOTS[:1]) for _ in range(5)]
+    for game in games:
+        await ada.join(game, "Ada")
+        await ada.ok("resign", game=game)
+        await ada.event(game, "game_finished")
+    assert await metric(server.url, "highcard_games_in_memory") == 2
+    await ada.join((await ada.ok("rematch", game=games[0]))["game"], "Ada")
+
+
+async def test_reads_beyond_what_may_wait_get_busy(host, wire):
+    server = await host(waiting_reads=1)
+    clients = [await wire(server) for _ in range(10)]
+    replies = await asyncio.gather(*(client.ask("list") for client in clients * 3))
+    errors = [reply["error"] for reply in replies if not reply["ok"]]
+    assert names(errors[0], "busy", "waiting_reads")
+    await clients[0].insist("list")
