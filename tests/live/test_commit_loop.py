@@ -28,8 +28,9 @@ def one(store):
 
 
 @pytest.fixture
-def two(store):
-    return ByHand(store, SharedDatabase()), ByHand(store, SharedDatabase())
+async def two(store, db):
+    async with open_store(db, write=True) as other:
+        yield ByHand(store, SharedDatabase()), ByHand(other, SharedDatabase())
 
 
 def around_next_append(store, instead):

@@ -17,16 +17,20 @@ from highcard.live.http.listener import PortUnavailable as PortUnavailable
 from highcard.live.http.routes import client_routes, server_routes
 from highcard.live.http.site import Site
 from highcard.live.http.web_client import WebClient
+from highcard.live.ledger.integrator import Integrator
+from highcard.live.ledger.routes import ledger_routes
 from highcard.live.limits import Limits
 from highcard.live.monitoring.disk import Disk
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
+from highcard.live.review import routes as review
 from highcard.live.sending.outbox import Backlogs
 from highcard.live.server import Server as Server
+from highcard.live.tables.admin_actions import AdminActions
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.commit_loop import CommitLoop
-from highcard.live.tables.exhibition import keep_exhibitions
+from highcard.live.tables.exhibition import is_exhibition, keep_exhibitions
 from highcard.live.tables.lobby import Lobby
 from highcard.live.tables.names import AnyName
 from highcard.live.tables.pacer import Pacer
@@ -42,8 +46,10 @@ from highcard.live.websocket.operations import Operations
 from highcard.live.websocket.seating import Seating
 from highcard.live.websocket.watching import Watching
 from highcard.protocol.messages import DEFAULT_HOST
+from highcard.store import admin_log
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.opening import open_store
+from highcard.store.pruning import keep_pruning
 from highcard.store.store import Store
 from highcard.system.keyfile import load_signer
 
@@ -62,6 +68,7 @@ async def running_server(
     web_folder: Path | None = None,
     limits: Limits | None = None,
     exhibitions: int = 0,
+    exhibition_days: float | None = None,
     proxies: Sequence[str] = (),
     origins: Sequence[str] = (),
 ) -> AsyncIterator[Server]:
@@ -93,12 +100,19 @@ async def running_server(
             lobby,
         )
         web_client = WebClient(web_folder)
+        integrator = Integrator(store, signer, metrics)
+        admin = AdminActions(store, await admin_log.latest(store), registry, queue, health, metrics)
         routes = [
+            *ledger_routes(store, integrator, pacer, limits, signer.public_key),
+            *review.routes(reads, pacer),
             *game_routes(reads, lobby, web_client),
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),
         ]
         jobs: list[_Job] = [admission.run, backlogs.run, disk.run, lobby.run, tables.run]
+        jobs += [admin.run, integrator.run]
+        if exhibition_days is not None:
+            jobs.append(partial(keep_pruning, store, exhibition_days, is_exhibition))
         if exhibitions:
             jobs.append(partial(keep_exhibitions, tables, registry, exhibitions))
         _add_gauges(metrics, admission, backlogs, registry, queue, pacer)

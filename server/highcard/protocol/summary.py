@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from highcard.cards.shuffles import ShuffleName
 from highcard.record.log import Log
+from highcard.record.seat_proofs import proven_key
 from highcard.rules.events import GameFinished, Kind
 from highcard.rules.state import Status
 
@@ -18,6 +19,8 @@ class SeatSummary(Struct, frozen=True):
     name: str
     bot: str | None
     resigned: bool
+    # Whether the seat was taken with a proof by the key that held its name.
+    verified: bool = False
 
 
 class Summary(Struct, frozen=True, omit_defaults=True):
@@ -60,7 +63,14 @@ def summarize(log: Log, *, live: bool = False) -> Summary:
         kind=created.kind,
         status=game.status,
         players=[
-            SeatSummary(entrant.seat, entrant.name, entrant.bot, entrant.seat in game.resigned)
+            SeatSummary(
+                entrant.seat,
+                entrant.name,
+                entrant.bot,
+                entrant.seat in game.resigned,
+                # Another server's word on who held a name is not this one's.
+                not log.imported and proven_key(created, entrant) is not None,
+            )
             for entrant in game.entrants
             if entrant
         ],

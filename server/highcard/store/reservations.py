@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import Boolean, Column, Index, Table, Text, and_, bindparam, exists, select
+from sqlalchemy import Boolean, Column, Index, Table, Text, bindparam, func, select
 
 from highcard.store import schema
 from highcard.store.database import Conflict, Database
@@ -20,19 +20,15 @@ reservations: Final = Table(
     sqlite_with_rowid=False,
 )
 
-# True of a row of `games` that no list may offer.
-IS_RESERVED: Final = and_(
-    schema.games.c.status == "waiting", exists().where(reservations.c.game == schema.games.c.game)
-)
-
 _OF_GAMES: Final = select(reservations).where(
     reservations.c.game.in_(bindparam("ids", expanding=True))
 )
+_STATUS: Final = select(schema.games.c.status).where(schema.games.c.game == reservations.c.game)
+_WITHDRAWAL: Final = select(schema.withdrawals.c.reason).where(
+    schema.withdrawals.c.id == reservations.c.game
+)
 _IN_SCOPE: Final = select(
-    reservations.c.game,
-    select(schema.games.c.status)
-    .where(schema.games.c.game == reservations.c.game)
-    .scalar_subquery(),
+    reservations.c.game, func.coalesce(_WITHDRAWAL.scalar_subquery(), _STATUS.scalar_subquery())
 ).where(reservations.c.scope == bindparam("scope"))
 _COPIED_AT_ONCE: Final = 500
 
@@ -60,8 +56,7 @@ async def reserve(database: Database, game_id: str, reservation: Reservation) ->
 async def reservations_of(database: Database, game_ids: Sequence[str]) -> dict[str, Reservation]:
     if not game_ids:
         return {}
-    async with database.reading() as connection:
-        rows = await connection.execute(_OF_GAMES, {"ids": game_ids})
+    rows = await database.read(lambda at: at.execute(_OF_GAMES, {"ids": game_ids}).all())
     return {
         game_id: Reservation(scope, msgspec.json.decode(holders), tournament)
         for game_id, scope, holders, tournament in rows
@@ -69,9 +64,8 @@ async def reservations_of(database: Database, game_ids: Sequence[str]) -> dict[s
 
 
 async def reserved_in(database: Database, scope: str) -> dict[str, str | None]:
-    """Return the status of each game reserved in a scope: None if it is not stored or not shown."""
-    async with database.reading() as connection:
-        return dict((await connection.execute(_IN_SCOPE, {"scope": scope})).all())
+    """Return each reserved game's status, or why it was withdrawn; None if it is not stored."""
+    return dict(await database.read(lambda at: at.execute(_IN_SCOPE, {"scope": scope}).all()))
 
 
 async def copy(source: Database, target: Database) -> None:

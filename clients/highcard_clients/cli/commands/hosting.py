@@ -1,9 +1,11 @@
 """The commands for whoever runs a server: demo and serve."""
 
+import math
 from typing import Annotated
 
 import typer
 
+from highcard.errors import BadInput
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT
 from highcard.rules.limits import MAX_PACE_SECONDS
 from highcard_clients.cli.options import Db, KeyFile, database_of
@@ -40,6 +42,15 @@ def serve(
     exhibition: Annotated[
         int, typer.Option(min=0, max=10_000, metavar="N", help="Keep N tables of bots playing.")
     ] = 0,
+    keep_exhibitions: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            max=36_500,
+            metavar="DAYS",
+            help="Prune exhibition games once they are this old. By default nothing is deleted.",
+        ),
+    ] = None,
     limit: Annotated[
         list[str] | None,
         typer.Option(
@@ -62,6 +73,8 @@ def serve(
     from highcard.live.limits import Limits
     from highcard_clients.cli.hosting import serving
 
+    if keep_exhibitions is not None and math.isnan(keep_exhibitions):
+        raise BadInput("--keep-exhibitions takes a number of days")
     serving.serve(
         running_server(
             database_of(db),
@@ -71,6 +84,7 @@ def serve(
             web_folder=serving.WEB_FOLDER,
             limits=Limits.parse(limit or ()),
             exhibitions=exhibition,
+            exhibition_days=keep_exhibitions,
             proxies=trusted_proxy or (),
             origins=allow_origin or (),
         )

@@ -11,8 +11,7 @@ from highcard.live.sending.statuses import status_of
 from highcard.live.tables.lobby import Lobby
 from highcard.live.tables.reads import Reads
 from highcard.protocol import messages as p
-from highcard.protocol.summary import summarize
-from highcard.rules.state import Game
+from highcard.protocol.summary import Summary
 
 
 def game_routes(reads: Reads, lobby: Lobby, web_client: WebClient) -> list[Route]:
@@ -21,8 +20,7 @@ def game_routes(reads: Reads, lobby: Lobby, web_client: WebClient) -> list[Route
         return respond_json(request, page._asdict())
 
     async def summary(request: Request) -> Response:
-        log = await reads.log(request.path_params["game"])
-        return respond_json(request, summarize(log, live=True))
+        return respond_json(request, await reads.summary(request.path_params["game"]))
 
     async def transcript(request: Request) -> Response:
         text = await reads.transcript(request.path_params["game"])
@@ -34,14 +32,14 @@ def game_routes(reads: Reads, lobby: Lobby, web_client: WebClient) -> list[Route
 
     async def page(request: Request) -> Response:
         try:
-            log = await reads.log(request.path_params["game"])
+            game = await reads.summary(request.path_params["game"])
         except Refusal as refusal:
             if refusal.code != "unknown_game":
                 # The page can say more than a bare error, and it tries again by itself.
                 return web_client.page(request)
             title = "Game withdrawn" if isinstance(refusal, Withdrawn) else "No such game"
             return web_client.page(request, title, status=status_of(refusal))
-        return web_client.page(request, _title_of(log.game), _description_of(log.game))
+        return web_client.page(request, _title_of(game), _description_of(game))
 
     return [
         Route("/api/games", games),
@@ -53,20 +51,19 @@ def game_routes(reads: Reads, lobby: Lobby, web_client: WebClient) -> list[Route
     ]
 
 
-def _title_of(game: Game) -> str:
-    if game.created.kind != "game":
-        return f"A {game.created.kind}"
-    names = [entrant.name for entrant in game.entrants if entrant]
+def _title_of(game: Summary) -> str:
+    if game.kind != "game":
+        return f"A {game.kind}"
+    names = [player.name for player in game.players]
     if game.status == "waiting":
         return f"A table with {', '.join(names)}" if names else "An empty table"
     return " vs ".join(names) or "A table that nobody joined"
 
 
-def _description_of(game: Game) -> str:
+def _description_of(game: Summary) -> str:
     """Say what is behind the link, and never how it went: a preview cannot hide a result."""
-    created = game.created
-    packs = "1 pack" if created.packs == 1 else f"{created.packs} packs"
-    if created.kind != "game":
+    packs = "1 pack" if game.packs == 1 else f"{game.packs} packs"
+    if game.kind != "game":
         return f"See {packs} of cards dealt out, one card at a time."
     doing = {"waiting": "Join or watch", "playing": "Watch"}.get(game.status, "Replay")
-    return f"{doing} a game of Highcard for {created.seats} players, with {packs}."
+    return f"{doing} a game of Highcard for {game.seats} players, with {packs}."

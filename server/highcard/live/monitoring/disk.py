@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from typing import Final
 
-from highcard.errors import StorageFailed
 from highcard.live.limits import Limits
 from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
@@ -25,8 +23,7 @@ class Disk:
 
     def is_low(self) -> bool:
         """Look now, and log it if the answer has changed."""
-        with self._database.failures_explained():
-            free = self._database.free_bytes()
+        free = self._database.free_bytes()
         if free is None:
             return False
         self._gauge.set(free)
@@ -39,6 +36,5 @@ class Disk:
 
     async def run(self) -> None:
         while True:
-            with suppress(StorageFailed):
-                self.is_low()
+            self.is_low()
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -12,6 +12,7 @@ from highcard.store.store import Store
 
 _FRESH_SECONDS: Final = 1
 _PATIENCE_SECONDS: Final = 3
+_REPEAT_SECONDS: Final = 10
 
 
 class Health:
@@ -20,10 +21,13 @@ class Health:
         self._probe: asyncio.Task[None] | None = None
         self._probed_at = -math.inf
         self._failure: StorageFailed | None = None
-        self._failed_at = -math.inf
+        self._failed_at = self._logged_at = -math.inf
 
     def storage_failed(self, failure: StorageFailed) -> None:
-        log_event("storage_failed", logging.ERROR, cause=failure.cause)
+        is_new = not self._failure or self._failure.cause != failure.cause
+        if is_new or monotonic() - self._logged_at > _REPEAT_SECONDS:
+            log_event("storage_failed", logging.ERROR, cause=failure.cause)
+            self._logged_at = monotonic()
         self._failure, self._failed_at = failure, monotonic()
 
     async def trouble(self) -> str | None:

@@ -101,7 +101,7 @@ class CommitLoop:
             lost_last_time = table in self._lost_last_time
             self._lost_last_time.discard(table)
             tail, last = tails.get(table.id), table.log.entries[-1]
-            if not tail or tail.raw.rows[0] != (last.event.seq, last.body, last.hash):
+            if not tail or (last.event.seq, last.body, last.hash) not in tail.raw.rows[:1]:
                 await self._reload(table)
             elif len(tail.raw.rows) > 1:
                 try:

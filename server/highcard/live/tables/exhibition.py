@@ -9,6 +9,7 @@ from highcard.errors import Refusal
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
+from highcard.protocol.summary import Summary, summarize
 from highcard.rules.commands import Join, Settings
 
 _BOTS: Final = (
@@ -21,7 +22,6 @@ _BOTS: Final = (
     Join("Starling", "random"),
     Join("Wren", "lowest"),
 )
-_NAMES: Final = frozenset(bot.name for bot in _BOTS)
 # Seats and packs. The first table is always the classic game.
 _SHAPES: Final = ((2, 1), (2, 1), (3, 1), (4, 2), (6, 2))
 _PACE_MS: Final = 2000
@@ -29,7 +29,7 @@ _PACE_MS: Final = 2000
 
 async def keep_exhibitions(tables: Tables, registry: Registry, wanted: int) -> None:
     while True:
-        for running in range(sum(map(_is_exhibition, registry.unfinished)), wanted):
+        for running in range(sum(map(_is_running_exhibition, registry.unfinished)), wanted):
             seats, packs = random.choice(_SHAPES) if running else _SHAPES[0]
             settings = Settings(seats=seats, packs=packs, bots=seats, pace_ms=_PACE_MS)
             # A full server or a failing database has been logged; the next pass tries again.
@@ -38,12 +38,17 @@ async def keep_exhibitions(tables: Tables, registry: Registry, wanted: int) -> N
         await asyncio.sleep(1)
 
 
-def _is_exhibition(table: Table) -> bool:
-    """Told from its events, so that those which a restart took up again count too."""
-    game = table.log.game
+def is_exhibition(game: Summary) -> bool:
+    """Told from its settings, so that those which a restart took up again count too."""
     return (
-        game.created.bots == game.created.seats
-        and game.created.pace_ms == _PACE_MS
-        and not game.created.unlisted
-        and all(player.name in _NAMES for player in game.players)
+        game.pace == _PACE_MS / 1000
+        and not (game.unlisted or game.imported)
+        and len(game.players) == game.seats
+        and all(Join(player.name, player.bot) in _BOTS for player in game.players)
     )
+
+
+def _is_running_exhibition(table: Table) -> bool:
+    created = table.log.game.created
+    # The cheap test first: this is asked of every table each second.
+    return created.bots == created.seats and is_exhibition(summarize(table.log))

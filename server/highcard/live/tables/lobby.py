@@ -35,8 +35,6 @@ class Lobby:
             games, cursor = await self._store.games(query)
             waiting = [game.id for game in games if game.status == "waiting"]
             elsewhere = await self._peers.seats_elsewhere(waiting) if waiting else {}
-        reserved = {i for i in waiting if (t := self._registry.by_id.get(i)) and t.reservation}
-        games = [game for game in games if game.id not in reserved]
         return GamePage([self._as_it_is_now(game, elsewhere) for game in games], cursor)
 
     async def enter(self, caller: Caller, *, follow: bool) -> GamePage:

@@ -6,6 +6,7 @@ from highcard.errors import Refusal
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.tables import Tables
+from highcard.protocol.summary import Summary, summarize
 from highcard.record.log import Log
 from highcard.store.reservations import Reservation, reservations_of
 from highcard.store.store import Store
@@ -32,6 +33,14 @@ class Reads:
         log = Log.read(game.raw)
         await self._pacer.turn()
         return log
+
+    async def summary(self, game_id: str) -> Summary:
+        if game_id not in self._registry.by_id:
+            async with self._pacer.reading():
+                stored = await self._store.summary(game_id)
+            if stored and stored.ended_at:
+                return stored
+        return summarize(await self.log(game_id), live=True)
 
     async def reservation(self, game_id: str) -> Reservation | None:
         if table := self._registry.by_id.get(game_id):

@@ -1,5 +1,7 @@
 """Rematches: tables reserved for the players of an ended game."""
 
+from typing import Final
+
 from msgspec.structs import replace
 
 from highcard.errors import Refusal
@@ -14,6 +16,8 @@ from highcard.rules.commands import Join
 from highcard.rules.decide import settings_of
 from highcard.store.reservations import Reservation, reserved_in
 from highcard.store.store import Store
+
+_SPENT: Final = ("aborted", "hidden", "pruned")
 
 
 class Rematches:
@@ -45,10 +49,10 @@ class Rematches:
         return created
 
     async def _latest(self, game_id: str) -> tuple[int, str, bool]:
-        """Return the first attempt that was not aborted, its game's id, and whether that exists."""
+        """Return the first attempt that is not spent, its game's id, and whether that exists."""
         statuses = await reserved_in(self._store.database, game_id)
         attempt = 0
-        while statuses.get(rematch := self._id_of(game_id, attempt)) == "aborted":
+        while statuses.get(rematch := self._id_of(game_id, attempt)) in _SPENT:
             attempt += 1
         return attempt, rematch, statuses.get(rematch) is not None
 

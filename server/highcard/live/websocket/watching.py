@@ -12,7 +12,6 @@ from highcard.live.tables.status import ended_status
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
 from highcard.protocol import messages as p
-from highcard.protocol.summary import summarize
 from highcard.record.log import Log
 
 
@@ -27,7 +26,7 @@ class Watching:
         self._public_key = public_key
 
     async def get(self, request: p.Get) -> p.Got:
-        summary = summarize(await self._reads.log(request.game), live=True)
+        summary = await self._reads.summary(request.game)
         reservation = summary.status == "waiting" and await self._reads.reservation(request.game)
         reserved_for = list(reservation.holders.values()) if reservation else []
         return p.Got(request.id, True, summary, self._public_key, reserved_for)
