@@ -7,7 +7,7 @@ An index holds one status in one order, so a list merges a page of each status t
 from functools import cache
 from typing import Literal, NamedTuple
 
-from sqlalchemy import TextClause, text
+from sqlalchemy import Connection, TextClause, text
 
 from highcard.store.projections.list_indexes import PERIOD, PERIOD_LENGTHS, SEARCH_ROWS
 
@@ -21,6 +21,17 @@ class Shape(NamedTuple):
     has_since: bool
     has_until: bool
     is_current: bool
+    dialect: str
+
+
+def prefer_index_order(connection: Connection) -> None:
+    """PostgreSQL would sort every game whenever its statistics make it expect only a few."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("""
+            SELECT set_config(name, 'off', true)
+            FROM unnest(ARRAY['enable_sort', 'enable_incremental_sort']) AS name
+            WHERE current_setting(name, true) IS NOT NULL
+        """)
 
 
 @cache
@@ -85,7 +96,9 @@ def _running_at_since(shape: Shape) -> str:
 
 def _source(shape: Shape, name: str = "folded_name") -> str:
     if not shape.by_player:
-        return "games AS listed WHERE NOT unlisted"
+        # Spelled as the partial indexes have it, or SQLite would not use them.
+        is_listed = "unlisted = 0" if shape.dialect == "sqlite" else "NOT unlisted"
+        return f"games AS listed WHERE {is_listed}"
     table = "player_games" if shape.is_current else f"({SEARCH_ROWS})"
     return f"{table} AS listed WHERE {name} = :name"
 

@@ -10,7 +10,7 @@ from highcard.errors import Refusal
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.rules.folding import folded_query
 from highcard.rules.names import is_inert
-from highcard.store.list_statements import Shape, statement_for
+from highcard.store.list_statements import Shape, prefer_index_order, statement_for
 from highcard.store.moments import moment
 from highcard.store.projections.list_indexes import PERIOD_LENGTHS
 from highcard.store.schema import games
@@ -53,8 +53,11 @@ class Search(NamedTuple):
 
 
 def list_games(connection: Connection, query: GameQuery, *, is_current: bool) -> GamePage:
-    search = search_for(query, is_current=is_current)
-    rows = connection.execute(*search).all() if search else []
+    search = search_for(query, connection.dialect.name, is_current=is_current)
+    if not search:
+        return GamePage([], None)
+    prefer_index_order(connection)
+    rows = connection.execute(*search).all()
     summaries = []
     for _, _, text in rows[: query.limit]:
         try:
@@ -73,7 +76,7 @@ def summary_of(connection: Connection, game_id: str) -> Summary | None:
         return None
 
 
-def search_for(query: GameQuery, *, is_current: bool = True) -> Search | None:
+def search_for(query: GameQuery, dialect: str, *, is_current: bool = True) -> Search | None:
     """Return None for a query that no game can match."""
     since = "" if query.since is None else moment(query.since)
     until = _AFTER_ALL if query.until is None else moment(query.until)
@@ -94,6 +97,7 @@ def search_for(query: GameQuery, *, is_current: bool = True) -> Search | None:
         has_since=query.since is not None,
         has_until=query.until is not None,
         is_current=is_current,
+        dialect=dialect,
     )
     values: dict[str, str | int] = {
         "name": folded_query(query.player or ""),
