@@ -6,13 +6,14 @@ import msgspec
 from jsonschema import Draft202012Validator
 
 from highcard.protocol import messages as protocol
+from highcard.protocol.players import Claim
 from tests.support import ROOT
 
 PUBLISHED = ROOT / "docs" / "protocol.schema.json"
 
 
 def generated():
-    kinds = {"Request": protocol.Request, "Push": protocol.Push}
+    kinds = {"Request": protocol.Request | Claim, "Push": protocol.Push}
     replies = list(protocol.Reply.__args__)
     schemas, parts = msgspec.json.schema_components([*kinds.values(), *replies])
     named = dict(zip(kinds, schemas, strict=False)) | {"Reply": {"anyOf": schemas[len(kinds) :]}}

@@ -24,6 +24,8 @@ from highcard.live.monitoring.disk import Disk
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
+from highcard.live.players import routes as players
+from highcard.live.players.names import Names
 from highcard.live.review import routes as review
 from highcard.live.sending.outbox import Backlogs
 from highcard.live.server import Server as Server
@@ -32,7 +34,6 @@ from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.commit_loop import CommitLoop
 from highcard.live.tables.exhibition import is_exhibition, keep_exhibitions
 from highcard.live.tables.lobby import Lobby
-from highcard.live.tables.names import AnyName
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.quota import Quota
@@ -46,6 +47,7 @@ from highcard.live.websocket.operations import Operations
 from highcard.live.websocket.seating import Seating
 from highcard.live.websocket.watching import Watching
 from highcard.protocol.messages import DEFAULT_HOST
+from highcard.protocol.players import Claim
 from highcard.store import admin_log
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.opening import open_store
@@ -92,19 +94,21 @@ async def running_server(
         pacer = Pacer(queue, limits)
         reads, lobby = Reads(tables, registry, store, pacer), Lobby(store, registry, pacer, peers)
 
-        names = AnyName()
+        names = Names(store, pacer, limits)
         operations = Operations(
             Creating(tables, names, signer),
             Seating(tables, queue, rematches, names, pacer, limits),
             Watching(tables, reads, rematches, pacer, signer.public_key),
             lobby,
         )
+        operations.add(Claim, names.claim)
         web_client = WebClient(web_folder)
         integrator = Integrator(store, signer, metrics)
         admin = AdminActions(store, await admin_log.latest(store), registry, queue, health, metrics)
         routes = [
             *ledger_routes(store, integrator, pacer, limits, signer.public_key),
             *review.routes(reads, pacer),
+            *players.routes(store, pacer, web_client),
             *game_routes(reads, lobby, web_client),
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),

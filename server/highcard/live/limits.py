@@ -33,6 +33,8 @@ class Limits(Struct, frozen=True, kw_only=True):
     unstarted_seconds: int = 15 * 60
     idle_seconds: int = 24 * 60 * 60
     silent_seconds: int = 40
+    claims: int = 100_000
+    address_claims_per_hour: int = 60
     batch_entries: int = 128
     batch_bytes: int = 4 * _MIB
 

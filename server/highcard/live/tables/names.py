@@ -12,14 +12,7 @@ class NameCheck(Protocol):
         """Refuse a new seat. `reserved` is true when a tournament keeps it for this name."""
 
     async def check_name(self, name: str, key: str | None) -> None:
-        """Refuse a table whose bot, or whose host with this public key, has this name."""
+        """Refuse a table whose host, with this public key, has this name."""
 
-
-class AnyName:
-    async def check_join(
-        self, created: GameCreated, name: str, entropy: str | None, *, reserved: bool
-    ) -> None:
-        pass
-
-    async def check_name(self, name: str, key: str | None) -> None:
-        pass
+    async def check_bot(self, name: str) -> None:
+        """Refuse a table one of whose bots has this name."""

@@ -28,7 +28,7 @@ class Creating:
     async def create(self, request: p.Create, caller: Caller) -> p.Created:
         settings, bots = _settings_of(request), _bots_of(request)
         for bot in request.bots:
-            await self._names.check_name(checked_name(_name_of(bot)), None)
+            await self._names.check_bot(checked_name(_name_of(bot)))
         if request.host is not None:
             host = checked_name(request.host)
             refuse_look_alike(host, [bot.name for bot in bots])
