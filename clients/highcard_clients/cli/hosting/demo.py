@@ -1,6 +1,5 @@
 """`highcard demo`: one game, streamed, stored and replayed."""
 
-import shlex
 import shutil
 import sys
 from contextlib import AsyncExitStack
@@ -15,7 +14,7 @@ from highcard.text.game_file import MAX_GAME_FILE_BYTES
 from highcard.text.transcript import transcript
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
-from highcard_clients.cli.output import note
+from highcard_clients.cli.output import command_line, note
 from highcard_clients.cli.running import read_game_file
 from highcard_clients.cli.tables.watching import print_live
 from highcard_clients.sdk import Client
@@ -68,7 +67,7 @@ async def _replay(db: str | None, game: str, streamed: str) -> None:
 
 def _suggest(server: Server, game: str, *, stays: bool) -> None:
     def command(*words: str) -> str:
-        return f"  {shlex.join([*_program(), *words])}"
+        return f"  {command_line(*_program(), *words)}"
 
     note("\nReplay it, and audit it:")
     note(command("replay", game, "--db", server.database))
