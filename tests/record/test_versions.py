@@ -9,10 +9,8 @@ from highcard.record.log import Log, RawLog
 from highcard.rules import decide, versions
 from highcard.rules.commands import Abort, Join
 from highcard.rules.versions import Versions
+from tests.support.damaged import UNSTABLE_NAMES
 from tests.support.forging import GAME, Table, audited, eventful_game, resealed
-
-# Each is in NFC and visible under one version of Unicode, and not under another.
-UNSTABLE_NAMES = ["\u0ece", "\u0628\u0897\u0650", "\U0001171e", "\ua7cbab", "e\u0301", "\u0301"]
 
 
 @pytest.mark.parametrize("name", UNSTABLE_NAMES, ids=ascii)

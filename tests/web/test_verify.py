@@ -1,11 +1,16 @@
 import json
 from copy import deepcopy
 
+import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
+from highcard.errors import BadInput
+from highcard.record.archive import MAX_ARCHIVE_BYTES
+from highcard.record.many_archives import split_archives
+from highcard.record.receipts import note_line, parse_notes
 from highcard.rules.commands import Abort, Join, Resign
-from tests.support import forging
+from tests.support import damaged, forging
 from tests.support.browser import INSECURE_HOST, Visitors, assert_usable
 from tests.support.forging import as_archive, eventful_game, first_of, resealed
 from tests.web import pages
@@ -13,37 +18,79 @@ from tests.web.pages import at, button
 
 pytestmark = pages.in_browser
 
-# Gives, for each archive, "passed" or where it first fails.
-JUDGE = """async (json) => {
-    const [archives, evidence] = JSON.parse(json);
-    const { readArchive } = await import("/static/js/verify/archive.js");
-    const { Fault } = await import("/static/js/verify/fault.js");
-    const { verify } = await import("/static/js/verify/verify.js");
-    return Promise.all(archives.map(async (text) => {
+# Gives, for each archive with its receipts, the report or why the file cannot be read.
+VERIFY = """async (json) => {
+    const entry = document.querySelector("script[src$='main.js']").src;
+    const load = (name) => import(new URL(`verify/${name}.js`, entry));
+    const [{ readArchive }, { readNotes }, { Fault }, { verify }] =
+        await Promise.all(["archive", "notes", "fault", "verify"].map(load));
+    const file = (text) => new Blob([Uint8Array.from(text, (c) => c.charCodeAt(0))]);
+    return JSON.stringify(await Promise.all(JSON.parse(json).map(async ([archive, receipts]) => {
         try {
-            const file = new Blob([Uint8Array.from(text, (c) => c.charCodeAt(0))]);
-            const record = await readArchive(file);
-            const { outcome, firstFailure: bad } = await verify(record, { evidence });
-            return bad ? `${bad.name} at ${bad.position}` : outcome;
+            const record = await readArchive(file(archive));
+            return await verify(record, { notes: await readNotes(file(receipts)) });
         } catch (error) {
             if (error instanceof Fault) return error.message;
             throw error;
         }
-    }));
+    })));
 }"""
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
-async def judge(browser, library):
+async def reports(browser, library):
     visitors = Visitors(browser)
     page = await visitors(library.url)
 
-    async def judge(*archives, evidence=None):
-        texts = [archive.decode("latin-1") for archive in archives]
-        return await page.evaluate(JUDGE, json.dumps([texts, evidence]))
+    async def reports(pairs):
+        texts = [[(data or b"").decode("latin-1") for data in pair] for pair in pairs]
+        return json.loads(await page.evaluate(VERIFY, json.dumps(texts)))
 
-    yield judge
+    yield reports
     await visitors.close()
+
+
+@pytest.fixture
+def judge(reports):
+    """Give, for each archive, "passed" or where it first fails."""
+
+    def told(report):
+        if isinstance(report, str):
+            return report
+        bad = report["firstFailure"]
+        return f"{bad['name']} at {bad['position']}" if bad else report["outcome"]
+
+    async def judge(*archives, receipts=None):
+        return list(map(told, await reports((archive, receipts) for archive in archives)))
+
+    return judge
+
+
+async def test_the_page_and_the_command_agree_on_every_damaged_archive(reports):
+    def by_the_command(case):
+        try:
+            (piece,) = split_archives([case.archive], MAX_ARCHIVE_BYTES)
+            report = forging.audited(piece.data, notes=parse_notes(case.receipts or b""))
+        except BadInput:
+            return "unreadable"
+        if report.ok:
+            return "passed", [limit.code for limit in report.unproven]
+        return "failed", report.first_failure.seq
+
+    def by_the_page(report):
+        if isinstance(report, str):
+            return "unreadable"
+        if report["outcome"] == "passed":
+            return "passed", [limit["code"] for limit in report["unproven"]]
+        return report["outcome"], report["firstFailure"]["position"]
+
+    cases = damaged.cases()
+    in_page = map(by_the_page, await reports((case.archive, case.receipts) for case in cases))
+    verdicts = {case.what: verdict for case, verdict in zip(cases, in_page, strict=True)}
+    assert verdicts == {case.what: by_the_command(case) for case in cases}
+    assert verdicts["cut after 14"] == ("failed", 15) and verdicts["drop 1"] == ("failed", 1)
+    assert verdicts["secret of 19, sealed again"] == ("failed", 19)
+    assert all(verdicts[f"the name {name!a}"][0] == "passed" for name in damaged.UNSTABLE_NAMES)
 
 
 async def test_the_button_verifies_a_served_game(visit, library):
@@ -64,7 +111,7 @@ async def test_a_dropped_archive_is_not_uploaded_and_a_changed_one_is_rejected(v
     await pages.drop(page, as_archive(events))
     await at(page, "The deal")
     await button(page, "Verify").click()
-    await expect(page.locator(".verdict")).to_have_text("Verified, but signed by an unknown key")
+    await expect(page.locator(".verdict")).to_contain_text("anyone can make such a file")
 
     scored = first_of(events, "score_changed")
     scored["total"] += 1
@@ -79,11 +126,13 @@ async def test_a_dropped_archive_is_not_uploaded_and_a_changed_one_is_rejected(v
     await assert_usable(page)
 
     scored["seat"] = 9
-    await pages.drop(page, as_archive(events))
+    await pages.drop(page, as_archive(events), "seat.jsonl")
+    await expect(page.get_by_text("seat.jsonl")).to_be_visible()
+    await button(page, "Details").click()
     await expect(page.locator(".checks")).to_contain_text("seat cannot be 9")
     await pages.drop(page, b"Ada\nBo\n682\n", "cardgame.txt")
     await expect(page.locator(".error")).to_contain_text("cardgame.txt cannot be opened. Line 1")
-    assert [url for url in requests if not url.endswith(".svg")] == []
+    assert [url for url in requests if "/static/" not in url] == []
 
 
 async def test_verify_says_when_the_page_is_not_a_secure_context(visit, library):
@@ -131,7 +180,7 @@ async def test_json_that_readers_could_differ_on_is_refused_with_its_cause(judge
         "not a whole JSON object": good[:-20],
         "not UTF-8": good.replace(b"Ada", b"\xe9"),
         "empty": b"\n",
-        "Format at 1": good.replace(b'"format":1', b'"format":2'),
+        "a newer Highcard": good.replace(b'"format":1', b'"format":2'),
         "Format at 2": good.replace(b'"name":"Bo"', b'"name":"Bo","__proto__":1', 1),
     }
     for cause, verdict in zip(refused, await judge(*refused.values()), strict=True):
@@ -142,7 +191,8 @@ async def test_any_changed_field_is_blamed_and_any_rearrangement_fails(judge):
     events = forging.Table().start().turn(2, 0).run(Resign(1)).events()
     changes = list(forging.with_one_field_changed(events))
     verdicts = await judge(*(as_archive(changed) for _, _, changed in changes))
-    assert [verdict.rpartition(" ")[2] for verdict in verdicts] == [str(c[0]) for c in changes]
+    for (seq, field, _), verdict in zip(changes, verdicts, strict=True):
+        assert verdict.endswith(f" {seq}") or (field, verdict) == ("seal", "Seal at None")
     verdicts = await judge(*(as_archive(moved) for _, moved in forging.rearranged(events)))
     assert not {"passed", "skipped"} & set(verdicts)
 
@@ -172,18 +222,10 @@ async def test_a_players_evidence_catches_a_rewritten_game(judge):
 
     played = game(0, 0)
     receipt = played.notes[-1].receipt
-    evidence = {
-        "game": played.id,
-        "commitment": played.game.created.commitment,
-        "entropy": "tea",
-        "seat": 0,
-        "resigned": False,
-        "plays": [{"turn": 1, "slot": 0, "card": "QS", "seq": 12}],
-        "receipts": [{name: getattr(receipt, name) for name in receipt.__struct_fields__}],
-    }
+    kept = b"".join(map(note_line, played.notes))
     resigned = forging.Table().start().turn(0, 0).run(Resign(0))
     archives = [table.archive() for table in (played, game(1, 0), game(0, 1), resigned)]
-    assert await judge(*archives, evidence=evidence) == [
+    assert await judge(*archives, receipts=kept) == [
         "passed",
         "Your receipts at 12",
         f"Your receipts at {receipt.seq}",

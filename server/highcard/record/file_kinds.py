@@ -19,7 +19,7 @@ _KINDS: Final = {
     ),
     r'\{.*"(checks|turns_played|expected)"\s*:': f"this is a report on a game; {_EXPORT}",
     r"\{\s*[\r\n]": "this is JSON spread over many lines; `jq -c .` puts each object on one",
-    r"\[": "this is a JSON array; `jq -c '.[]'` puts each of its objects on a line of its own",
+    r"\[\s*[{\]]": "this is a JSON array; `jq -c '.[]'` puts each object on a line of its own",
     rf"{_CARD}|\d+\) |Here are our hands|. of (Club|Diamond|Heart|Spade)s /|Aborted: ": (
         f"this is a transcript, which cannot be verified; {_EXPORT}"
     ),

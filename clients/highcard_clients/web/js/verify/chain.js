@@ -1,7 +1,7 @@
 // The chain of hashes, the seal on its head, and the commitment to the secret.
 
 /** @import { Created, GameEvent } from "../types.js" */
-import { Fault, mismatch } from "./fault.js";
+import { Fault, Skipped, mismatch } from "./fault.js";
 import { canonical, isSigned, mix, sha256, toHex, utf8 } from "./hashing.js";
 
 /** @param {GameEvent[]} events */
@@ -24,23 +24,25 @@ export async function checkChain(events) {
  * @returns {Promise<string>} The key that sealed the game.
  */
 export async function checkSeal(created, events) {
-  const early = events.slice(0, -1).findIndex((event) => event.seal);
-  if (early >= 0) throw new Fault(early + 2, "this event comes after the seal");
-  const { seal, seq, hash = "" } = events[events.length - 1];
-  if (!seal) throw new Fault(events.length, "the last event has no seal: the log may be cut short");
-  if (!(await isSigned(seal, "highcard seal v1", created.game, seq, hash))) {
-    throw new Fault(events.length, "the signature is not that key's, for this game and hash");
+  const { seal, hash = "" } = events[events.length - 1];
+  if (!seal) throw new Fault(null, "the last event has no seal");
+  if (!(await isSigned(seal, "highcard seal v1", created.game, events.length, hash))) {
+    throw new Fault(null, "the seal's signature is not that key's, for this game and hash");
   }
   return seal.key;
 }
 
 /**
  * @param {Created} created
- * @param {string} secret
- * @param {number} position Of the event that revealed it.
+ * @param {GameEvent[]} events
+ * @returns {Promise<string>} The secret.
  */
-export async function checkCommitment(created, secret, position) {
+export async function checkCommitment(created, events) {
+  const ending = events.findLast((event) => "secret" in event);
+  if (!ending) throw new Skipped("The log does not reveal the server's secret.");
+  const { secret, seq } = ending;
   if (toHex(await mix("highcard commitment v1", created.game, secret)) !== created.commitment) {
-    throw new Fault(position, "this is not the secret that the server committed to");
+    throw new Fault(seq, "this is not the secret that the server committed to");
   }
+  return secret;
 }

@@ -10,6 +10,18 @@ export class Fault extends Error {
   }
 }
 
+/** A check that could not be made. Its message says why. */
+export class Skipped extends Error {}
+
+/** @type {(a: {position: number | null}, b: {position: number | null}) => number} */
+export const byPosition = (a, b) => (a.position ?? 2 ** 53) - (b.position ?? 2 ** 53);
+
+/** @param {(Fault | null)[]} faults */
+export function throwEarliest(faults) {
+  const [earliest] = faults.filter((fault) => fault !== null).sort(byPosition);
+  if (earliest) throw earliest;
+}
+
 /** @param {unknown} value */
 export function quoted(value) {
   const text = JSON.stringify(value) ?? "nothing";
@@ -17,7 +29,7 @@ export function quoted(value) {
 }
 
 /**
- * @param {number} position
+ * @param {number | null} position
  * @param {string} what
  * @param {unknown} expected
  * @param {unknown} found

@@ -1,6 +1,13 @@
 // The primitives of docs/format.md, on WebCrypto.
 
+import { Skipped } from "./fault.js";
+
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+
+export function needCrypto() {
+  if (!crypto.subtle)
+    throw new Skipped("This page is not a secure context, so it has no WebCrypto.");
+}
 
 /** @param {string} text */
 export const utf8 = (text) => new TextEncoder().encode(text);
@@ -10,13 +17,15 @@ export const toHex = (bytes) =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** @param {string} hex */
-const fromHex = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+export const fromHex = (hex) =>
+  Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
 /** @param {number} n */
 export const u32 = (n) => Uint8Array.of(n >>> 24, n >>> 16, n >>> 8, n);
 
 /** @param {Bytes[]} parts */
 export async function sha256(...parts) {
+  needCrypto();
   const joined = Uint8Array.from(parts.flatMap((part) => [...part]));
   return new Uint8Array(await crypto.subtle.digest("SHA-256", joined));
 }
@@ -46,6 +55,7 @@ export function canonical(value) {
  * @param {(string | number)[]} lines
  */
 export async function isSigned({ key, signature }, ...lines) {
+  needCrypto();
   try {
     const publicKey = await crypto.subtle.importKey("raw", fromHex(key), "Ed25519", false, [
       "verify",

@@ -1,22 +1,27 @@
 /** @import { GameEvent } from "../types.js" */
-import { Fault, mismatch } from "./fault.js";
+import { Fault, Skipped, mismatch } from "./fault.js";
 import { canonical } from "./hashing.js";
 
 /** Walks through a log for a caller that knows what should come next. */
 export class Reader {
   position = 1;
   #events;
+  #whole;
 
-  /** @param {GameEvent[]} events */
-  constructor(events) {
+  /**
+   * @param {GameEvent[]} events
+   * @param {boolean} whole Whether these are all the events, and not only the readable ones.
+   */
+  constructor(events, whole) {
     this.#events = events;
+    this.#whole = whole;
   }
 
   /** Read the first event of a command. */
   next() {
-    if (this.position === this.#events.length)
-      throw this.fault("the log stops before the game ends");
-    return this.#events[this.position++];
+    if (this.position < this.#events.length) return this.#events[this.position++];
+    if (!this.#whole) throw new Skipped("Checked only as far as the events can be read.");
+    throw new Fault(this.position + 1, "the log stops before the game ends");
   }
 
   /**

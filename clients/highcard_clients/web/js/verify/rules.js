@@ -10,9 +10,10 @@ const DEALER_SUITS = ["Clubs", "Diamonds", "Hearts", "Spades"];
 /**
  * @param {Created} created
  * @param {GameEvent[]} events
+ * @param {boolean} whole
  */
-export function checkRules(created, events) {
-  const log = new Reader(events);
+export function checkRules(created, events, whole) {
+  const log = new Reader(events, whole);
   checkSettings(created, log);
   if (created.kind === "game") new Referee(created, log).follow();
   else checkDealing(created, log);

@@ -11,12 +11,12 @@ import { Fault, mismatch, quoted } from "./fault.js";
 const VERSION = 1;
 
 /** @type {(least: number, most?: number) => Test} */
-const whole =
+export const whole =
   (least, most = 2 ** 53) =>
   (value) =>
     Number.isInteger(value) && least <= value && value <= most;
 /** @type {(pattern: RegExp) => Test} */
-const text = (pattern) => (value) =>
+export const text = (pattern) => (value) =>
   typeof value === "string" && value.isWellFormed() && pattern.test(value);
 /** @type {(...values: unknown[]) => Test} */
 const oneOf =
@@ -24,28 +24,24 @@ const oneOf =
   (value) =>
     values.includes(value);
 /** @type {(test: Test) => Test} */
-const optional = (test) => (value) => value === undefined || test(value);
+export const optional = (test) => (value) => value === undefined || test(value);
 /** @type {(test: Test) => Test} */
 const listOf = (test) => (value) => Array.isArray(value) && value.every(test);
 /** @type {(shape: Shape) => Test} */
-const objectOf = (shape) => (value) => value instanceof Object && !flawIn(value, shape);
+export const objectOf = (shape) => (value) => value instanceof Object && !flawIn(value, shape);
 
-const hex32 = text(/^[0-9a-f]{64}$/);
+export const hex32 = text(/^[0-9a-f]{64}$/);
+export const hex64 = text(/^[0-9a-f]{128}$/);
 const card = text(/^(?:[2-9AJQK]|10)[CHSD]$/);
 const flag = oneOf(true, false);
+// Unicode's categories differ between browsers, and a record must not. So these are fixed lists.
 /** @type {(most: number) => Test} */
 const inert = (most) =>
-  text(RegExp(`^[^\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]{1,${most}}$`, "u"));
-const unspaced = text(/^[^\p{Zs}\u180e\u200b\u2060\ufeff]*$/u);
-const visible = /[^\p{Cf}\p{Mn}\p{Me}\u115f\u1160\u2800\u3164\uffa0]/u;
+  text(RegExp(`^[^\\0-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069]{1,${most}}$`, "u"));
+const unspaced = text(/^[^ \xa0\u1680\u180e\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]*$/);
 /** @type {Test} */
-const name = (value) =>
-  inert(32)(value) &&
-  unspaced(value) &&
-  value === value.normalize() &&
-  !value.endsWith("*") &&
-  visible.test(value);
-const timeSpelling = text(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/);
+const name = (value) => inert(32)(value) && unspaced(value) && !value.endsWith("*");
+const timeSpelling = text(/^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/);
 
 /** @type {Shape} */
 const STAMP = {
@@ -54,7 +50,7 @@ const STAMP = {
   at: (value) =>
     timeSpelling(value) && new Date(value).toJSON()?.slice(0, 23) === value.slice(0, 23),
   hash: hex32,
-  seal: optional(objectOf({ key: hex32, signature: text(/^[0-9a-f]{128}$/) })),
+  seal: optional(objectOf({ key: hex32, signature: hex64 })),
 };
 
 /** @type {Shape} */
@@ -73,7 +69,8 @@ const CREATED = {
   pace_ms: whole(0, 60_000),
   unlisted: flag,
   open: flag,
-  commitment: hex32,
+  // One that is malformed matches no secret, which the last event shows.
+  commitment: text(/^/),
 };
 
 /**
@@ -109,13 +106,17 @@ function shapesAfter(created) {
  * @param {Record<string, unknown>} object
  * @param {Shape} shape
  */
-function flawIn(object, shape) {
+export function flawIn(object, shape) {
   const unknown = Object.keys(object).find((key) => !Object.hasOwn(shape, key));
   if (unknown !== undefined) return `${quoted(unknown)} is not a field of this event`;
   const bad = Object.keys(shape).find((key) => !shape[key](object[key]));
   if (bad === undefined) return null;
   return bad in object ? `${bad} cannot be ${quoted(object[bad])}` : `${bad} is missing`;
 }
+
+/** @param {Record<string, unknown>} created */
+export const isNewer = ({ format, rules }) =>
+  [format, rules].every(Number.isInteger) && [format, rules].some(whole(VERSION + 1));
 
 /**
  * @param {Record<string, unknown>[]} objects
@@ -128,11 +129,9 @@ export function wellFormed(objects) {
     events: /** @type {GameEvent[]} */ (objects.slice(0, count)),
     fault,
   });
+  if (isNewer(created)) return stop(0, new Fault(1, "it is from a newer Highcard than this page"));
   if (created.type !== "game_created") {
     return stop(0, mismatch(1, "the first event", "game_created", created.type));
-  }
-  if ([created.format, created.rules].some(whole(VERSION + 1))) {
-    return stop(0, new Fault(1, "this archive is from a newer Highcard than this page"));
   }
   for (const [index, object] of objects.entries()) {
     const shape = index === 0 ? CREATED : shapes.get(object.type);
@@ -140,6 +139,9 @@ export function wellFormed(objects) {
       ? flawIn(object, { ...STAMP, ...shape })
       : `type cannot be ${quoted(object.type)}`;
     if (flaw) return stop(index, new Fault(index + 1, flaw));
+    if (object.seal && index < objects.length - 1) {
+      return stop(index, new Fault(index + 1, "only the last event may have a seal"));
+    }
   }
   return stop(objects.length, null);
 }

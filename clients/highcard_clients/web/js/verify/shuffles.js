@@ -2,7 +2,7 @@
 
 /** @import { Created, GameEvent } from "../types.js" */
 /** @import { Bytes } from "./hashing.js" */
-import { mismatch } from "./fault.js";
+import { Fault, Skipped, mismatch } from "./fault.js";
 import { mix, sha256, u32 } from "./hashing.js";
 
 const FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
@@ -19,12 +19,13 @@ export function freshDeck({ packs, suits }) {
 /**
  * @param {Created} created
  * @param {GameEvent[]} events
- * @param {string} secret
- * @returns {Promise<{shuffles: number, contributors: number}>}
+ * @param {string | null} secret Null if the log lacks the one that the server committed to.
+ * @returns {Promise<string>} What the deck follows from.
  */
 export async function checkShuffles(created, events, secret) {
+  const { game, kind, seats, seed, shuffle } = created;
   /** @type {string[]} */
-  const entropy = Array(created.kind === "game" ? created.seats : 0).fill("");
+  const entropy = Array(kind === "game" ? seats : 0).fill("");
   /** @type {string[]} */
   let deck = [];
   let round = 0;
@@ -32,19 +33,22 @@ export async function checkShuffles(created, events, secret) {
     if (event.type === "player_joined") entropy[event.seat] = event.entropy ?? "";
     if (event.type === "deck_restocked") deck = freshDeck(event);
     if (event.type !== "deck_shuffled") continue;
-    if (created.seed === undefined) {
-      await fair(deck, await mix("highcard shuffle v1", secret, created.game, round, ...entropy));
-    } else {
-      await SEEDED[created.shuffle](deck, (created.seed + round) % 2 ** 32);
+    const found = event.cards ?? [];
+    if (String(found.toSorted()) !== String(deck.toSorted())) {
+      throw new Fault(index + 1, "the deck is not made of whole packs");
     }
-    const [expected, found] = [deck.toReversed(), event.cards ?? []];
-    for (let i = 0; i < Math.max(expected.length, found.length); i++) {
-      if (expected[i] !== found[i])
-        throw mismatch(index + 1, `card ${i + 1}`, expected[i], found[i]);
-    }
+    if (seed !== undefined) await SEEDED[shuffle](deck, (seed + round) % 2 ** 32);
+    else if (!secret) throw new Skipped("Its order cannot be checked without the right secret.");
+    else await fair(deck, await mix("highcard shuffle v1", secret, game, round, ...entropy));
+    const wrong = deck.reverse().findIndex((card, i) => card !== found[i]);
+    if (wrong >= 0) throw mismatch(index + 1, `card ${wrong + 1}`, deck[wrong], found[wrong]);
     round += 1;
   }
-  return { shuffles: round, contributors: entropy.filter(Boolean).length };
+  if (round === 0) return "The deck was never shuffled.";
+  if (seed !== undefined) return `The deck is the ${shuffle} shuffle of seed ${seed}.`;
+  const contributors = entropy.filter(Boolean).length;
+  if (contributors === 0) return "The deck follows from the secret.";
+  return `The deck follows from the secret and the entropy of ${contributors} of the players.`;
 }
 
 /** @type {(deck: string[], i: number, j: number) => void} */

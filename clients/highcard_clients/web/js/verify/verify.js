@@ -1,12 +1,17 @@
 // A second verifier, written from docs/format.md. It imports nothing from outside this folder.
 
-/** @import { Created, Evidence, GameEvent } from "../types.js" */
+/** @import { Created, GameEvent } from "../types.js" */
+/** @import { Note } from "./notes.js" */
+/** @import { ProvenSeat } from "./seats.js" */
 import { checkChain, checkCommitment, checkSeal } from "./chain.js";
 import { checkEntropy, checkReceipts } from "./evidence.js";
-import { Fault, mismatch } from "./fault.js";
+import { Fault, Skipped, byPosition, mismatch } from "./fault.js";
+import { needCrypto } from "./hashing.js";
 import { checkRules } from "./rules.js";
+import { holdersOf, provenSeat } from "./seats.js";
 import { wellFormed } from "./shapes.js";
 import { checkShuffles } from "./shuffles.js";
+import { unprovenOf } from "./unproven.js";
 
 /**
  * @typedef {object} Check
@@ -19,129 +24,131 @@ import { checkShuffles } from "./shuffles.js";
  * @property {Check["outcome"]} outcome Skipped: nothing failed, but not everything was checked.
  * @property {Check[]} checks
  * @property {Check | null} firstFailure
+ * @property {string | null} signer The key of a seal that verifies.
  * @property {boolean} signerKnown
- * @property {string[]} unproven
+ * @property {{code: string, message: string}[]} unproven
  *
- * @typedef {{game?: string, serverKey?: string | null, evidence?: Evidence | null}} Expectations
+ * @typedef {object} Expectations
+ * @property {string} [game]
+ * @property {string[]} [keys] Those that the visitor trusts.
+ * @property {Note[]} [notes] A player's receipts of this game.
+ * @property {(game: string, head: string, signer: string) => Promise<string>} [ledger]
+ *
+ * @typedef {object} Findings What the checks are given, and what each leaves for the next.
+ * @property {GameEvent[]} events
+ * @property {boolean} whole Whether these are all the events, and not only the readable ones.
+ * @property {string[]} keys
+ * @property {Note[]} notes
+ * @property {string | null} signer
+ * @property {string | null} secret Once it has matched the commitment.
+ * @property {ProvenSeat[]} seats
  */
 
-class Skipped extends Error {}
-
 /**
+ * The event to blame is the earliest at which any check fails, as in `highcard audit`.
  * @param {Record<string, unknown>[]} objects
  * @param {Expectations} expected
  * @returns {Promise<Report>}
  */
-export async function verify(objects, expected) {
+export async function verify(objects, { game, keys = [], notes = [], ledger }) {
   const { events, fault } = wellFormed(objects);
-  /** @type {string[]} */
-  const unproven = [];
+  const created = /** @type {Created | undefined} */ (events[0]);
+  /** @type {Findings} */
+  const found = { events, whole: !fault, keys, notes, signer: null, secret: null, seats: [] };
   const checks = [
     await run("Format", () => {
       if (fault) throw fault;
-      const { game } = objects[0];
-      if (expected.game && game !== expected.game) throw mismatch(1, "game", expected.game, game);
+      if (game && created?.game !== game) throw mismatch(1, "game", game, created?.game);
       return "Every event has exactly the fields that it should.";
     }),
-    await run("Chain", async () => {
-      if (events.length === 0) throw new Skipped("No event could be read.");
-      needCrypto();
-      await checkChain(events);
-      if (fault) throw new Skipped("It holds as far as the events can be read.");
-      return "Each event's hash covers it and everything before it.";
-    }),
   ];
-  // Where the bytes themselves were changed, whatever else fails is only a symptom.
-  const damage = earliestFailure(checks);
-  if (!fault) {
-    for (const [name, check] of checksOf(events, expected.evidence, unproven)) {
-      checks.push(await run(name, check));
-    }
+  for (const [name, check] of created ? checksOf(created, found) : []) {
+    checks.push(await run(name, check));
   }
-  const firstFailure = damage ?? earliestFailure(checks);
-  const complete = checks.every(({ outcome }) => outcome === "passed");
-  const outcome = firstFailure ? "failed" : complete ? "passed" : "skipped";
-  const signerKnown = events.at(-1)?.seal?.key === expected.serverKey;
-  if (!signerKnown) unproven.unshift("Who signed it: the key is not this server's, as known here.");
-  return { outcome, checks, firstFailure, signerKnown, unproven };
+  const { signer } = found;
+  const head = events.at(-1)?.hash;
+  if (ledger && created && head && signer && !earliestFailure(checks)) {
+    checks.push(await run("Ledger", () => ledger(created.game, head, signer)));
+  }
+  const firstFailure = earliestFailure(checks);
+  // A false seat proof counts for nothing, and takes nothing from the record.
+  const complete = checks.every(({ name, outcome }) => outcome === "passed" || name === "Names");
+  return {
+    outcome: firstFailure ? "failed" : complete ? "passed" : "skipped",
+    checks,
+    firstFailure,
+    signer,
+    signerKnown: signer !== null && keys.includes(signer),
+    unproven: created && !firstFailure ? unprovenOf(created, events, found) : [],
+  };
 }
 
 /**
- * @param {GameEvent[]} events
- * @param {Expectations["evidence"]} evidence
- * @param {string[]} unproven
- * @returns {Generator<[string, () => string | Promise<string>]>}
+ * @param {Created} created
+ * @param {Findings} found
+ * @returns {[string, () => string | Promise<string>][]}
  */
-function* checksOf(events, evidence, unproven) {
-  const created = /** @type {Created} */ (events[0]);
-  const secret = () => {
-    needCrypto();
-    const ending = events.find((event) => "secret" in event);
-    if (!ending) throw new Skipped("The log does not reveal the server's secret.");
-    return ending.secret;
+function checksOf(created, found) {
+  const { events, notes } = found;
+  const needWhole = () => {
+    if (!found.whole) throw new Skipped("Checked only as far as the events can be read.");
   };
-  yield [
-    "Seal",
-    async () => {
-      needCrypto();
-      return `Signed by ${await checkSeal(created, events)}`;
+  const offers = holdersOf(events).filter(({ entropy }) => entropy?.startsWith("seat1:"));
+  const record = {
+    async Chain() {
+      await checkChain(events);
+      needWhole();
+      return "Each event's hash covers it and everything before it.";
     },
-  ];
-  yield [
-    "Commitment",
-    async () => {
-      await checkCommitment(created, secret(), events.length);
+    async Seal() {
+      needWhole();
+      found.signer = await checkSeal(created, events);
+      return `Signed by ${found.signer}`;
+    },
+    async Commitment() {
+      found.secret = await checkCommitment(created, events);
       return "The secret revealed at the end is the one promised at the start.";
     },
-  ];
-  yield [
-    "Shuffle",
-    async () => {
-      const { shuffles, contributors } = await checkShuffles(created, events, secret());
-      if (shuffles === 0) return "The deck was never shuffled.";
-      if (created.seed !== undefined) {
-        unproven.push("That nobody knew the deck: the shuffle was seeded.");
-        return `The deck is the ${created.shuffle} shuffle of seed ${created.seed}.`;
-      }
-      if (contributors > 0)
-        return `The deck follows from the secret and the entropy of ${contributors} of the players.`;
-      unproven.push("That the server did not choose the deck: no player gave entropy.");
-      return "The deck follows from the secret.";
-    },
-  ];
-  yield [
-    "Rules",
-    () => {
-      checkRules(created, events);
+    Shuffle: () => checkShuffles(created, events, found.secret),
+    Rules() {
+      checkRules(created, events, found.whole);
       return "Every deal, play and score was decided again, and agrees.";
     },
-  ];
-  if (!evidence || evidence.seat === null) return;
-  yield [
-    "Your entropy",
-    () => {
-      checkEntropy(created, events, evidence);
+  };
+  const names = {
+    async Names() {
+      needCrypto();
+      found.seats = await Promise.all(offers.map((joined) => provenSeat(created, joined)));
+      const findings = found.seats.map(({ name, key }) =>
+        key
+          ? `${name} signed for the seat with the key ${key}.`
+          : `${name}'s proof is not for this game and name, and does not count.`,
+      );
+      if (found.seats.some(({ key }) => !key)) throw new Skipped(findings.join(" "));
+      return findings.join(" ");
+    },
+  };
+  const own = {
+    "Your entropy"() {
+      needWhole();
+      checkEntropy(created, events, notes);
       return "The log holds the commitment that you saw and the entropy that you sent after it.";
     },
-  ];
-  yield [
-    "Your receipts",
-    async () => {
-      await checkReceipts(events, secret(), evidence);
-      return "The log agrees with your plays, and with what the server signed as you played.";
+    async "Your receipts"() {
+      needCrypto();
+      if (!found.secret) throw new Skipped("They cannot be checked without the right secret.");
+      await checkReceipts(events, found.secret, notes);
+      const early = notes.some(({ type }) => type === "unfinished") ? " They stop early." : "";
+      return `The log agrees with your plays, and with what the server signed as you played.${early}`;
     },
-  ];
+  };
+  return Object.entries({ ...record, ...(offers[0] && names), ...(notes[0] && own) });
 }
 
 /** @param {Check[]} checks */
 function earliestFailure(checks) {
   const failures = checks.filter(({ outcome }) => outcome === "failed");
-  return failures.sort((a, b) => (a.position ?? 1e9) - (b.position ?? 1e9)).at(0) ?? null;
-}
-
-function needCrypto() {
-  if (!isSecureContext)
-    throw new Skipped("This page is not a secure context, so it has no WebCrypto.");
+  return failures.sort(byPosition).at(0) ?? null;
 }
 
 /**

@@ -1,24 +1,32 @@
-/** @import { Report } from "../verify/verify.js" */
+// What Verify found: in full, as a line at a game's end, and as a notice above a file.
+
+/** @import { Finding } from "../verdict/checking.js" */
+/** @import { Source } from "./source.js" */
 import { sentence } from "../game/words.js";
 import { fill, h } from "../ui/dom.js";
 import { icon, openDialog } from "../ui/parts.js";
+import { trust, warnOfKey } from "../ui/server-key.js";
+import { save } from "../ui/sharing.js";
 import { resultsHidden } from "../ui/spoilers.js";
+import { keepCheckpoint } from "../verdict/server-ledger.js";
+import { ICONS, verdictOf } from "../verdict/verdict.js";
+
+export { checkServed } from "../verdict/checking.js";
 
 // More than the longest honest game has, and few enough to draw at once.
 const EVENTS_SHOWN = 2000;
-const ICONS = { passed: "check", failed: "cross", skipped: "dash" };
 
 /**
- * @param {Promise<Report>} checking
+ * @param {Promise<Finding>} checking
  * @param {Record<string, unknown>[]} record
  */
 export async function showReport(checking, record) {
   const status = h("div", { role: "status" }, h("p", { class: "verdict" }, "Checking…"));
   const body = h("div", { class: "report" }, status);
-  openDialog("Verify this game", body).classList.add("wide");
-  const report = await checking;
-  const blamed = report.firstFailure?.position ?? null;
-  const events = eventList(record, blamed);
+  const dialog = openDialog("Verify this game", body);
+  dialog.classList.add("wide");
+  const finding = await checking;
+  const events = eventList(record, finding.firstFailure?.position ?? null);
   const warning = resultsHidden() ? " (gives the result away)" : "";
   const details = h(
     "details",
@@ -26,27 +34,76 @@ export async function showReport(checking, record) {
     h("summary", {}, `Events${warning}`),
     events,
   );
-  fill(status, verdict(report));
-  body.append(h("div", { class: "findings" }, checkList(report), limits(report)), details);
+  const { tone, text } = verdictOf(finding);
+  fill(status, h("p", { class: `verdict ${tone}` }, icon(ICONS[tone]), text));
+  const findings = [checkList(finding), nextSteps(finding, dialog), limits(finding)];
+  body.append(h("div", { class: "findings" }, ...findings), details);
   const bad = events.querySelector(".bad");
   if (bad instanceof HTMLElement) events.scrollTop = bad.offsetTop - events.clientHeight / 3;
 }
 
-/** @param {Report} report */
-function verdict({ outcome, firstFailure, signerKnown }) {
-  const where = firstFailure?.position ? ` at event ${firstFailure.position}` : "";
-  const texts = {
-    passed: signerKnown ? "Verified in this browser" : "Verified, but signed by an unknown key",
-    failed: `This record fails${where}`,
-    skipped: isSecureContext
-      ? "Only partly checked"
-      : "Not verified: this page is not a secure context. Open it over HTTPS or on localhost, " +
-        "or run highcard audit on its archive.",
+/**
+ * A player's game is checked without being asked for.
+ * @param {Source} source
+ */
+export function verdictLine(source) {
+  const line = h("p", { class: "fairness", role: "status" }, "Checking the game…");
+  const dealt = source.events().some(({ type }) => type === "deck_shuffled");
+  const passed = source.created.seed || !dealt ? "Verified." : "Verified: your entropy was used.";
+  const partly = "Your entropy is in the log, but this page cannot check it all. Verify says why.";
+  const check = async () => {
+    const finding = await source.check();
+    const { firstFailure, signer, signerKnown } = finding;
+    const { tone, text } = verdictOf(finding);
+    const texts = {
+      passed,
+      failed: `${text}: ${firstFailure?.detail}.`,
+      skipped: signer && !signerKnown ? `${text}.` : partly,
+    };
+    line.className = `fairness ${tone}`;
+    fill(line, icon(ICONS[tone]), texts[tone]);
   };
-  return h("p", { class: `verdict ${outcome}` }, icon(ICONS[outcome]), texts[outcome]);
+  check();
+  whenTrustChanges(line, check);
+  return line;
 }
 
-/** @param {Report} report */
+/**
+ * @param {Finding} first
+ * @param {() => Promise<Finding>} check
+ * @param {Record<string, unknown>[]} record
+ * @param {string[]} remarks What became of the files that were opened with it.
+ */
+export function fileNotice(first, check, record, remarks) {
+  const notice = h("div", { role: "status" });
+  const show = (/** @type {Finding} */ finding) => {
+    const { tone, text } = verdictOf(finding);
+    const doubt = finding.firstFailure ? ["Do not trust what it shows."] : [];
+    const more = [...doubt, ...remarks].join(" ");
+    notice.className = `file-verdict ${tone}`;
+    fill(
+      notice,
+      icon(ICONS[tone]),
+      h("p", {}, h("strong", {}, text), more && h("small", {}, more)),
+      h("button", { class: "quiet", onclick: () => showReport(check(), record) }, "Details"),
+    );
+  };
+  show(first);
+  whenTrustChanges(notice, async () => show(await check()));
+  return notice;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {() => unknown} redraw
+ */
+function whenTrustChanges(element, redraw) {
+  const listener = () =>
+    element.isConnected ? redraw() : trust.removeEventListener("change", listener);
+  trust.addEventListener("change", listener);
+}
+
+/** @param {Finding} finding */
 function checkList({ checks }) {
   const items = checks.map(({ name, outcome, detail, position }) =>
     h(
@@ -60,11 +117,51 @@ function checkList({ checks }) {
   return h("ul", { class: "checks" }, ...items);
 }
 
-/** @param {Report} report */
+/**
+ * @param {Finding} finding
+ * @param {HTMLDialogElement} dialog
+ */
+function nextSteps({ game, proof, conflict, newKey }, dialog) {
+  /** @type {(label: string, text: string, name: string) => HTMLElement} */
+  const download = (label, text, name) =>
+    h(
+      "button",
+      { class: "quiet", onclick: () => save(new Blob([text]), name) },
+      icon("download"),
+      label,
+    );
+  /** @type {(label: string, act: () => void) => HTMLElement} */
+  const closing = (label, act) => {
+    const onclick = () => {
+      dialog.close();
+      act();
+    };
+    return h("button", { class: "quiet", onclick }, label);
+  };
+  const steps = [
+    proof && download("Proof", proof, `${game}.tlog-proof`),
+    conflict && download("The checkpoint you kept", conflict.kept, "kept.checkpoint"),
+    conflict && download("The one shown now", conflict.shown, "shown.checkpoint"),
+    conflict &&
+      closing("Go on from the new ledger", () => {
+        keepCheckpoint(conflict.shown);
+        trust.dispatchEvent(new Event("change"));
+      }),
+    newKey &&
+      closing("Look at the new key", () => {
+        warnOfKey(newKey);
+        scrollTo(0, 0);
+      }),
+  ];
+  return steps.some(Boolean) && h("div", { class: "next-steps" }, ...steps);
+}
+
+/** @param {Finding} finding */
 function limits({ outcome, unproven }) {
   if (outcome === "failed") return null;
   const always = "That this page is honest: the server sent it. To be sure, run highcard audit.";
-  const items = [...unproven, always].map((text) => h("li", {}, text));
+  const texts = [...unproven.map(({ message }) => message), always];
+  const items = texts.map((text) => h("li", {}, text));
   return h("div", { class: "limits muted" }, h("h3", {}, "Not proved"), h("ul", {}, ...items));
 }
 

@@ -1,0 +1,40 @@
+// A check's outcome in one sentence, the same wherever it is shown.
+
+/** @import { Finding } from "./checking.js" */
+
+/** @typedef {{tone: "passed" | "failed" | "skipped", text: string}} Verdict */
+
+export const ICONS = { passed: "check", failed: "cross", skipped: "dash" };
+
+/**
+ * @param {Finding} finding
+ * @returns {Verdict}
+ */
+export function verdictOf({ outcome, firstFailure, signer, signerKnown, fromFile, newKey }) {
+  if (firstFailure?.name === "Ledger") {
+    return {
+      tone: "failed",
+      text: `The ${fromFile ? "proof" : "server's ledger"} fails its check`,
+    };
+  }
+  if (firstFailure) {
+    const where = firstFailure.position ? ` at event ${firstFailure.position}` : "";
+    return { tone: "failed", text: `This record fails${where}` };
+  }
+  const doubt = (/** @type {string} */ text) => /** @type {Verdict} */ ({ tone: "skipped", text });
+  if (!isSecureContext) {
+    return doubt(
+      "Not verified: this page is not a secure context. Open it over HTTPS or on localhost, " +
+        "or run highcard audit on its archive.",
+    );
+  }
+  if (signer && signer === newKey) {
+    return doubt("Not verified: it is signed by the server's new key, which you have not trusted");
+  }
+  if (signer && !signerKnown) {
+    const what = fromFile ? "file" : "record";
+    return doubt(`Signed by a key that you do not know: anyone can make such a ${what}`);
+  }
+  if (outcome === "skipped") return doubt("Only partly checked");
+  return { tone: "passed", text: "Verified in this browser" };
+}
