@@ -46,3 +46,20 @@ def test_a_link_names_its_own_server_game_and_turn(link):
 def test_a_link_to_no_game_says_what_one_looks_like():
     with pytest.raises(BadInput, match="/games/ID"):
         locate("https://cards.example/")
+
+
+@pytest.mark.parametrize("sentence", ["{}.", "({})", "{})", "<{}>", '"{}",', "[here]({})", " {}\n"])
+@pytest.mark.parametrize("page", ["games", "tournaments"])
+@pytest.mark.parametrize("server", ["http://cards.example:9000", "cards.example:9000"])
+def test_a_link_is_taken_out_of_the_sentence_that_it_was_pasted_from(sentence, page, server):
+    address, found = locate(sentence.format(f"{server}/{page}/{GAME}?turn=7"))
+    assert (str(address), found, address.turn) == ("http://cards.example:9000", GAME, 7)
+    assert address.is_tournament == (page == "tournaments")
+
+
+@pytest.mark.parametrize(
+    "path", ["games/{}/review.json", "games/{}/proof.tlog-proof", "api/games/{}"]
+)
+def test_a_link_to_one_of_a_games_files_names_the_game(path):
+    address, found = locate(f"https://cards.example/{path.format(GAME)}")
+    assert (str(address), found) == ("https://cards.example", GAME)

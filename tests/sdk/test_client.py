@@ -2,13 +2,14 @@ import os
 import re
 import subprocess
 import sys
+from datetime import date, datetime
 
 import pytest
 
 from highcard.errors import BadInput
 from highcard.text.transcript import transcript
 from highcard_clients import sdk
-from highcard_clients.sdk import Client, Refusal, Unreachable
+from highcard_clients.sdk import Client, Refusal, UnfairGame, Unreachable
 from tests.support import ROOT, golden
 
 NORTH_AND_SOUTH = [("highest", "North"), ("highest", "South")]
@@ -97,3 +98,36 @@ def test_the_manual_lists_every_public_name():
     manual = (ROOT / "docs" / "bots.md").read_text()
     members = {name for kind in (sdk.Client, sdk.Seat) for name in dir(kind) if name[0] != "_"}
     assert [name for name in {*sdk.__all__, *members} if f"`{name}" not in manual] == []
+
+
+async def test_games_are_listed_by_when_they_ended(client):
+    first, second = [(await ended_game(client)).game for _ in range(2)]
+    between = second.ending.at
+    assert [game.id for game in (await client.games(until=between)).games] == [first.id]
+    since = await client.games(since=datetime.fromisoformat(between), until=date(9999, 1, 1))
+    assert [game.id for game in since.games] == [second.id]
+
+
+async def test_an_ended_game_has_a_review_and_a_running_one_has_none(client):
+    table = await ended_game(client, seed=682)
+    review = await client.review(table.id)
+    assert review.expected[-1] == review.scores == table.game.scores
+    assert [round(a + b) for a, b in zip(review.deal, review.play, strict=True)] == [*review.scores]
+    with pytest.raises(Refusal) as refusal:
+        await client.review(await client.create())
+    assert refusal.value.code == "not_finished"
+
+
+async def test_a_seat_checks_that_its_game_is_in_the_ledger(relay, relayed):
+    async def played():
+        seat = await relayed.join(await relayed.create(bots=["lowest"], clock=0), "Ada")
+        await seat.resign()
+        await seat.ended()
+        return seat
+
+    honest = await played()
+    assert (await honest.check_ledger()).status == "passed"
+    its_proof = await relayed.connection.get(f"/games/{honest.id}/proof.tlog-proof")
+    relay.rewrite_download = lambda path, body: its_proof if "proof" in path else body
+    with pytest.raises(UnfairGame, match="not proved to be in the ledger"):
+        await played()

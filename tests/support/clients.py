@@ -2,10 +2,13 @@
 
 import asyncio
 import socket
+import sqlite3
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 import pytest
 
 from highcard.live.app import running_server
+from highcard.live.limits import Limits
 from highcard_clients.sdk import Client
 from tests.support.relay import relay_to
 
@@ -73,3 +76,43 @@ async def play_turns(seat, strategy, count):
         await seat.play(strategy(view))
         if view.turn == last:
             return
+
+
+class RestorableServer:
+    """A server in this process that restarts on its port, with its database or an older copy."""
+
+    def __init__(self, folder):
+        self._db, self._copy = folder / "restorable.db", folder / "copy.db"
+        self._running = AsyncExitStack()
+        self.url = None
+
+    async def start(self, **limits):
+        port = int(self.url.rpartition(":")[2]) if self.url else 0
+        starting = running_server(str(self._db), port=port, limits=Limits(**limits))
+        self.url = (await self._running.enter_async_context(starting)).url
+
+    async def stop(self):
+        await self._running.aclose()
+
+    async def back_up(self):
+        _copy_database(self._db, self._copy)
+
+    async def restore(self):
+        await self.stop()
+        _copy_database(self._copy, self._db)
+        await self.start()
+
+
+def _copy_database(source, target):
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
+
+
+@asynccontextmanager
+async def restorable_server(folder, **limits):
+    server = RestorableServer(folder)
+    await server.start(**limits)
+    try:
+        yield server
+    finally:
+        await server.stop()

@@ -4,6 +4,7 @@ from highcard.errors import HighcardError, Refusal
 from highcard.review import Review
 from highcard_clients.sdk.client import Client
 from highcard_clients.sdk.errors import HistoryLost, ServerTooOld, UnfairGame, Unreachable, Unseated
+from highcard_clients.sdk.ledger.watching import LedgerCheck
 from highcard_clients.sdk.seat import Seat
 from highcard_clients.sdk.table import Table
 
@@ -11,6 +12,7 @@ __all__ = [
     "Client",
     "HighcardError",
     "HistoryLost",
+    "LedgerCheck",
     "Refusal",
     "Review",
     "Seat",

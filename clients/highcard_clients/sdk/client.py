@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 from collections.abc import AsyncIterator, Sequence
+from datetime import date
 from http import HTTPStatus
 from typing import Self
 from urllib.parse import quote
@@ -17,11 +18,14 @@ from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.record.archive import parse_archive
 from highcard.record.log import Log
 from highcard.record.recorder import is_game_id
+from highcard.record.seat_proofs import public_key_of
 from highcard.review import Review, review
+from highcard.rules.names import checked_name
 from highcard.text.finding import find_game
+from highcard_clients.sdk import names
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.errors import HttpError
+from highcard_clients.sdk.errors import HttpError, ServerTooOld
 from highcard_clients.sdk.game_follower import GameFollower
 from highcard_clients.sdk.known_keys import remember_key
 from highcard_clients.sdk.lobby import lobby_of
@@ -66,11 +70,26 @@ class Client:
         clock: float = 30,
         pace: float = 1,
         unlisted: bool = False,
+        host: str | None = None,
     ) -> str:
-        """Create a table and return its id. Each bot is a strategy, or (strategy, name)."""
+        """Create a table and return its id. Each bot is a strategy, or (strategy, name).
+
+        If `host` could not then join under that name, no table is made.
+        """
         bot_seats = [p.BotSeat(bot) if isinstance(bot, str) else p.BotSeat(*bot) for bot in bots]
         once = secrets.token_urlsafe(16)
         request = p.Create(0, seats, packs, seed, shuffle, bot_seats, clock, pace, unlisted, once)
+        if host is not None:
+            request.host = checked_name(host)
+            key = names.key_for(self.address, request.host)
+            request.host_key = public_key_of(key) if key else None
+            # An older server refuses the name at the join instead, and a lapsed claim is dropped.
+            try:
+                return (await self.connection.request(request, p.Created)).game
+            except (ServerTooOld, Refusal) as error:
+                if isinstance(error, Refusal) and error.code != "name_not_claimed":
+                    raise
+            request.host = request.host_key = None
         return (await self.connection.request(request, p.Created)).game
 
     async def get(self, game: str) -> Summary:
@@ -95,10 +114,15 @@ class Client:
         order: ListOrder = "created",
         limit: int = 50,
         cursor: str | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
     ) -> p.Page:
         """Return a page of `games`, newest first, and the `cursor` of the next."""
         request = p.List(0, status, player, prefix, order, limit, cursor)
-        return await self.connection.request(request, p.Page)
+        request.since, request.until = (
+            when.isoformat() if isinstance(when, date) else when for when in (since, until)
+        )
+        return await self.connection.request(request, p.Page, feature="listing games by date")
 
     def lobby(self) -> AsyncIterator[list[Summary]]:
         """Yield the unfinished games now, and whenever they or `online` change."""
@@ -128,6 +152,18 @@ class Client:
         # The commitment is fetched and on disk before the server learns any entropy.
         got = await self._approach(game)
         return Seat(await take_seat(self.connection, got, name, token, numbered=numbered))
+
+    async def claim(self, name: str) -> str:
+        """Own a name on this server from now on, and return it as it is stored."""
+        return await names.claim(self.connection, name)
+
+    def export_name(self) -> str:
+        """Return the secret line that takes the claimed name to another device."""
+        return names.export_line(self.address)
+
+    def import_name(self, line: str, *, replace: bool = False) -> str:
+        """Keep the key of an exported line, for the server that it names. Return the name."""
+        return names.import_line(line, replace=replace)[1]
 
     async def transcript(self, game: str) -> str:
         return (await self._download(game, "transcript.txt")).decode(errors="replace")

@@ -7,6 +7,7 @@ import msgspec
 
 from highcard.errors import CorruptGame
 from highcard.record.chain import decode_event, too_new
+from highcard.record.signing import Hex32, Seal
 from highcard.rules.events import TYPE_NAMES, Event, GameCreated
 from highcard.rules.evolve import begin, evolve
 from highcard.rules.state import Game
@@ -19,7 +20,8 @@ class _Heading(msgspec.Struct):
     seq: int
     type: str
     at: str
-    hash: str | None = None
+    hash: Hex32 | None = None
+    seal: Seal | None = None
 
 
 _decode_heading: Final = msgspec.json.Decoder(_Heading).decode
@@ -38,6 +40,12 @@ class Feed:
     @property
     def has_ended(self) -> bool:
         return self.game is not None and self.game.ending is not None
+
+    @property
+    def sealed_head(self) -> tuple[str, bytes] | None:
+        """The key that sealed an ended game, and the hash that it signed."""
+        last = _decode_heading(self.lines[-1])
+        return (last.seal.key, bytes.fromhex(last.hash)) if last.seal and last.hash else None
 
     def extend(self, lines: Iterable[bytes]) -> None:
         """Take the events that come next, and skip any left over from an earlier request."""

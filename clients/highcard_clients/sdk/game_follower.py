@@ -1,6 +1,7 @@
 """A game's events and presence, kept up to date. A `Table` is the user's view of this."""
 
 import asyncio
+import logging
 import time
 from contextlib import suppress
 
@@ -11,9 +12,10 @@ from highcard.protocol import messages as p
 from highcard.record.signing import Receipt
 from highcard_clients.sdk.channel import Channel, Dropped, Frame
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.errors import HistoryLost
+from highcard_clients.sdk.errors import HistoryLost, UnfairGame
 from highcard_clients.sdk.feed import Feed
 from highcard_clients.sdk.follower import Follower
+from highcard_clients.sdk.ledger.watching import LedgerCheck, check_entered
 
 
 class _EventsPush(msgspec.Struct):
@@ -31,6 +33,7 @@ class GameFollower(Follower):
         self.presence: p.TablePush | None = None
         self.presence_at = 0.0
         self.is_concluded = False
+        self._ledger_check: LedgerCheck | None = None
         self._is_behind = self._must_resubscribe = False
 
     @property
@@ -51,6 +54,24 @@ class GameFollower(Follower):
                 async with asyncio.timeout(1):
                     await self.channel.call(p.Unwatch(0, self.subject), p.Done)
 
+    async def check_ledger(self) -> LedgerCheck:
+        """Check, once, that the revealed game is in a ledger that has only grown."""
+        if self._ledger_check is None:
+            self._ledger_check = await self._ask_ledger()
+            if self._ledger_check.status == "warning":
+                logging.getLogger(__package__).warning("warning: %s", self._ledger_check.message)
+        if self._ledger_check.status == "failed":
+            raise UnfairGame(self._ledger_check.message)
+        return self._ledger_check
+
+    async def _ask_ledger(self) -> LedgerCheck:
+        if self.connection.address.stands_in_for:
+            return LedgerCheck("no_ledger", "a server inside this program is not checked")
+        if not (sealed := self.shown.sealed_head):
+            return LedgerCheck("failed", f"game {self.subject} has ended, but has no seal")
+        key, head = sealed
+        return await check_entered(self.connection, key, self.subject, head)
+
     async def _follow_on(self, channel: Channel) -> None:
         if self._incoming.has_ended and not self._incoming.is_whole:
             if self._incoming is not self.live:
@@ -65,7 +86,7 @@ class GameFollower(Follower):
         self.channel, self.shown, self._is_behind = channel, feed, False
         self.changed.fire()
         if self.revealed and not self.is_concluded:
-            self._conclude()
+            await self._conclude()
             self.is_concluded = True
             self.changed.fire()
         await self.changed.until(
@@ -80,7 +101,7 @@ class GameFollower(Follower):
         """Ask for the events after this many, and return how many the server has."""
         return (await channel.call(p.Watch(0, self.subject, after), p.Stored)).seq
 
-    def _conclude(self) -> None:
+    async def _conclude(self) -> None:
         """Called once, when the game has been revealed."""
 
     def _take_receipt(self, receipt: Receipt) -> None:

@@ -5,11 +5,15 @@ from typing import Final
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Struct
 
-from highcard.errors import BadInput
-from highcard.record.seat_proofs import seat_proof
+from highcard.errors import BadInput, Refusal
+from highcard.protocol.messages import Done
+from highcard.protocol.players import Claim
+from highcard.record.seat_proofs import public_key_of, seat_proof, sign_claim
 from highcard.record.signing import Hex32
 from highcard.rules.names import checked_name
 from highcard_clients.sdk.address import Address
+from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.errors import ServerTooOld
 from highcard_clients.sdk.private_files import editing, read
 
 _FILE: Final = "names.json"
@@ -46,23 +50,26 @@ def proof_for(address: Address, game: str, commitment: str, name: str) -> str | 
     return seat_proof(key, game, commitment, name) if key else None
 
 
-def own_key(address: Address) -> Ed25519PrivateKey:
-    """Return this user's key for a server. A new one is on disk before it signs anything."""
-    with editing(_FILE, _Identities) as identities:
-        new = _Identity(Ed25519PrivateKey.generate().private_bytes_raw().hex())
-        return identities.setdefault(_server(address), new).key
-
-
-def set_name(address: Address, name: str | None) -> None:
-    """Record which name the key for a server holds."""
-    with editing(_FILE, _Identities) as identities:
-        identities[_server(address)].name = name
+async def claim(connection: Connection, name: str) -> str:
+    address, name = connection.address, checked_name(name)
+    key, before = _own_key(address), claimed_name(address)
+    # Noted first, in case the reply never comes. A join finds out if the claim was not made.
+    _set_name(address, before or name)
+    request = Claim(0, name, public_key_of(key), sign_claim(key, name))
+    try:
+        await connection.request(request, Done, feature="claiming names")
+    except (Refusal, ServerTooOld) as error:
+        if not (isinstance(error, Refusal) and error.retry_after):
+            _set_name(address, before)
+        raise
+    _set_name(address, name)
+    return name
 
 
 def forget_claim(address: Address) -> None:
     """The server knows no such claim. One that only stands in for it may have another database."""
     if not address.stands_in_for:
-        set_name(address, None)
+        _set_name(address, None)
 
 
 def export_line(address: Address) -> str:
@@ -93,6 +100,18 @@ def import_line(line: str, *, replace: bool = False) -> tuple[str, str]:
             )
         identities[server] = _Identity(private_key, name)
     return location, name
+
+
+def _own_key(address: Address) -> Ed25519PrivateKey:
+    """Return this user's key for a server. A new one is on disk before it signs anything."""
+    with editing(_FILE, _Identities) as identities:
+        new = _Identity(Ed25519PrivateKey.generate().private_bytes_raw().hex())
+        return identities.setdefault(_server(address), new).key
+
+
+def _set_name(address: Address, name: str | None) -> None:
+    with editing(_FILE, _Identities) as identities:
+        identities[_server(address)].name = name
 
 
 def _server(address: Address) -> str:

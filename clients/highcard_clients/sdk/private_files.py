@@ -44,10 +44,10 @@ def editing(name: str, shape: type[T]) -> Iterator[T]:
         before = msgspec.json.encode(contents)
         yield contents
         if (after := msgspec.json.encode(contents)) != before:
-            _replace(path, msgspec.json.format(after) + b"\n")
+            replace_file(path, msgspec.json.format(after) + b"\n")
 
 
-def _replace(path: Path, contents: bytes) -> None:
+def replace_file(path: Path, contents: bytes) -> None:
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "wb") as file:

@@ -1,17 +1,31 @@
 """A player's receipts file, and holding an ended game to it."""
 
 import os
+from contextlib import suppress
 
 from highcard.errors import BadInput, HighcardError
-from highcard.record.receipts import RECEIPTS_FOLDER, Note, note_line, parse_notes
+from highcard.record.archive import parse_archive
+from highcard.record.receipts import (
+    RECEIPTS_FOLDER,
+    Note,
+    Seated,
+    Unfinished,
+    note_line,
+    parse_notes,
+)
 from highcard_clients.sdk.errors import UnfairGame
-from highcard_clients.sdk.private_files import private_path
+from highcard_clients.sdk.private_files import private_path, replace_file
 
 
 class ReceiptsFile:
     def __init__(self, game_id: str) -> None:
         self._game_id = game_id
         self._path = private_path(RECEIPTS_FOLDER, f"{game_id}.jsonl")
+        # The seats whose plays it held when it was opened.
+        self.earlier_seats: set[int] = set()
+        # A file that cannot be read is left as it is, and reported when the game is checked.
+        with suppress(FileNotFoundError, BadInput):
+            self._resume()
 
     def write(self, note: Note) -> None:
         # One appending write, since players who share a data folder share the file.
@@ -21,7 +35,6 @@ class ReceiptsFile:
     def check(self, archive: bytes) -> None:
         """Audit the game, and compare it with what this player sent and was told."""
         # Imported here, since most clients never hold a seat to the end.
-        from highcard.record.archive import parse_archive
         from highcard.record.audit import audit
 
         try:
@@ -36,6 +49,14 @@ class ReceiptsFile:
             raise UnfairGame(
                 f"game {self._game_id} fails its audit: {failure} (your receipts: {self._path})"
             )
+
+    def _resume(self) -> None:
+        """Make the file one that notes can be added to, if it was torn or saved by an editor."""
+        found = self._path.read_bytes()
+        notes = [note for note in parse_notes(found) if not isinstance(note, Unfinished)]
+        self.earlier_seats = {note.seat for note in notes if isinstance(note, Seated)}
+        if (plain := b"".join(map(note_line, notes))) != found:
+            replace_file(self._path, plain)
 
 
 def _private(path: str, flags: int) -> int:

@@ -8,6 +8,7 @@ from highcard.errors import Refusal
 from highcard.protocol import messages as p
 from highcard.record import receipts as notes
 from highcard.record.signing import Receipt
+from highcard.rules.events import CardPlayed, PlayerResigned
 from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import Unseated
@@ -86,11 +87,21 @@ class SeatFollower(GameFollower):
         joined = await channel.call(join, p.Joined)
         if joined.seat != self.number:
             self.number = joined.seat
-            self._receipts.write(notes.Seated(game, joined.seat, saved.entropy))
+            # Without the notes of its earlier plays, the server would seem to have made them up.
+            if joined.seat in self._receipts.earlier_seats or not self._has_played():
+                self._receipts.write(notes.Seated(game, joined.seat, saved.entropy))
         return joined.seq
 
-    def _conclude(self) -> None:
+    def _has_played(self) -> bool:
+        ours = (one for one in self.live.events if getattr(one, "seat", None) == self.number)
+        return any(
+            isinstance(one, PlayerResigned) or (isinstance(one, CardPlayed) and one.by == "player")
+            for one in ours
+        )
+
+    async def _conclude(self) -> None:
         self._receipts.check(b"\n".join(self.shown.lines))
+        await self.check_ledger()
 
     def _take_receipt(self, receipt: Receipt) -> None:
         self._receipts.write(notes.ReceiptGiven(self.subject, receipt))

@@ -11,7 +11,7 @@ from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.seat_follower import SeatFollower
 
 _NEVER_SEATED: Final = frozenset(
-    {"table_full", "name_taken", "name_not_claimed", "game_over", "bad_request"}
+    {"table_full", "name_taken", "name_blocked", "name_not_claimed", "game_over", "bad_request"}
 )
 _NAMES_TRIED: Final = 5
 

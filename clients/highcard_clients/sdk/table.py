@@ -8,6 +8,7 @@ from highcard.protocol.messages import TablePush
 from highcard.rules.events import Event
 from highcard.rules.state import Game
 from highcard_clients.sdk.game_follower import GameFollower
+from highcard_clients.sdk.ledger.watching import LedgerCheck
 
 
 class Table:
@@ -48,7 +49,15 @@ class Table:
             return None
         if self.game.ending or presence.turn != self.game.turn:
             return None
-        return max(0.0, presence.seconds_left - (time.monotonic() - self._follower.presence_at))
+        return self._left_of(presence.seconds_left)
+
+    @property
+    def expires_in(self) -> float | None:
+        """Seconds until a table that is still waiting for players is aborted."""
+        presence = self.presence
+        if not (presence and self.online) or presence.expires_in is None:
+            return None
+        return self._left_of(presence.expires_in) if self.game.status == "waiting" else None
 
     async def __aiter__(self) -> AsyncIterator[Event]:
         """Yield every event from the first to the last, as it was sent."""
@@ -70,6 +79,11 @@ class Table:
         await self._follower.until(lambda: self._follower.is_concluded)
         return self.game
 
+    async def check_ledger(self) -> LedgerCheck:
+        """Wait for the end, and check that the game is in a ledger that has only grown."""
+        await self.ended()
+        return await self._follower.check_ledger()
+
     async def close(self) -> None:
         """Stop following. A seat stays yours, and joining again resumes it."""
         await self._follower.close()
@@ -79,3 +93,6 @@ class Table:
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
+
+    def _left_of(self, seconds: float) -> float:
+        return max(0.0, seconds - (time.monotonic() - self._follower.presence_at))
