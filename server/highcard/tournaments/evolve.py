@@ -49,9 +49,15 @@ def _decided(tournament: Tournament, event: e.PairingDecided) -> None:
 
 
 def _count(tournament: Tournament, pairing: Pairing) -> None:
-    if result := pairing.result:
-        for side, entrant in enumerate(pairing.entrants):
-            tournament.tallies[entrant] = tournament.tallies[entrant].after(result, side)
+    if not (result := pairing.result):
+        return
+    for side, entrant in enumerate(pairing.entrants):
+        tournament.tallies[entrant] = tournament.tallies[entrant].after(result, side)
+    if tournament.is_arena:
+        first, second = pairing.entrants
+        pair, side = ((first, second), 0) if first < second else ((second, first), 1)
+        one, other = tournament.matches.get(pair) or (Tally(), Tally())
+        tournament.matches[pair] = one.after(result, side), other.after(result, 1 - side)
 
 
 def _give_bye(tournament: Tournament, entrant: int) -> None:
@@ -69,7 +75,7 @@ def _withdrew(tournament: Tournament, event: e.EntrantWithdrew) -> None:
         tournament.field = tuple(tournament.active)
     elif tournament.is_arena:
         # The rest rank just as they would have without it.
-        tournament.tallies = [Tally()] * len(tournament.tallies)
+        tournament.tallies, tournament.matches = [Tally()] * len(tournament.tallies), {}
         for played in tournament.rounds:
             for pairing in played.pairings:
                 if not any(tournament.gone_from(pairing.entrants)):

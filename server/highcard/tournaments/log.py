@@ -95,7 +95,7 @@ def advance(tournament: Tournament, rows: Sequence[Row]) -> None:
 def archive_lines(raw: RawLog) -> Iterator[bytes]:
     """Yield each event with its hash, and the last with the seal, as a game's archive has them."""
     for seq, body, digest in raw.rows:
-        seal = b',"seal":%b' % canonical(raw.seal) if raw.seal and seq == len(raw.rows) else b""
+        seal = b',"seal":%b' % canonical(raw.seal) if raw.seal and seq == raw.rows[-1][0] else b""
         yield b'%b,"hash":"%b"%b}\n' % (body[:-1], digest.hex().encode(), seal)
 
 

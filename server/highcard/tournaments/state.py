@@ -78,6 +78,8 @@ class Tournament(Struct):
     field: tuple[int, ...] = ()
     planned_rounds: int = 0
     rounds: list[Round] = []
+    # Only an arena's: each one's results against another, by the two numbers, the lower first.
+    matches: dict[Pair, tuple[Tally, Tally]] = {}
     ending: Ending | None = None
     # Whether it was held elsewhere, and came here in an archive.
     imported: bool = False
@@ -110,6 +112,10 @@ class Tournament(Struct):
         pairings = self.rounds[-1].pairings if self.rounds else []
         return {number: pairing for number, pairing in enumerate(pairings) if not pairing.decided}
 
+    def decided_games(self) -> list[str]:
+        pairings = (pairing for played in self.rounds for pairing in played.pairings)
+        return [pairing.game for pairing in pairings if pairing.game and pairing.decided]
+
     def fork(self) -> "Tournament":
         """Return a copy that can evolve apart from this one. Past rounds never change."""
         present = [replace(last, pairings=last.pairings.copy()) for last in self.rounds[-1:]]
@@ -118,5 +124,6 @@ class Tournament(Struct):
             entrants=self.entrants.copy(),
             tallies=self.tallies.copy(),
             withdrawals=self.withdrawals.copy(),
+            matches=self.matches.copy(),
             rounds=self.rounds[:-1] + present,
         )

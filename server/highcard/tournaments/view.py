@@ -11,7 +11,7 @@ from highcard.tournaments.events import Format, WithdrawalCause
 from highcard.tournaments.results import PLAY_UNITS
 from highcard.tournaments.schedules import rounds_for
 from highcard.tournaments.standings import merit, ranking
-from highcard.tournaments.state import Pairing, Tally, Tournament
+from highcard.tournaments.state import Pairing, Tournament
 
 # An arena may have played a million games. Its view has the rounds that hold the first of them.
 _ARENA_PAIRINGS_SHOWN: Final = 1000
@@ -135,8 +135,8 @@ def view_of(
     return TournamentView(
         **asdict(summarize(tournament)),
         standings=_standings(tournament),
-        rounds=[_round(tournament, number, tables) for number in shown],
-        matches=_matches(tournament) if tournament.is_arena else [],
+        rounds=[round_view(tournament, number, tables) for number in shown],
+        matches=_matches(tournament),
     )
 
 
@@ -174,7 +174,7 @@ def _standings(tournament: Tournament) -> list[Standing]:
     return standings
 
 
-def _round(tournament: Tournament, number: int, tables: Mapping[str, Status]) -> RoundView:
+def round_view(tournament: Tournament, number: int, tables: Mapping[str, Status]) -> RoundView:
     played = tournament.rounds[number - 1]
     return RoundView(
         number,
@@ -200,16 +200,8 @@ def _pairing(tournament: Tournament, pairing: Pairing, tables: Mapping[str, Stat
 
 
 def _matches(tournament: Tournament) -> list[Match]:
-    tallies: dict[tuple[int, int], tuple[Tally, Tally]] = {}
-    for played in tournament.rounds:
-        for pairing in played.pairings:
-            first, second = pairing.entrants
-            if (result := pairing.result) and not any(tournament.gone_from(pairing.entrants)):
-                pair, side = ((first, second), 0) if first < second else ((second, first), 1)
-                one, other = tallies.get(pair) or (Tally(), Tally())
-                tallies[pair] = one.after(result, side), other.after(result, 1 - side)
     names = [entrant.name for entrant in tournament.entrants]
     return [
         Match((names[a], names[b]), (one.half_points / 2, other.half_points / 2), one.games)
-        for (a, b), (one, other) in tallies.items()
+        for (a, b), (one, other) in tournament.matches.items()
     ]

@@ -1,0 +1,1 @@
+"""Tournaments in the store: their logs, and the rows that lists read."""

@@ -1,0 +1,44 @@
+"""Holding one game to the pairing that it decided."""
+
+import msgspec
+
+from highcard.record.audit.differences import first_difference
+from highcard.record.audit.report import Check, failed
+from highcard.record.log import Log
+from highcard.rules.decide import settings_of
+from highcard.rules.events import GameFinished
+from highcard.tournaments.results import result_of
+from highcard.tournaments.state import Pairing, Tournament
+from highcard.tournaments.tables import table_settings
+
+
+def check_game(
+    tournament: Tournament, round_number: int, pairing: Pairing, log: Log
+) -> Check | None:
+    """Return the fault, if the game is not this pairing's or had another result."""
+    game, decided, names = log.game, pairing.decided, tournament.names_of(pairing)
+    assert decided is not None
+
+    def differing(message: str, expected: object, found: object) -> Check:
+        values = first_difference(msgspec.to_builtins(expected), msgspec.to_builtins(found))
+        return failed("results", decided.seq, f"game {game.id} {message}", *values)
+
+    due = table_settings(tournament, round_number, pairing.entrants)
+    if settings_of(game.created) != due:
+        return differing("is not set up as the tournament is", due, settings_of(game.created))
+    entrants = [tournament.entrants[number] for number in pairing.entrants]
+    paired = [(entrant.name, entrant.bot) for entrant in entrants]
+    seated = [(player.name, player.bot) for player in game.entrants if player]
+    # People sit down in the order in which they come, if they come at all.
+    are_paired = set(seated) <= set(paired) and len(set(seated)) == len(seated)
+    if seated != paired and (tournament.is_arena or not are_paired):
+        return differing("was not played by those who were paired", paired, seated)
+    blamed = pairing.gone
+    if tournament.is_arena and not isinstance(game.ending, GameFinished):
+        # Only a seat that had yet to play can have failed to.
+        forfeits, chosen = decided.result.forfeits, game.chosen
+        blamed = forfeits[0] and not chosen[0], forfeits[1] and not chosen[1]
+    result = result_of(game, log.entries[-1].hash, names, blamed)
+    if result != decided.result:
+        return differing("had another result", result, decided.result)
+    return None
