@@ -1,0 +1,1 @@
+"""Tournaments that are live: taking entries, running the rounds, and showing them."""

@@ -1,0 +1,139 @@
+"""Doing whatever one tournament is due: each step follows from the store, and is safe to repeat.
+
+A round is stored, with its games' ids, before any of its tables is opened. So however many servers
+take these steps, and wherever one is killed, a pairing has one game.
+"""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Final
+
+from highcard.errors import UnknownGame, Withdrawn
+from highcard.live.limits import Limits
+from highcard.live.tables.pacer import Pacer
+from highcard.live.tables.tables import Tables
+from highcard.live.tournaments.registry import Change, TournamentRegistry
+from highcard.live.tournaments.running import RunningTournament
+from highcard.record.log import Log
+from highcard.rules.commands import Join
+from highcard.store.reservations import Reservation
+from highcard.store.store import Store
+from highcard.store.tournaments.reading import undecided_games
+from highcard.system.clock import epoch_seconds_of
+from highcard.system.ids import new_game_id
+from highcard.tournaments.commands import Cancel, Decide, Finish, PairRound
+from highcard.tournaments.decide import has_round_to_play
+from highcard.tournaments.results import forfeit, result_of
+from highcard.tournaments.state import Pairing, Tournament
+from highcard.tournaments.tables import table_settings
+
+_RESULTS_AT_ONCE: Final = 8
+
+
+class Rounds:
+    def __init__(
+        self,
+        registry: TournamentRegistry,
+        tables: Tables,
+        store: Store,
+        pacer: Pacer,
+        limits: Limits,
+    ) -> None:
+        self._registry = registry
+        self._tables = tables
+        self._store = store
+        self._pacer = pacer
+        self._limits = limits
+
+    async def step(self, running: RunningTournament) -> None:
+        state = running.state
+        if state.ending:
+            await self._close_tables(state)
+        elif state.status == "waiting":
+            waited = time.time() - epoch_seconds_of(state.created.at)
+            if waited > self._limits.unstarted_tournament_seconds:
+                await self._registry.change(running, _give_up)
+        elif undecided := state.undecided():
+            # One table that fails must not keep the others waiting.
+            outcomes = await asyncio.gather(
+                self._record_results(running, state),
+                *(self._tend(running, state, pairing) for pairing in undecided.values()),
+                return_exceptions=True,
+            )
+            for failure in filter(None, outcomes):
+                raise failure
+        elif time.monotonic() >= (running.next_round_at or 0):
+            await self._registry.change(running, lambda change: _go_on(change, len(state.rounds)))
+
+    async def _tend(self, running: RunningTournament, state: Tournament, pairing: Pairing) -> None:
+        if not (game := pairing.game):
+            return
+        status = running.tables.get(game)
+        gone = [state.entrants[one] for one in pairing.entrants if one in state.withdrawals]
+        if status is None:
+            await self._open_table(running, state, pairing)
+        elif status == "waiting" and gone:
+            await self._tables.abort_if_waiting(game, "a player has left the tournament")
+        elif status == "waiting" and time.monotonic() >= running.forfeits_at[game]:
+            await self._tables.abort_if_waiting(game, "a player did not come in time")
+        elif status == "playing" and (people := [one for one in gone if not one.bot]):
+            await self._tables.resign(game, people[0].name)
+        else:
+            return
+        self._registry.changed.set()
+
+    async def _open_table(
+        self, running: RunningTournament, state: Tournament, pairing: Pairing
+    ) -> None:
+        await self._pacer.turn()
+        entrants = [state.entrants[number] for number in pairing.entrants]
+        holders = {running.tokens.get(one.seq, ""): one.name for one in entrants if not one.bot}
+        await self._tables.create(
+            table_settings(state, len(state.rounds), pairing.entrants),
+            [Join(one.name, one.bot) for one in entrants if one.bot],
+            game_id=pairing.game,
+            reservation=Reservation(state.id, holders, tournament=True),
+        )
+
+    async def _record_results(self, running: RunningTournament, state: Tournament) -> None:
+        ended = [
+            game
+            for game in undecided_games(state)
+            if running.tables.get(game) in ("finished", "aborted")
+        ]
+        games = await self._store.fetch(ended[:_RESULTS_AT_ONCE], hidden=True) if ended else {}
+        logs = {}
+        for game_id, game in games.items():
+            await self._pacer.turn()
+            logs[game_id] = Log.read(game.raw)
+        await self._registry.change(running, lambda change: _decide(change, logs))
+
+    async def _close_tables(self, state: Tournament) -> None:
+        """A game that has started is played out, since it may be a rated one."""
+        for game in undecided_games(state):
+            with suppress(UnknownGame, Withdrawn):
+                await self._tables.abort_if_waiting(game, "the tournament was cancelled")
+
+
+def _give_up(change: Change) -> None:
+    if change.state.status == "waiting":
+        change.run(Cancel("it was not started in time"))
+
+
+def _go_on(change: Change, rounds_played: int) -> None:
+    state = change.state
+    if state.ending or len(state.rounds) != rounds_played:
+        return
+    change.run(PairRound(lambda _: new_game_id()) if has_round_to_play(state) else Finish())
+
+
+def _decide(change: Change, logs: dict[str, Log]) -> None:
+    state = change.state
+    for number, pairing in () if state.ending else state.undecided().items():
+        gone = state.gone_from(pairing.entrants)
+        if pairing.game is None:
+            change.run(Decide(number, forfeit(gone)))
+        elif (log := logs.get(pairing.game)) and log.game.ending:
+            result = result_of(log.game, log.entries[-1].hash, state.names_of(pairing), gone)
+            change.run(Decide(number, result))

@@ -1,0 +1,134 @@
+"""The operations and routes that show tournaments."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from typing import Final
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from highcard.errors import Refusal
+from highcard.live.http.responses import JSON, query_of, respond_json
+from highcard.live.http.web_client import WebClient
+from highcard.live.sending.caller import Caller
+from highcard.live.sending.statuses import status_of
+from highcard.live.tables.pacer import Pacer
+from highcard.live.tournaments.registry import TournamentRegistry
+from highcard.live.tournaments.running import RunningTournament
+from highcard.live.tournaments.watchers import PAIRINGS_A_PAGE, Watchers
+from highcard.protocol import tournaments as p
+from highcard.protocol.base import Done, token_hash
+from highcard.record.wording import counted
+from highcard.store.store import Store
+from highcard.store.tournaments.exporting import archive_of, require_ended
+from highcard.store.tournaments.listing import TournamentList, TournamentQuery, list_tournaments
+from highcard.tournaments.view import TournamentSummary, round_view, shown_rounds, summarize
+
+_FORMATS: Final = {
+    "round-robin": "A round robin",
+    "swiss": "A Swiss tournament",
+    "arena": "An arena",
+}
+
+
+class Showing:
+    def __init__(
+        self, registry: TournamentRegistry, watchers: Watchers, store: Store, pacer: Pacer
+    ) -> None:
+        self._registry = registry
+        self._watchers = watchers
+        self._store = store
+        self._pacer = pacer
+
+    async def get(self, request: p.GetTournament, caller: Caller) -> p.GotTournament:
+        running = await self._registry.current(request.tournament)
+        name = running.name_with(token_hash(running.id, request.token)) if request.token else None
+        return p.GotTournament(request.id, True, summarize(running.state), name)
+
+    async def watch(self, request: p.WatchTournament, caller: Caller) -> Done:
+        running = await self._registry.current(request.tournament)
+        await self._watchers.watch(caller, running, request.after)
+        # The director looks more often while anyone watches.
+        self._registry.changed.set()
+        return Done(request.id, True)
+
+    async def unwatch(self, request: p.UnwatchTournament, caller: Caller) -> Done:
+        self._watchers.unwatch(caller, request.tournament)
+        return Done(request.id, True)
+
+    async def list_(self, request: p.ListTournaments, caller: Caller) -> p.TournamentPage:
+        return p.TournamentPage(request.id, True, *await self._page(request))
+
+    def routes(self, web_client: WebClient) -> list[Route]:
+        async def page(request: Request) -> Response:
+            try:
+                summary = summarize((await self._named_by(request)).state)
+            except Refusal as refusal:
+                return web_client.page(request, status=status_of(refusal))
+            return web_client.page(request, summary.title, _description(summary))
+
+        async def archive(request: Request) -> Response:
+            return await self._archive(request, with_games=True)
+
+        async def log(request: Request) -> Response:
+            return await self._archive(request, with_games=False)
+
+        return [
+            Route("/api/tournaments", self._list),
+            Route("/api/tournaments/{id}", self._view),
+            Route("/tournaments/{id}", page),
+            Route("/tournaments/{id}/", page),
+            Route("/tournaments/{id}/archive.jsonl", archive),
+            Route("/tournaments/{id}/log.jsonl", log),
+        ]
+
+    async def _page(self, request: p.ListTournaments) -> TournamentList:
+        query = TournamentQuery(request.status, request.prefix, request.limit, request.cursor)
+        async with self._pacer.reading():
+            return await list_tournaments(self._store, query)
+
+    async def _named_by(self, request: Request) -> RunningTournament:
+        return await self._registry.current(request.path_params["id"])
+
+    async def _list(self, request: Request) -> Response:
+        page = await self._page(query_of(request, p.ListTournaments, id=0))
+        return respond_json(request, page._asdict())
+
+    async def _view(self, request: Request) -> Response:
+        running = await self._named_by(request)
+        rounds = range(1, shown_rounds(running.state) + 1)
+        if len(rounds) * len(running.state.field) <= 2 * PAIRINGS_A_PAGE:
+            return respond_json(request, running.view(rounds))
+        return StreamingResponse(self._round_by_round(running), media_type=JSON)
+
+    async def _round_by_round(self, running: RunningTournament) -> AsyncIterator[bytes]:
+        state, tables = running.state, running.tables
+        before, _, after = msgspec.json.encode(running.view(range(0))).partition(b'"rounds":[]')
+        yield before + b'"rounds":['
+        for number in range(1, shown_rounds(state) + 1):
+            await self._pacer.turn()
+            yield b"," * (number > 1) + msgspec.json.encode(round_view(state, number, tables))
+        yield b"]" + after
+
+    async def _archive(self, request: Request, *, with_games: bool) -> Response:
+        state = (await self._named_by(request)).state
+        require_ended(state)
+        parts = archive_of(self._store, state, with_games=with_games)
+        return StreamingResponse(self._paced(parts), media_type="application/jsonl")
+
+    async def _paced(self, parts: AsyncGenerator[bytes]) -> AsyncIterator[bytes]:
+        async with aclosing(parts):
+            while True:
+                async with self._pacer.reading():
+                    part = await anext(parts, None)
+                if part is None:
+                    return
+                yield part
+
+
+def _description(summary: TournamentSummary) -> str:
+    """It gives no result away."""
+    invitation = " Entries are open." if summary.status == "waiting" else ""
+    return f"{_FORMATS[summary.format]} with {counted(summary.entrants, 'entrant')}.{invitation}"

@@ -1,0 +1,143 @@
+"""The messages about tournaments. Every request is safe to repeat."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from highcard.protocol.base import BasePush, BaseRequest, Done
+from highcard.protocol.messages import MAX_PAGE, GameId, Name
+from highcard.protocol.summary import StatusFilter
+from highcard.rules.limits import (
+    MAX_ENTROPY_LENGTH,
+    MAX_PACE_SECONDS,
+    MAX_PACKS,
+    MAX_STRATEGY_LENGTH,
+)
+from highcard.tournaments import limits
+from highcard.tournaments.view import TournamentSummary, TournamentView
+
+LiveFormat = Literal["round-robin", "swiss"]
+_Token = Annotated[str, Meta(min_length=16, max_length=256)]
+
+
+class CreateTournament(BaseRequest, tag="create_tournament"):
+    """`token` is the organiser's secret. With the same settings it gets the same tournament."""
+
+    token: _Token
+    title: Annotated[str, Meta(max_length=4 * limits.MAX_TITLE_LENGTH)]
+    format: LiveFormat
+    rounds: Annotated[int, Meta(ge=1, le=limits.MAX_SWISS_ROUNDS)] | None = None
+    packs: Annotated[int, Meta(ge=1, le=MAX_PACKS)] = 1
+    clock: Annotated[float, Meta(ge=0, le=limits.MAX_CLOCK_SECONDS)] = limits.DEFAULT_CLOCK
+    pace: Annotated[float, Meta(ge=0, le=MAX_PACE_SECONDS)] = limits.DEFAULT_PACE
+    wait: Annotated[float, Meta(gt=0, le=limits.MAX_WAIT_SECONDS)] = limits.DEFAULT_WAIT
+    pause: Annotated[float, Meta(ge=0, le=limits.MAX_PAUSE_SECONDS)] = limits.DEFAULT_PAUSE
+    unlisted: bool = False
+
+
+class Enter(BaseRequest, tag="enter"):
+    """The `token` also takes the entrant's seat in each of their games."""
+
+    tournament: GameId
+    token: _Token
+    name: Name
+    proof: Annotated[str, Meta(max_length=MAX_ENTROPY_LENGTH)] | None = None
+
+
+class Withdraw(BaseRequest, tag="withdraw"):
+    tournament: GameId
+    token: _Token
+
+
+class AddBot(BaseRequest, tag="add_bot"):
+    tournament: GameId
+    token: _Token
+    strategy: Annotated[str, Meta(max_length=MAX_STRATEGY_LENGTH)]
+    name: Name
+
+
+class RemoveEntrant(BaseRequest, tag="remove_entrant"):
+    tournament: GameId
+    token: _Token
+    name: Name
+
+
+class StartTournament(BaseRequest, tag="start_tournament"):
+    tournament: GameId
+    token: _Token
+
+
+class CancelTournament(BaseRequest, tag="cancel_tournament"):
+    tournament: GameId
+    token: _Token
+
+
+class GetTournament(BaseRequest, tag="get_tournament"):
+    """With an entrant's `token`, the reply has their name."""
+
+    tournament: GameId
+    token: _Token | None = None
+
+
+class WatchTournament(BaseRequest, tag="watch_tournament"):
+    """The first `after` rounds are not sent, unless one of them is the present round."""
+
+    tournament: GameId
+    after: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
+
+
+class UnwatchTournament(BaseRequest, tag="unwatch_tournament"):
+    tournament: GameId
+
+
+class ListTournaments(BaseRequest, tag="list_tournaments"):
+    status: StatusFilter | None = None
+    prefix: GameId | None = None
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
+    cursor: Annotated[str, Meta(max_length=64)] | None = None
+
+
+TournamentRequest = (
+    CreateTournament
+    | Enter
+    | Withdraw
+    | AddBot
+    | RemoveEntrant
+    | StartTournament
+    | CancelTournament
+    | GetTournament
+    | WatchTournament
+    | UnwatchTournament
+    | ListTournaments
+)
+
+
+class CreatedTournament(Done):
+    tournament: str
+
+
+class Entered(Done):
+    """The reply to enter and add_bot: the name as it is stored."""
+
+    name: str
+
+
+class GotTournament(Done):
+    summary: TournamentSummary
+    # Null unless the token is that of someone in the standings.
+    name: str | None
+
+
+class TournamentPage(Done):
+    tournaments: list[TournamentSummary]
+    cursor: str | None
+
+
+TournamentReply = CreatedTournament | Entered | GotTournament | TournamentPage
+
+
+class TournamentPush(BasePush, tag="tournament"):
+    """The view replaces the last, but for its `rounds`, which are only the new and changed ones."""
+
+    tournament: str
+    view: TournamentView
