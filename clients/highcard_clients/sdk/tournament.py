@@ -1,0 +1,189 @@
+"""A tournament that a client follows, and one that it has entered."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Final, Protocol, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from highcard.errors import HighcardError, Refusal
+from highcard.protocol import tournaments as p
+from highcard.protocol.base import Done
+from highcard.rules.seat_view import Strategy
+from highcard.tournaments.view import RoundView, Standing, TournamentView
+from highcard_clients.sdk.channel import Channel, Dropped, Frame
+from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.errors import Unreachable
+from highcard_clients.sdk.follower import Follower
+from highcard_clients.sdk.seat import Seat
+from highcard_clients.sdk.tournament_tokens import EntryLock
+
+FEATURE: Final = "tournaments"
+
+
+class Join(Protocol):
+    async def __call__(self, game: str, name: str, *, token: str) -> Seat: ...
+
+
+class TournamentFollower(Follower):
+    view: TournamentView
+
+    def __init__(self, connection: Connection, tournament_id: str) -> None:
+        super().__init__(connection, tournament_id)
+        self.pushed_at = 0.0
+        # The rounds so far. They may be ahead of `view` while a long history arrives.
+        self._rounds: list[RoundView] = []
+        self._latest: TournamentView | None = None
+
+    async def close(self) -> None:
+        await self.stop()
+        if self.channel and not self.connection.listeners_to(self.subject):
+            with suppress(Dropped, HighcardError, TimeoutError):
+                async with asyncio.timeout(1):
+                    await self.channel.call(p.UnwatchTournament(0, self.subject), Done)
+
+    async def _follow_on(self, channel: Channel) -> None:
+        # The last round that is here may have changed since.
+        watch = p.WatchTournament(0, self.subject, max(0, len(self._rounds) - 1))
+        await channel.call(watch, Done, feature=FEATURE)
+        if self._latest is None:
+            raise HighcardError(f"the server did not send tournament {self.subject}")
+        self.view, self.channel = self._latest, channel
+        self.changed.fire()
+        await self.changed.until(lambda: not channel.is_open)
+
+    def _read_push(self, push: str, frame: Frame) -> None:
+        if push != "tournament":
+            return
+        view = msgspec.json.decode(frame, type=p.TournamentPush).view
+        rounds = {one.round: one for one in [*self._rounds, *view.rounds]}
+        self._rounds = [rounds[number] for number in sorted(rounds) if number <= view.round]
+        self._latest, self.pushed_at = replace(view, rounds=self._rounds), time.monotonic()
+        if self.online and len(self._rounds) == view.round:
+            self.view = self._latest
+
+
+class Tournament:
+    """`view` keeps itself up to date until this is closed."""
+
+    def __init__(self, follower: TournamentFollower) -> None:
+        self.id = follower.subject
+        self._follower = follower
+
+    @property
+    def view(self) -> TournamentView:
+        return self._follower.view
+
+    @property
+    def online(self) -> bool:
+        return self._follower.online
+
+    @property
+    def forfeit_in(self) -> float | None:
+        """The seconds until whoever has not sat down forfeits, if anyone is being waited for."""
+        return self._counted_down(self.view.forfeit_in)
+
+    @property
+    def next_round_in(self) -> float | None:
+        return self._counted_down(self.view.next_round_in)
+
+    async def changes(self) -> AsyncIterator[TournamentView]:
+        """Yield the view now, and whenever it or `online` changes, until this is closed."""
+        async for _ in self._follower.updates():
+            yield self.view
+
+    async def ended(self) -> TournamentView:
+        await self._follower.until(lambda: self.view.ended_at)
+        return self.view
+
+    async def close(self) -> None:
+        await self._follower.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    def _counted_down(self, seconds: float | None) -> float | None:
+        if seconds is None or not self.online:
+            return None
+        return max(0.0, seconds - (time.monotonic() - self._follower.pushed_at))
+
+
+class Entry(Tournament):
+    """Closing it does not withdraw: entering again resumes it."""
+
+    def __init__(
+        self, follower: TournamentFollower, name: str, lock: EntryLock, join: Join
+    ) -> None:
+        super().__init__(follower)
+        self.name = name
+        self._lock = lock
+        self._join = join
+        self._seat: Seat | None = None
+
+    @property
+    def standing(self) -> Standing | None:
+        """None after a withdrawal or a removal before the start."""
+        return next((one for one in self.view.standings if one.name == self.name), None)
+
+    @property
+    def game(self) -> str | None:
+        """The id of the game that this entrant is due at now."""
+        pairings = self.view.rounds[-1].pairings if self.view.rounds else []
+        ours = (pairing for pairing in pairings if self.name in pairing.names)
+        return next((one.game for one in ours if one.status in ("waiting", "playing")), None)
+
+    async def games(self) -> AsyncIterator[Seat]:
+        """Sit down at each game, once, until the tournament ends or this entrant is out of it.
+
+        A seat stays open until the next is taken.
+        """
+        done: set[str | None] = {None}
+        while True:
+            await self._follower.until(lambda: self._is_out or self.game not in done)
+            if self._is_out or not (game := self.game):
+                return
+            try:
+                seat = await self._join(game, self.name, token=self._lock.saved.token)
+            except Unreachable:
+                continue
+            except Refusal as refusal:
+                # It was forfeited, or the opponent withdrew, just before.
+                if refusal.code != "game_over":
+                    raise
+            else:
+                await self._close_seat()
+                self._seat = seat
+                yield seat
+            done.add(game)
+
+    async def play_with(self, strategy: Strategy) -> TournamentView:
+        """Let a function play every game, and return the view as it is after the last."""
+        async for seat in self.games():
+            await seat.play_with(strategy)
+        return self.view
+
+    async def withdraw(self) -> None:
+        """After the start this is final, and resigns a game that is under way."""
+        request = p.Withdraw(0, self.id, self._lock.saved.token)
+        await self._follower.connection.request(request, Done, feature=FEATURE)
+        await self._follower.until(lambda: self._is_out)
+
+    async def close(self) -> None:
+        self._lock.release()
+        await self._close_seat()
+        await super().close()
+
+    async def _close_seat(self) -> None:
+        if self._seat:
+            await self._seat.close()
+
+    @property
+    def _is_out(self) -> bool:
+        standing = self.standing
+        return bool(self.view.ended_at or not standing or standing.withdrawn)

@@ -1,0 +1,15 @@
+"""Which tournament a user means by an id, the start of one, or `last`."""
+
+from highcard.errors import BadInput, UnknownGame
+from highcard.text.finding import Search, find_game
+from highcard.tournaments.log import UnknownTournament
+
+
+async def find_tournament(text: str, search: Search, where: str) -> str:
+    """Ids are written and looked for as those of games are."""
+    try:
+        return await find_game(text, search, where)
+    except UnknownGame:
+        raise UnknownTournament(text) from None
+    except BadInput as error:
+        raise BadInput(str(error).replace(" game", " tournament")) from None

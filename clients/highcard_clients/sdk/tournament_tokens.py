@@ -1,0 +1,110 @@
+"""Remembered tokens: what an organiser, or an entrant after a crash, needs to come back."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import sha256
+from typing import Final
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from highcard.cards.shuffles import mix
+from highcard_clients.sdk import names
+from highcard_clients.sdk.address import Address
+from highcard_clients.sdk.private_files import editing, private_path, read
+
+_FILE: Final = "tournaments.json"
+_KEPT_SECONDS: Final = 365 * 86_400
+
+
+class SavedToken(Struct, frozen=True):
+    host: str
+    tournament: str
+    # None for the organiser's.
+    name: str | None
+    token: str
+    made: int
+
+
+class EntryLock:
+    """Tells other programs that an entry is being played, and goes when this one dies."""
+
+    def __init__(self, saved: SavedToken) -> None:
+        self.saved = saved
+        path = private_path("locks", f"entry-{sha256(saved.token.encode()).hexdigest()[:16]}")
+        self._lock = FileLock(path, mode=0o600, thread_local=False)
+        with suppress(Timeout):
+            self._lock.acquire(timeout=0)
+
+    @property
+    def is_exclusive(self) -> bool:
+        return self._lock.is_locked
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def forget(self) -> None:
+        self.release()
+        with editing(_FILE, list[SavedToken]) as kept:
+            kept[:] = [saved for saved in kept if saved != self.saved]
+
+
+def remembered(address: Address) -> list[SavedToken]:
+    """Return this user's tokens for a server, newest first."""
+    return [saved for saved in read(_FILE, list[SavedToken]) if saved.host == address.token_host]
+
+
+def entries(address: Address, tournament: str) -> dict[str, SavedToken]:
+    """Return this user's entries in one tournament, by name."""
+    return {
+        one.name: one for one in remembered(address) if one.tournament == tournament and one.name
+    }
+
+
+def organiser_token(address: Address, tournament: str) -> str | None:
+    ours = (saved for saved in remembered(address) if saved.tournament == tournament)
+    return next((saved.token for saved in ours if saved.name is None), None)
+
+
+def keep_organiser_token(address: Address, tournament: str, token: str) -> None:
+    with editing(_FILE, list[SavedToken]) as kept:
+        _add(kept, address, tournament, None, token)
+
+
+def lock_entry(
+    address: Address, tournament: str, choices: Sequence[str], *, any_name: bool, is_open: bool
+) -> EntryLock:
+    """Return an entry that no program plays, or else a new one under the first free choice.
+
+    Where there can be no new one, take one over. A new token is on disk before it is sent.
+    """
+    with editing(_FILE, list[SavedToken]) as kept:
+        ours = entries(address, tournament)
+        resumable = [one for name, one in ours.items() if any_name or name in choices]
+        for saved in resumable:
+            if (idle := EntryLock(saved)).is_exclusive:
+                return idle
+        name = next((name for name in choices if name not in ours), None)
+        if name is None or (resumable and not is_open):
+            return EntryLock(resumable[0])
+        return EntryLock(
+            _add(kept, address, tournament, name, _new_token(address, tournament, name))
+        )
+
+
+def _new_token(address: Address, tournament: str, name: str) -> str:
+    """A claimed name's token follows from its key, so each device with the key is one entrant."""
+    if key := names.key_for(address, name):
+        return mix("highcard entry token v1", key.private_bytes_raw().hex(), tournament).hex()
+    return secrets.token_urlsafe(24)
+
+
+def _add(
+    kept: list[SavedToken], address: Address, tournament: str, name: str | None, token: str
+) -> SavedToken:
+    now = int(time.time())
+    kept[:] = [saved for saved in kept if now - saved.made < _KEPT_SECONDS]
+    kept.insert(0, SavedToken(address.token_host, tournament, name, token, now))
+    return kept[0]

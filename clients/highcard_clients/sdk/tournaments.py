@@ -1,0 +1,244 @@
+"""Organising, finding, following and entering a server's tournaments."""
+
+import secrets
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Final
+
+import msgspec
+
+from highcard.errors import BadInput, HighcardError, Refusal
+from highcard.protocol import tournaments as p
+from highcard.protocol.base import Done, token_hash
+from highcard.protocol.summary import StatusFilter
+from highcard.record.recorder import is_game_id
+from highcard.rules.names import MAX_NAME_LENGTH, checked_name
+from highcard.tournaments import limits
+from highcard.tournaments.archive import MAX_LOG_BYTES
+from highcard.tournaments.view import TournamentSummary, TournamentView
+from highcard_clients.sdk import names, saved_seats, tournament_tokens
+from highcard_clients.sdk.address import locate
+from highcard_clients.sdk.channel import ReplyT, Request
+from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.errors import HttpError
+from highcard_clients.sdk.tournament import FEATURE, Entry, Join, Tournament, TournamentFollower
+from highcard_clients.sdk.tournament_finding import find_tournament
+from highcard_clients.sdk.tournament_tokens import EntryLock
+
+_NEVER_ENTERED: Final = frozenset(
+    {"name_taken", "name_not_claimed", "already_started", "table_full", "game_over", "bad_request"}
+)
+_NAMES_TRIED: Final = 5
+
+
+class Tournaments:
+    """Tokens are kept in the data folder, so another program of this user's can go on with them."""
+
+    def __init__(self, connection: Connection, join: Join) -> None:
+        self._connection = connection
+        self._address = connection.address
+        self._join = join
+
+    async def create(
+        self,
+        title: str,
+        format: p.LiveFormat = "swiss",
+        *,
+        rounds: int | None = None,
+        packs: int = 1,
+        clock: float = limits.DEFAULT_CLOCK,
+        pace: float = limits.DEFAULT_PACE,
+        wait: float = limits.DEFAULT_WAIT,
+        pause: float = limits.DEFAULT_PAUSE,
+        unlisted: bool = False,
+        bots: Sequence[str | tuple[str, str]] = (),
+    ) -> str:
+        """Create a tournament and return its id. Each bot is a strategy, or (strategy, name)."""
+        token = secrets.token_urlsafe(24)
+        request = p.CreateTournament(
+            0, token, title, format, rounds, packs, clock, pace, wait, pause, unlisted
+        )
+        tournament = (await self._request(request, p.CreatedTournament)).tournament
+        tournament_tokens.keep_organiser_token(self._address, tournament, token)
+        for bot in bots:
+            await self.add_bot(tournament, *([bot] if isinstance(bot, str) else bot))
+        return tournament
+
+    def organises(self, tournament: str) -> bool:
+        return tournament_tokens.organiser_token(self._address, tournament) is not None
+
+    def has_entered(self, tournament: str) -> bool:
+        return bool(tournament_tokens.entries(self._address, tournament))
+
+    async def add_bot(self, tournament: str, strategy: str, name: str | None = None) -> str:
+        """Enter one of the server's bots, by default under its strategy's name, and return that."""
+        token = await self._organiser_token(tournament)
+        if name is None:
+            taken = await self._taken_names(tournament)
+            name = next(one for one in _numbered(strategy) if one.casefold() not in taken)
+        return (await self._request(p.AddBot(0, tournament, token, strategy, name), p.Entered)).name
+
+    async def start(self, tournament: str) -> None:
+        token = await self._organiser_token(tournament)
+        await self._request(p.StartTournament(0, tournament, token), Done)
+
+    async def cancel(self, tournament: str) -> None:
+        token = await self._organiser_token(tournament)
+        await self._request(p.CancelTournament(0, tournament, token), Done)
+
+    async def remove(self, tournament: str, name: str) -> None:
+        token = await self._organiser_token(tournament)
+        await self._request(p.RemoveEntrant(0, tournament, token, name), Done)
+
+    async def find(self, tournament: str) -> str:
+        """Resolve an id, a unique prefix, a link or `last`. This user's own come first."""
+
+        async def search(prefix: str | None, limit: int) -> Sequence[str]:
+            ours = dict.fromkeys(
+                one.tournament for one in tournament_tokens.remembered(self._address)
+            )
+            if found := [one for one in ours if one.startswith(prefix or "")]:
+                return found[:limit]
+            return [one.id for one in (await self.list(prefix=prefix, limit=limit)).tournaments]
+
+        where = str(self._address)
+        return await find_tournament(locate(tournament, where)[1], search, where)
+
+    async def get(self, tournament: str) -> TournamentSummary:
+        summary = (await self._request(p.GetTournament(0, tournament), p.GotTournament)).summary
+        # The id goes on to name a path.
+        if summary.id != tournament or not is_game_id(tournament):
+            raise HighcardError(f"asked for {tournament!r}, {self._address} sent {summary.id!r}")
+        return summary
+
+    async def view(self, tournament: str) -> TournamentView:
+        try:
+            body = await self._download(tournament, f"/api/tournaments/{tournament}")
+            return msgspec.json.decode(body, type=TournamentView)
+        except msgspec.DecodeError as error:
+            raise HighcardError(f"the server's reply cannot be read: {error}") from None
+
+    async def list(
+        self,
+        *,
+        status: StatusFilter | None = None,
+        prefix: str | None = None,
+        limit: int = 50,
+        cursor: str | None = None,
+    ) -> p.TournamentPage:
+        """Return a page of `tournaments`, newest first, and the `cursor` of the next."""
+        request = p.ListTournaments(0, status, prefix, limit, cursor)
+        return await self._request(request, p.TournamentPage)
+
+    async def log(self, tournament: str) -> bytes:
+        """Return an ended tournament's own events, as its archive starts with them."""
+        return await self._download(tournament, f"/tournaments/{tournament}/log.jsonl")
+
+    async def archive(self, tournament: str) -> bytes:
+        """Return an ended tournament's log, followed by its games."""
+        return await self._download(tournament, f"/tournaments/{tournament}/archive.jsonl")
+
+    async def watch(self, tournament: str) -> Tournament:
+        return Tournament(await self._follow(tournament))
+
+    async def enter(
+        self, tournament: str, name: str | None = None, *, numbered: bool = False
+    ) -> Entry:
+        """Enter, or resume the entry that this user holds under this name.
+
+        With no name, resume any entry that no running program plays, or enter as the claimed name
+        or the login name. With `numbered`, a name that is in use becomes name-2, name-3 and so on.
+        """
+        await self._connection.route_to(tournament)
+        is_open = (await self.get(tournament)).status == "waiting"
+        first = saved_seats.default_name(self._address) if name is None else checked_name(name)
+        may_vary = numbered or name is None
+        refused: list[str] = []
+        while True:
+            choices = await self._choices(tournament, first, refused) if may_vary else [first]
+            lock = tournament_tokens.lock_entry(
+                self._address, tournament, choices, any_name=name is None, is_open=is_open
+            )
+            tried = lock.saved.name or ""
+            try:
+                entered = await self._send_entry(lock, tried)
+                return Entry(await self._follow(tournament), entered, lock, self._join)
+            except Refusal as refusal:
+                lock.release()
+                if refusal.code in _NEVER_ENTERED:
+                    lock.forget()
+                if refusal.code == "name_not_claimed" and names.key_for(self._address, tried):
+                    # The operator has released it, or this is a new database.
+                    names.forget_claim(self._address)
+                    if names.key_for(self._address, tried):
+                        raise
+                elif refusal.code == "name_taken" and may_vary and len(refused) < _NAMES_TRIED:
+                    refused.append(tried)
+                else:
+                    raise
+
+    async def withdraw(self, tournament: str, name: str | None = None) -> str:
+        """Withdraw an entry of this user's without following it, and return its name."""
+        await self.get(tournament)
+        ours = tournament_tokens.entries(self._address, tournament)
+        ours = {one: ours[one] for one in ours if name is None or one == checked_name(name)}
+        if not ours:
+            who = f" as {name!r}" if name else ""
+            raise Refusal("not_entered", f"you have not entered the tournament{who} from here")
+        if len(ours) > 1:
+            raise BadInput(f"you have entered as {', '.join(ours)}; name one")
+        name, saved = ours.popitem()
+        await self._request(p.Withdraw(0, tournament, saved.token), Done)
+        return name
+
+    async def _choices(self, tournament: str, first: str, refused: Sequence[str]) -> Sequence[str]:
+        """Return the names to try: the first as it is, since its key may have entered it."""
+        ours = tournament_tokens.entries(self._address, tournament)
+        taken = await self._taken_names(tournament) if refused else set()
+        return [
+            one
+            for one in _numbered(first)
+            if one not in refused and (one in ours or one.casefold() not in taken)
+        ]
+
+    async def _send_entry(self, lock: EntryLock, name: str) -> str:
+        tournament, token = lock.saved.tournament, lock.saved.token
+        proof = names.proof_for(self._address, tournament, token_hash(tournament, token), name)
+        return (await self._request(p.Enter(0, tournament, token, name, proof), p.Entered)).name
+
+    async def _taken_names(self, tournament: str) -> set[str]:
+        return {standing.name.casefold() for standing in (await self.view(tournament)).standings}
+
+    async def _follow(self, tournament: str) -> TournamentFollower:
+        follower = TournamentFollower(self._connection, tournament)
+        await follower.start()
+        return follower
+
+    async def _organiser_token(self, tournament: str) -> str:
+        if token := tournament_tokens.organiser_token(self._address, tournament):
+            return token
+        await self.get(tournament)
+        raise Refusal(
+            "not_organiser",
+            "only the tournament's organiser may do that, from the data folder or the browser "
+            "in which it was created",
+        )
+
+    async def _download(self, tournament: str, path: str) -> bytes:
+        # This tells an unknown tournament from a server that knows of none.
+        await self.get(tournament)
+        try:
+            return await self._connection.get(path, limit=MAX_LOG_BYTES)
+        except HttpError as error:
+            if error.status == HTTPStatus.CONFLICT:
+                message = f"tournament {tournament} has not ended, so it has no archive"
+                raise Refusal("not_finished", message) from None
+            raise
+
+    async def _request(self, request: Request, reply_type: type[ReplyT]) -> ReplyT:
+        return await self._connection.request(request, reply_type, feature=FEATURE)
+
+
+def _numbered(name: str) -> Sequence[str]:
+    stem = name[: MAX_NAME_LENGTH - len(f"-{limits.MAX_ENTRANTS}")]
+    return [name, *(f"{stem}-{number}" for number in range(2, limits.MAX_ENTRANTS + 2))]
