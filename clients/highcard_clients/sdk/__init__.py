@@ -7,9 +7,11 @@ from highcard_clients.sdk.errors import HistoryLost, ServerTooOld, UnfairGame, U
 from highcard_clients.sdk.ledger.watching import LedgerCheck
 from highcard_clients.sdk.seat import Seat
 from highcard_clients.sdk.table import Table
+from highcard_clients.sdk.tournament import Entry, Tournament
 
 __all__ = [
     "Client",
+    "Entry",
     "HighcardError",
     "HistoryLost",
     "LedgerCheck",
@@ -18,6 +20,7 @@ __all__ = [
     "Seat",
     "ServerTooOld",
     "Table",
+    "Tournament",
     "UnfairGame",
     "Unreachable",
     "Unseated",

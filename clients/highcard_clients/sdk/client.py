@@ -32,6 +32,7 @@ from highcard_clients.sdk.lobby import lobby_of
 from highcard_clients.sdk.seat import Seat
 from highcard_clients.sdk.seating import take_seat
 from highcard_clients.sdk.table import Table
+from highcard_clients.sdk.tournaments import Tournaments
 
 
 class Client:
@@ -44,6 +45,7 @@ class Client:
         address = address or os.environ.get("HIGHCARD_SERVER") or DEFAULT_SERVER
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.connection = Connection(self.address, patience)
+        self.tournaments = Tournaments(self.connection, self.join)
         self.key_warning: str | None = None
         self._lobby = lobby_of(self.connection)
         self._key: str | None = None
