@@ -1,0 +1,121 @@
+"""Servers beside synchronous tests, and the hands of an operator who has the real key."""
+
+import asyncio
+import shutil
+import sqlite3
+import threading
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from urllib.request import ProxyHandler, build_opener
+
+from highcard.ledger.entries import GameSealed
+from highcard.live.app import running_server
+from highcard.live.limits import Limits
+from highcard.store.ledger.reading import entry_pages, ledger_status
+from highcard.store.opening import open_store
+from highcard.system.home import data_folder
+from tests.support.stores import execute, finished_game
+
+
+@contextmanager
+def hosted(db, port=0, key_file=None, **limits):
+    """Run a server in a thread, since each command runs an event loop of its own."""
+    started, stop = Future(), threading.Event()
+
+    async def serve():
+        try:
+            starting = running_server(str(db), port=port, key_file=key_file, limits=Limits(**limits))
+            async with starting as server:
+                started.set_result(server.url)
+                await asyncio.to_thread(stop.wait)
+        except Exception as error:
+            started.set_exception(error)
+
+    thread = threading.Thread(target=asyncio.run, args=(serve(),))
+    thread.start()
+    try:
+        yield started.result()
+    finally:
+        stop.set()
+        thread.join()
+
+
+def port_of(url):
+    return int(url.rpartition(":")[2])
+
+
+def get(url):
+    with build_opener(ProxyHandler({})).open(url, timeout=30) as response:
+        return response.read()
+
+
+def games(count, **settings):
+    return [finished_game(**settings) for _ in range(count)]
+
+
+def ids(logs):
+    return [log.game.id for log in logs]
+
+
+def store(db, logs):
+    """Store games in this order, as a command does, and return them."""
+
+    async def add():
+        async with open_store(str(db), write=True) as opened:
+            await opened.add(logs)
+
+    asyncio.run(add())
+    return logs
+
+
+async def entries_of(db):
+    async with open_store(str(db)) as opened:
+        return [entry async for page in entry_pages(opened) for _, entry in page]
+
+
+def entries(db):
+    return asyncio.run(entries_of(db))
+
+
+def entered(db):
+    return [entry.game for entry in entries(db) if isinstance(entry, GameSealed)]
+
+
+def status(db):
+    async def read():
+        async with open_store(str(db)) as opened:
+            return await ledger_status(opened)
+
+    return asyncio.run(read())
+
+
+def sql(db, *statements):
+    return asyncio.run(execute(db, *statements))
+
+
+def tamper(db, *statements):
+    """Change a SQLite file with its guards taken off."""
+    with closing(sqlite3.connect(db, isolation_level=None)) as connection:
+        triggers = connection.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
+        triggers = triggers.fetchall()
+        for name, _ in triggers:
+            connection.execute(f"DROP TRIGGER {name}")
+        for statement in (*statements, *(made for _, made in triggers)):
+            connection.execute(statement)
+
+
+def delete_game(db, game):
+    tables = ("events", "seals", "secrets", "games", "players")
+    tamper(db, *(f"DELETE FROM {table} WHERE game = '{game}'" for table in tables))
+
+
+def rebuild_ledger(db, logs, *, keep_origin=True):
+    """Put in a database's place a new and flawless one that holds just these games."""
+    origin = status(db).origin
+    for path in db.parent.glob(f"{db.name}*"):
+        path.unlink()
+    store(db, [])
+    if keep_origin:
+        sql(db, f"UPDATE ledger SET origin = '{origin}'")
+    shutil.rmtree(data_folder() / "signed", ignore_errors=True)
+    store(db, logs)
