@@ -1,6 +1,7 @@
 """Servers beside synchronous tests, and the hands of an operator who has the real key."""
 
 import asyncio
+import random
 import shutil
 import sqlite3
 import threading
@@ -8,12 +9,16 @@ from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from urllib.request import ProxyHandler, build_opener
 
+from highcard.bots.strategies import highest
 from highcard.ledger.entries import GameSealed
 from highcard.live.app import running_server
 from highcard.live.limits import Limits
+from highcard.offline import Bot, play_game
+from highcard.rules.commands import Settings
 from highcard.store.ledger.reading import entry_pages, ledger_status
 from highcard.store.opening import open_store
 from highcard.system.home import data_folder
+from highcard.system.keyfile import load_signer
 from tests.support.stores import execute, finished_game
 
 
@@ -24,7 +29,9 @@ def hosted(db, port=0, key_file=None, **limits):
 
     async def serve():
         try:
-            starting = running_server(str(db), port=port, key_file=key_file, limits=Limits(**limits))
+            starting = running_server(
+                str(db), port=port, key_file=key_file, limits=Limits(**limits)
+            )
             async with starting as server:
                 started.set_result(server.url)
                 await asyncio.to_thread(stop.wait)
@@ -119,3 +126,9 @@ def rebuild_ledger(db, logs, *, keep_origin=True):
         sql(db, f"UPDATE ledger SET origin = '{origin}'")
     shutil.rmtree(data_folder() / "signed", ignore_errors=True)
     store(db, logs)
+
+
+def replayed(log):
+    """Return another game, flawless and sealed, under the same id."""
+    bots = [Bot(name, "highest", highest) for name in ("North", "South")]
+    return play_game(Settings(bots=2), bots, load_signer(), random.random, log.game.id)

@@ -5,16 +5,26 @@ import shutil
 
 import pytest
 
+from highcard.errors import HighcardError
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.entries import GameSealed, LedgerRestored, ref
 from highcard.ledger.origins import lineage
 from highcard.store.copying import copy
-from highcard.store.database import Conflict
 from highcard.store.ledger.writing import integrate
 from highcard.store.opening import open_store
 from highcard.system.keyfile import load_signer
-from tests.ledger.support import entered, entries, entries_of, games, ids, sql, status, store, tamper
-from tests.support import programs
+from tests.ledger.support import (
+    entered,
+    entries,
+    entries_of,
+    games,
+    ids,
+    sql,
+    status,
+    store,
+    tamper,
+)
+from tests.support import DATA, programs
 from tests.support.in_process import highcard
 
 
@@ -28,7 +38,9 @@ def test_an_entry_describes_its_game(any_db, tmp_path):
     highcard("import", tmp_path / "game.jsonl", tmp_path / "game.jsonl", "--db", any_db)
 
     def described(log, **fields):
-        return GameSealed(log.game.ending.at, ref(log.game.id), log.entries[-1].hash.hex(), **fields)
+        return GameSealed(
+            log.game.ending.at, ref(log.game.id), log.entries[-1].hash.hex(), **fields
+        )
 
     assert entries(any_db) == [
         described(listed, game=listed.game.id),
@@ -45,13 +57,15 @@ def test_commands_enter_their_games_before_they_exit(db):
     assert status(db)[-2:] == (7, 0)
 
 
-def test_the_migration_enters_games_in_the_order_in_which_they_ended(any_db, release):
-    programs.highcard("simulate", "--games", 3, "--db", any_db, program=release.program)
-    programs.highcard("simulate", "--games", 9, "--db", any_db, program=release.program)
+def test_the_migration_enters_games_in_the_order_in_which_they_ended(any_db, release, tmp_path):
+    released = shutil.copy(DATA / "released" / "format-1" / "games.db", tmp_path / "released.db")
+    programs.highcard("db", "copy", released, any_db, program=release.program)
     assert "db upgrade" in highcard("checkpoint", "--db", any_db, status=1).stderr
-    by_ending = [game for (game,) in sql(any_db, "SELECT game FROM games ORDER BY ended_at, game")]
+    ended = "SELECT game FROM games WHERE ended_at > '' ORDER BY ended_at"
+    by_ending = [game for (game,) in sql(any_db, ended)]
     highcard("db", "upgrade", "--db", any_db)
-    assert entered(any_db) == by_ending != sorted(by_ending)
+    assert [entry.ref for entry in entries(any_db)] == list(map(ref, by_ending))
+    assert by_ending != sorted(by_ending)
 
 
 def test_a_released_server_on_a_migrated_database_has_its_games_entered(any_db, serve, release):
@@ -87,7 +101,7 @@ async def test_integrators_that_race_enter_each_game_once(any_db):
 )
 def test_the_database_refuses_to_change_an_entry(any_db, change):
     store(any_db, games(1))
-    with pytest.raises(Conflict):
+    with pytest.raises(HighcardError, match=r"append-only|duplicate key"):
         sql(any_db, change)
 
 
@@ -171,7 +185,10 @@ def test_a_copy_that_its_source_has_outrun_is_a_backup(db, tmp_path, is_interrup
     store(source, games(2))
 
     async def copy_beside_a_game():
-        async with open_store(source, write=True) as one, open_store(db, write=True, adding=False) as other:
+        async with (
+            open_store(source, write=True) as one,
+            open_store(db, write=True, adding=False) as other,
+        ):
             steps = copy(one, other)
             await anext(steps)
             if not is_interrupted:

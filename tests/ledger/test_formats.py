@@ -84,7 +84,10 @@ async def test_only_the_true_start_of_a_tree_leads_to_its_root():
         ("1/x001/x234/067.p/8", Tile(1, 1234067, 8)),
         ("entries/x001/000.p/255", Tile(None, 1000, 255)),
         *((path, None) for path in ("0/0", "0/x000/001", "0/000.p/0", "0/000.p/256", "00/000")),
-        *((path, None) for path in ("0/000.p/01", "0/001/002", "8/0/000", "0/000\n", "0/\u0660" * 3)),
+        *(
+            (path, None)
+            for path in ("0/000.p/01", "0/001/002", "8/0/000", "0/000\n", "0/\u0660" * 3)
+        ),
     ],
 )
 def test_a_tile_has_one_spelling(path, tile):

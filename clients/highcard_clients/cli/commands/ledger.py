@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from highcard.errors import BadInput
-from highcard_clients.cli.commands.records import _public_key as public_key
 from highcard_clients.cli.options import (
     Db,
     KeyFile,
     Server,
     database_of,
+    public_key,
     server_instead_of_database,
 )
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Final
 
@@ -11,8 +12,10 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.record.signing import Signer
+from highcard.store.ledger.reading import Status
 from highcard.store.ledger.signed_heads import SignedHeads
-from highcard.store.ledger.upkeep import notice_restore, settle
+from highcard.store.ledger.upkeep import enter_queued, notice_restore
+from highcard.store.players.projection import follow_ledger
 from highcard.store.store import Store
 
 # Each round is a commit, so games share one. Someone who waits for a proof shortens the wait.
@@ -20,6 +23,29 @@ _ROUND_SECONDS: Final = 0.5
 _LEAST_SECONDS: Final = 0.05
 # After an outage, every other server has had a round in which to notice a loss of entries.
 _RECOVERY_SECONDS: Final = 1
+
+
+class _Failures:
+    """Whatever goes wrong here, games go on and wait in the queue. A cause is logged once."""
+
+    def __init__(self, event: str) -> None:
+        self.latest: str | None = None
+        self._event = event
+
+    @contextmanager
+    def reported(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.message != self.latest:
+                log_event(self._event, logging.ERROR, message=refusal.message)
+            self.latest = refusal.message
+        except Exception as error:
+            if type(error).__name__ != self.latest:
+                log_bug(self._event)
+            self.latest = type(error).__name__
+        else:
+            self.latest = None
 
 
 class Integrator:
@@ -30,8 +56,8 @@ class Integrator:
         self._wanted = asyncio.Event()
         self._round_ended = asyncio.Condition()
         self._caught_up_at = monotonic()
-        self._last_size = 0
-        self._failure: str | None = None
+        self._status: Status | None = None
+        self._integrating = _Failures("ledger_stalled")
         self._size = metrics.gauge("ledger_entries", "Entries in the ledger")
         metrics.gauge(
             "ledger_lag_seconds",
@@ -40,15 +66,9 @@ class Integrator:
         )
 
     async def run(self) -> None:
-        while True:
-            self._wanted.clear()
-            await self._round()
-            async with self._round_ended:
-                self._round_ended.notify_all()
-            await asyncio.sleep(_LEAST_SECONDS)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_ROUND_SECONDS - _LEAST_SECONDS):
-                    await self._wanted.wait()
+        async with asyncio.TaskGroup() as loops:
+            loops.create_task(self._keep_integrating())
+            loops.create_task(self._keep_projecting())
 
     async def next_round(self, patience: float) -> bool:
         """Ask for a round, and say whether one ended in time."""
@@ -66,30 +86,38 @@ class Integrator:
             log_event("checkpoint_not_kept", logging.WARNING, message=self._heads.trouble)
         return checkpoint
 
-    async def _round(self) -> None:
-        """Whatever goes wrong here, games go on, and wait in the queue."""
-        try:
-            await self._integrate()
-        except Refusal as refusal:
-            if refusal.message != self._failure:
-                log_event("ledger_stalled", logging.ERROR, message=refusal.message)
-            self._failure = refusal.message
-        except Exception as error:
-            if type(error).__name__ != self._failure:
-                log_bug("ledger_stalled")
-            self._failure = type(error).__name__
-        else:
-            self._failure = None
+    async def _keep_integrating(self) -> None:
+        while True:
+            self._wanted.clear()
+            with self._integrating.reported():
+                await self._integrate()
+            async with self._round_ended:
+                self._round_ended.notify_all()
+            await asyncio.sleep(_LEAST_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_ROUND_SECONDS - _LEAST_SECONDS):
+                    await self._wanted.wait()
+
+    async def _keep_projecting(self) -> None:
+        """Apart from integrating, which must not wait while many games are rated again."""
+        projecting, done = _Failures("ratings_stalled"), None
+        while True:
+            async with self._round_ended:
+                await self._round_ended.wait()
+            if (status := self._status) and status != done:
+                with projecting.reported():
+                    await follow_ledger(self._store, status)
+                    done = status
 
     async def _integrate(self) -> None:
         if behind := await notice_restore(self._store, self._heads):
             log_event("ledger_restored", logging.ERROR, origin=behind.origin)
-        if self._failure:
+        if self._integrating.latest:
             await asyncio.sleep(_RECOVERY_SECONDS)
         started = monotonic()
-        status = await settle(self._store, wait=False)
+        status = await enter_queued(self._store, wait=False)
         self._size.set(status.size)
         # A busy queue is never seen empty, but all that it holds has come since the round began.
-        if not status.queued or status.size > self._last_size:
+        if not status.queued or (self._status and status.size > self._status.size):
             self._caught_up_at = started
-        self._last_size = status.size
+        self._status = status

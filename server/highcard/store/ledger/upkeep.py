@@ -11,6 +11,7 @@ from highcard.store.ledger import tables
 from highcard.store.ledger.reading import LedgerDamaged, Status, ledger_status
 from highcard.store.ledger.signed_heads import LedgerBehind, SignedHeads
 from highcard.store.ledger.writing import integrate, start_new_origin
+from highcard.store.players.projection import follow_ledger
 from highcard.store.store import Store
 
 
@@ -38,8 +39,13 @@ async def adding_to_ledger(
         await settle(store)
 
 
-async def settle(store: Store, *, wait: bool = True) -> Status:
+async def settle(store: Store) -> None:
     """Enter what is queued, and bring what follows from the ledger up to date."""
+    await follow_ledger(store, await enter_queued(store))
+
+
+async def enter_queued(store: Store, *, wait: bool = True) -> Status:
+    """Integrate, at the cost of one read if there is nothing to do."""
     status = await ledger_status(store)
     if status.queued:
         await integrate(store, wait=wait)
