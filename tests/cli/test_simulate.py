@@ -155,6 +155,69 @@ def test_a_strategy_that_cannot_be_loaded_is_bad_input(bots, source, cause, db, 
     assert not db.exists()
 
 
+HELPED = """
+import os, sys
+sys.path.append(os.path.join(os.path.dirname(__file__), "lib"))
+import helper
+
+def pick(view):
+    import late.order
+    assert helper.NAME == late.order.NAME == os.path.basename(os.path.dirname(__file__))
+    return helper.choose(view.playable, key=lambda choice: choice[1])[0]
+"""
+
+
+def test_two_versions_with_the_same_file_names_each_run_their_own_code(tmp_path):
+    for version, choose in (("v1", "max"), ("v2", "min"), (".", "None")):
+        (tmp_path / version / "lib" / "late").mkdir(parents=True)
+        (tmp_path / version / "bot.py").write_text(HELPED)
+        (tmp_path / version / "helper.py").write_text(f"NAME, choose = {version!r}, {choose}")
+        (tmp_path / version / "lib" / "late" / "order.py").write_text(f"NAME = {version!r}")
+    flags = ("simulate", "--games", 5, "--seed", 1, "--json", "--bots")
+    done = programs.highcard(*flags, "v1/bot.py:pick,v2/bot.py:pick", cwd=tmp_path)
+    assert [player["name"] for player in stored()[0]["players"]] == ["v1", "v2"]
+    built_in = json.loads(highcard(*flags, "highest,lowest", "--no-store").stdout)
+    assert json.loads(done.stdout) == {**built_in, "bots": ["v1/bot.py:pick", "v2/bot.py:pick"]}
+
+
+def test_a_helper_that_a_library_hides_is_pointed_out(tmp_path):
+    (tmp_path / "heapq.py").write_text("")
+    (tmp_path / "bot.py").write_text("import heapq\ndef pick(view): return view.playable[0][0]")
+    bots = f"{tmp_path}/bot.py:pick,highest"
+    done = highcard("simulate", "--games", 1, "--bots", bots, "--no-store")
+    assert f"imports the library's heapq, not {tmp_path}/heapq.py" in done.stderr
+
+
+def test_whatever_else_a_strategy_makes_print_goes_to_standard_error(tmp_path):
+    (tmp_path / "loud.py").write_text(
+        dedent("""
+        import atexit, ctypes, os, sys
+        atexit.register(print, "at exit")
+        os.system("echo a child")
+        ctypes.CDLL(None).puts(b"from C")
+        print("the first stream", file=sys.__stdout__)
+        def pick(view): return view.playable[0][0]
+        """)
+    )
+    flags = ("--bots", "loud.py:pick,lowest", "--json", "--no-store")
+    done = programs.highcard("simulate", "--games", 1, *flags, cwd=tmp_path)
+    assert json.loads(done.stdout)["games"] == 1
+    assert set(done.stderr.splitlines()) == {"at exit", "a child", "from C", "the first stream"}
+
+
+def test_no_store_gives_the_same_report_and_keeps_nothing(home):
+    flags = ("simulate", "--games", 20, "--seed", 3, "--bots", "random,counter")
+    report = highcard(*flags, "--no-store").stdout
+    assert not home.exists()
+    assert report == highcard(*flags).stdout
+
+
+def test_a_seed_gives_what_it_gave_in_the_release(release, mine):
+    flags = ("simulate", "--games", 9, "--seed", 5, "--bots", "mine.py:moody,random", "--json")
+    before = programs.highcard(*flags, program=release.program, cwd=mine.parent)
+    assert programs.highcard(*flags, "--no-store", cwd=mine.parent).stdout == before.stdout
+
+
 def test_the_interval_is_wilsons():
     assert wilson_interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)

@@ -1,7 +1,9 @@
 """The built-in strategies: each takes what a seat may see, and returns a slot."""
 
 import operator
+import re
 import reprlib
+from collections.abc import Sequence
 from traceback import walk_tb
 from typing import Any, Final
 
@@ -10,6 +12,9 @@ from highcard.cards.player import SLOTS, house_slot
 from highcard.errors import HighcardError
 from highcard.rules.seat_view import SeatView, Strategy
 from highcard.rules.turns import HOUSE_RULE
+
+# The modules that a strategy is loaded and called through.
+_CALLERS: Final = ("highcard.", "highcard_clients.", "importlib")
 
 
 def highest(view: SeatView) -> int:
@@ -42,14 +47,18 @@ def choose(name: str, strategy: Strategy, view: SeatView, game_id: str) -> int:
     try:
         answer = strategy(view)
     except (Exception, SystemExit) as error:
-        raise _failed(name, f"raised {error!r}", view, game_id, _place_of(error)) from error
+        raise _failed(name, f"raised {error!r}", view, game_id, place_of(error)) from error
+    if deed := fault_in(answer, view):
+        raise _failed(name, deed, view, game_id)
+    return operator.index(answer)
+
+
+def fault_in(answer: Any, view: SeatView) -> str | None:
+    """Say what a strategy did wrong, in words that go before "in turn 3", if it did."""
     slot = answer if type(answer) is int else _as_int(answer)
     if slot is None or not 0 <= slot < SLOTS:
-        deed = f"returned {reprlib.repr(answer)}, which is not slot 0, 1 or 2,"
-        raise _failed(name, deed, view, game_id)
-    if view.hand[slot] is None:
-        raise _failed(name, f"picked the empty slot {slot}", view, game_id)
-    return slot
+        return f"returned {reprlib.repr(answer)}, which is not slot 0, 1 or 2,"
+    return f"picked the empty slot {slot}" if view.hand[slot] is None else None
 
 
 def _as_int(answer: Any) -> int | None:
@@ -60,11 +69,21 @@ def _as_int(answer: Any) -> int | None:
         return None
 
 
-def _place_of(error: BaseException) -> str:
-    """Name the last line that ran in the strategy's own file."""
-    places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)][1:]
-    own = [f" ({file}, line {line})" for file, line in places if file == places[0][0]]
-    return own[-1] if own else ""
+def place_of(error: BaseException) -> str:
+    """Name the last line that ran in the strategy's own folder."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in walk_tb(error.__traceback__)
+        if not frame.f_globals.get("__name__", "").startswith(_CALLERS)
+    ]
+    return own_place(places)
+
+
+def own_place(places: Sequence[tuple[str, int]]) -> str:
+    """Of a stack that starts in a strategy, name the last file and line in the same folder."""
+    folders = [re.sub(r"[^/\\]*$", "", file) for file, _ in places]
+    own = [place for place, folder in zip(places, folders, strict=True) if folder == folders[0]]
+    return " ({}, line {})".format(*own[-1]) if own else ""
 
 
 def _failed(name: str, deed: str, view: SeatView, game_id: str, place: str = "") -> StrategyFailed:

@@ -27,6 +27,7 @@ Seed = Annotated[
     int | None,
     typer.Option(parser=parse_seed, metavar="N", help="1 to 4294967295. Makes the run repeatable."),
 ]
+NoStore = Annotated[bool, typer.Option("--no-store", help="Keep nothing: only report.")]
 GameShuffle = Annotated[
     ShuffleName | None, typer.Option(help="[default: gcc with a seed, otherwise fair]")
 ]
@@ -149,6 +150,7 @@ def simulate(
     ] = "highest,highest",
     packs: Packs = 1,
     seed: Seed = None,
+    no_store: NoStore = False,
     as_json: Json = False,
     db: Db = None,
     key_file: KeyFile = None,
@@ -156,7 +158,7 @@ def simulate(
     """Play and store many games, and compare the strategies."""
     from highcard_clients.cli.simulation.playing import Plan, run_simulation
 
-    plan = Plan(games, _by_seat(bots, "--bots"), packs, seed)
+    plan = Plan(games, _by_seat(bots, "--bots"), packs, seed, store=not no_store)
     run_simulation(plan, database_of(db), key_file, as_json=as_json)
 
 

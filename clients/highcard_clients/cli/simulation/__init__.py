@@ -1,1 +1,1 @@
-"""The work of `simulate`: this process plays, and a second one stores."""
+"""The work of `simulate`, and what `arena` shares: one process plays, and a second one stores."""

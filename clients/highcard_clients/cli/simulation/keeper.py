@@ -1,81 +1,79 @@
-"""The process that stores a simulation's games.
+"""What the worker that stores games does.
 
 Apart from the playing, it has a core of its own, and neither a slow strategy nor Ctrl-C can
-catch it with a transaction open. It reads pickles from its parent, and answers with one.
+catch it with a transaction open.
 """
 
 import asyncio
-import os
-import pickle
-import signal
-import sys
-from contextlib import suppress
-from queue import Queue
-from threading import Thread
-from typing import BinaryIO, Final
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
 
 from msgspec import msgpack
 
 from highcard.errors import HighcardError
+from highcard.record.log import RawLog
+from highcard.store.stored import StoredGame
 from highcard.system.keyfile import load_signer
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import note
-from highcard_clients.cli.simulation.storing import Batch, Failure, Opening
-from highcard_clients.cli.simulation.tally import Tally
 
-# A server that waits to write tries again every millisecond, and has to find the door open.
+if TYPE_CHECKING:
+    from highcard.store.store import Store
+
+# A server that waits to write tries again every millisecond, and has to find the lock free.
 _PAUSE_SECONDS: Final = 0.002
-# Lets the playing go on through the start-up, a checkpoint or a slow sync.
-_BATCHES_AHEAD: Final = 8
+_SECONDS_BETWEEN_LEDGER_UPDATES: Final = 1
+_decode_game: Final = msgpack.Decoder(StoredGame).decode
 
 
-async def _keep(opening: Opening, batches: Queue[Batch | None], tally: Tally) -> None:
-    # Imported here, so that the playing need not wait for SQLAlchemy to load.
-    from highcard.store.opening import open_store
+class Keeper:
+    """The store is imported in the methods, so that the playing process never waits for that."""
 
-    async with open_store(opening.db, write=True) as store:
-        if warning := await store.key_warning(load_signer(opening.key_file)):
+    store: "Store"
+
+    def __init__(self) -> None:
+        self.runner = asyncio.Runner()
+        self.has_failed = False
+        self._open = AsyncExitStack()
+        self._ledger_updated_at = time.monotonic()
+
+    async def open(self, db: str | None, key_file: Path | None) -> None:
+        from highcard.store.opening import open_store
+
+        self.store = await self._open.enter_async_context(open_store(db, write=True))
+        if warning := await self.store.key_warning(load_signer(key_file)):
             note(f"warning: {warning}")
         collect_rarely()
-        while batch := batches.get():
-            if lost := await store.append([game for game, _ in batch]):
-                raise HighcardError(f"the database refused game {min(lost)}")
-            for game, scores in batch:
-                if scores:
-                    tally.add(scores, len(game.raw.rows))
-            await asyncio.sleep(_PAUSE_SECONDS)
+
+    async def add_games(self, games: list[bytes]) -> None:
+        from highcard.store.ledger.upkeep import settle
+
+        if lost := await self.store.append(list(map(_decode_game, games))):
+            raise HighcardError(f"the database refused game {min(lost)}")
+        if time.monotonic() - self._ledger_updated_at >= _SECONDS_BETWEEN_LEDGER_UPDATES:
+            await settle(self.store)
+            self._ledger_updated_at = time.monotonic()
+        await asyncio.sleep(_PAUSE_SECONDS)
+
+    async def add_tournament(self, tournament: RawLog) -> None:
+        from highcard.store.tournaments.writing import add_tournament
+
+        await add_tournament(self.store, tournament)
+
+    async def close(self) -> None:
+        await self._open.aclose()
 
 
-def _read_ahead(parent: BinaryIO, batches: Queue[Batch | None]) -> None:
-    try:
-        # A batch that an interruption cut short ends the input like any other end.
-        with suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                batches.put(msgpack.decode(pickle.load(parent), type=Batch))
-    finally:
-        batches.put(None)
+_keeper: Final = Keeper()
 
 
-def _answer(answer: object) -> None:
-    with suppress(BrokenPipeError), os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as parent:
-        pickle.dump(answer, parent)
-
-
-def _main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Not sys.stdin, which Python cannot shut down while a thread is reading it.
-    parent = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
-    opening: Opening = pickle.load(parent)
-    batches: Queue[Batch | None] = Queue(_BATCHES_AHEAD)
-    Thread(target=_read_ahead, args=(parent, batches), daemon=True).start()
-    tally = Tally.empty(opening.seats)
-    try:
-        asyncio.run(_keep(opening, batches, tally))
-    except Exception as error:
-        _answer(Failure.of(error, tally.games))
-    else:
-        _answer(tally)
-
-
-if __name__ == "__main__":
-    _main()
+def perform(task: Callable[..., Coroutine[Any, Any, None]], *arguments: object) -> None:
+    """Run a method of the worker's Keeper. After a failure, pass over all but `close`."""
+    if _keeper.has_failed and task is not Keeper.close:
+        return
+    _keeper.has_failed = True
+    _keeper.runner.run(task(_keeper, *arguments))
+    _keeper.has_failed = False

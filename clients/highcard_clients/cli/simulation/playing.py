@@ -1,10 +1,9 @@
 """Playing a simulation's games, in one process and in order, so that strategies may keep state."""
 
 import random
-import sys
 from collections.abc import Iterator
-from contextlib import redirect_stdout
-from pathlib import Path, PurePath
+from contextlib import nullcontext
+from pathlib import Path
 from typing import NamedTuple
 
 from highcard.cards.shuffles import MAX_SEED, mix
@@ -12,16 +11,17 @@ from highcard.errors import HighcardError
 from highcard.offline import Bot, GameAbandoned, play_game
 from highcard.record.log import Log
 from highcard.record.signing import Signer
-from highcard.record.wording import inert
 from highcard.rules.commands import Settings
-from highcard.rules.limits import MAX_STRATEGY_LENGTH
-from highcard.rules.names import MAX_NAME_LENGTH
 from highcard.system.ids import new_game_ids
-from highcard.system.keyfile import load_signer
+from highcard.system.progress import progress_bar
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import note, result
+from highcard_clients.cli.simulation.interrupts import on_interrupt
+from highcard_clients.cli.simulation.names import labels, short_names
+from highcard_clients.cli.simulation.printing import prints_to_stderr
 from highcard_clients.cli.simulation.report import json_report, text_report
-from highcard_clients.cli.simulation.storing import Opening, Storage
+from highcard_clients.cli.simulation.storing import Storage, open_storage, packed, signer_for
+from highcard_clients.cli.simulation.tally import Tally
 from highcard_clients.cli.strategy_loading import load_strategy
 
 
@@ -31,49 +31,80 @@ class Plan(NamedTuple):
     strategies: list[str]
     packs: int
     seed: int | None
+    store: bool
 
 
 def run_simulation(plan: Plan, db: str | None, key_file: Path | None, *, as_json: bool) -> None:
     # For users' strategies that call the `random` module.
     random.seed(plan.seed)
-    # What a strategy prints must not get into the results.
-    with redirect_stdout(sys.stderr):
-        bots = [_bot(spec) for spec in plan.strategies]
-    signer = load_signer(key_file)
-    with Storage(Opening(db, key_file, len(bots))) as storage:
-        interrupted = _play_into(storage, _games(plan, bots, signer), plan.games)
-        tally = storage.finish()
-    names = [bot.strategy_name for bot in bots]
+    specs = plan.strategies
+    with prints_to_stderr():
+        strategies = list(map(load_strategy, specs))
+        bots = list(map(Bot, short_names(specs), labels(specs), strategies))
+        signer = signer_for(key_file, storing=plan.store)
+        with open_storage(db, key_file) if plan.store else nullcontext() as storage:
+            run = _Run(plan, storage)
+            run.play(_games(plan, bots, signer))
+    tally, names = run.tally, [bot.strategy_name for bot in bots]
     if tally.games and as_json:
         result(json_report(tally, names, plan.packs, plan.seed))
     elif tally.games:
         result(text_report(tally, names))
-    if interrupted:
-        note(f"interrupted: {tally.games:,} of {plan.games:,} games were played and stored")
+    if run.is_interrupted:
+        kept = " and stored" if plan.store else ""
+        note(f"interrupted: {tally.games:,} of {plan.games:,} games were played{kept}")
         raise KeyboardInterrupt
 
 
-def _play_into(storage: Storage, games: Iterator[Log], total: int) -> bool:
-    """Return whether Ctrl-C stopped the playing."""
-    # Imported here, while the keeper starts up.
-    from highcard_clients.cli.progress import progress_bar
+class _Run:
+    def __init__(self, plan: Plan, storage: Storage | None) -> None:
+        self.tally = Tally.empty(len(plan.strategies))
+        self.is_interrupted = False
+        self._is_playing = False
+        self._total = plan.games
+        self._storage = storage
 
-    collect_rarely()
-    try:
-        with progress_bar("Playing", total) as bar, redirect_stdout(sys.stderr):
-            for log in games:
-                storage.add(log)
+    def play(self, games: Iterator[Log]) -> None:
+        """Return once all that is in the tally is stored."""
+        collect_rarely()
+        with on_interrupt(self._interrupt), progress_bar("Playing", self._total) as bar:
+            while log := self._next(games):
+                self.tally.add(log.game.scores, log.game.seq)
+                if self._storage:
+                    self._storage.add(packed(log))
                 bar.advance()
-    except KeyboardInterrupt:
-        return True
-    except GameAbandoned as abandoned:
-        storage.add(abandoned.log)
-        number = storage.finish().games + 1
-        raise HighcardError(
-            f"{abandoned}\nThat was game {number:,} of {total:,}. It is stored as aborted; "
+            if self._storage:
+                self._storage.finish()
+
+    def _interrupt(self) -> None:
+        """A strategy may be stuck, but a game that is over is both counted and stored."""
+        self.is_interrupted = True
+        if self._is_playing:
+            raise KeyboardInterrupt
+
+    def _next(self, games: Iterator[Log]) -> Log | None:
+        try:
+            self._is_playing = True
+            log = None if self.is_interrupted else next(games, None)
+            self._is_playing = False
+        except KeyboardInterrupt:
+            self.is_interrupted = True
+            return None
+        except GameAbandoned as abandoned:
+            self._is_playing = False
+            raise HighcardError(self._keep_abandoned(abandoned)) from abandoned
+        return log
+
+    def _keep_abandoned(self, abandoned: GameAbandoned) -> str:
+        message = f"{abandoned}\nThat was game {self.tally.games + 1:,} of {self._total:,}."
+        if not self._storage:
+            return message
+        self._storage.add(packed(abandoned.log))
+        self._storage.finish()
+        return (
+            f"{message} It is stored as aborted; "
             f"to see the hands, run: highcard replay {abandoned.log.game.id}"
-        ) from abandoned
-    return False
+        )
 
 
 def _games(plan: Plan, bots: list[Bot], signer: Signer) -> Iterator[Log]:
@@ -84,10 +115,3 @@ def _games(plan: Plan, bots: list[Bot], signer: Signer) -> Iterator[Log]:
         seed = (start + number) % MAX_SEED + 1 if plan.seed else None
         settings = Settings(seats=len(bots), bots=len(bots), packs=plan.packs, seed=seed)
         yield play_game(settings, bots, signer, luck, game_id)
-
-
-def _bot(spec: str) -> Bot:
-    strategy = load_strategy(spec)
-    # Logs are shared, so they hold a file's name and not the folders that lead to it.
-    label = inert(PurePath(spec).name)[-MAX_STRATEGY_LENGTH:]
-    return Bot(spec.rpartition(":")[2][:MAX_NAME_LENGTH], label, strategy)

@@ -1,119 +1,92 @@
-"""The playing process's end of the pipe to the keeper, which stores the games."""
+"""Handing whole games to the worker that stores them."""
 
-import pickle
-import subprocess
-import sys
 import time
-from contextlib import suppress
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Final, NamedTuple, Self
+from typing import Final
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import msgpack
 
-from highcard.errors import BadInput, HighcardError
-from highcard.record.log import Log
+from highcard.errors import HighcardError
+from highcard.record.log import Log, RawLog
+from highcard.record.signing import Signer
 from highcard.store.stored import StoredGame
-from highcard_clients.cli.simulation.tally import Tally
+from highcard.system.keyfile import load_signer
+from highcard.system.workers import worker_pool
+from highcard_clients.cli.simulation.keeper import Keeper, perform
 
-# Each game with its scores, which an aborted game does not have. One batch is one transaction.
-Batch = list[tuple[StoredGame, tuple[int, ...] | None]]
-
-# Enough to spread the cost of a sync thin, and few enough that a server waits about 0.1 s.
-_BATCH_EVENTS: Final = 12_000
+# About 12,000 events: enough to spread the cost of a sync thin, and few enough that a server
+# waits about 0.1 s.
+_BATCH_BYTES: Final = 1_900_000
 _BATCH_SECONDS: Final = 0.5
+# Lets the playing go on through the start-up, a checkpoint or a slow sync.
+_BATCHES_AHEAD: Final = 10
 
 
-class Opening(NamedTuple):
-    db: str | None
-    key_file: Path | None
-    seats: int
+def packed(log: Log) -> bytes:
+    """Return a game as `Storage.add` takes it. This is far quicker than pickling every event."""
+    return msgpack.encode(StoredGame.of(log))
 
 
-class Failure(NamedTuple):
-    """An error in a form that survives pickling."""
-
-    message: str
-    is_bad_input: bool
-
-    @classmethod
-    def of(cls, error: Exception, games_stored: int) -> "Failure":
-        message = str(error) if isinstance(error, HighcardError | OSError) else repr(error)
-        if games_stored:
-            message += f" (after {games_stored:,} games were stored)"
-        return cls(message, isinstance(error, BadInput))
+def signer_for(key_file: Path | None, *, storing: bool) -> Signer:
+    """What is not stored is sealed by a key that is not stored either."""
+    return load_signer(key_file) if storing else Signer(Ed25519PrivateKey.generate())
 
 
 class Storage:
-    """Takes whole games. A full pipe makes `add` wait, which keeps the memory flat."""
+    """One batch is one transaction. `add` waits when many are, which keeps the memory flat."""
 
-    def __init__(self, opening: Opening) -> None:
-        # -P keeps the user's files off the keeper's import path, and its session keeps Ctrl-C off.
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.keeper"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-        )
-        assert self._keeper.stdin and self._keeper.stdout
-        self._requests, self._answers = self._keeper.stdin, self._keeper.stdout
-        self._batch: Batch = []
-        self._events = 0
+    def __init__(self, worker: Executor, db: str | None, key_file: Path | None) -> None:
+        self._worker = worker
+        # Each with the number of its games.
+        self._tasks: deque[tuple[Future[None], int]] = deque()
+        self._batch: list[bytes] = []
+        self._bytes = self._games_stored = 0
         self._sent_at = time.monotonic()
-        self._can_send = True
-        self._send(opening)
+        self._tasks.append((worker.submit(perform, Keeper.open, db, key_file), 0))
 
-    def __enter__(self) -> Self:
-        return self
+    def add(self, game: bytes) -> None:
+        self._batch.append(game)
+        self._bytes += len(game)
+        if self._bytes >= _BATCH_BYTES or time.monotonic() - self._sent_at >= _BATCH_SECONDS:
+            self._send()
+            self.wait(_BATCHES_AHEAD)
 
-    def __exit__(self, *exception: object) -> None:
-        self._hang_up()
-        self._answers.close()
-        self._keeper.wait()
+    def finish(self, tournament: RawLog | None = None) -> None:
+        """Return once every game is on disk, and after them the tournament."""
+        self._send()
+        if tournament:
+            self._tasks.append((self._worker.submit(perform, Keeper.add_tournament, tournament), 0))
+        self.wait()
 
-    def add(self, log: Log) -> None:
-        game = log.game
-        self._batch.append((StoredGame.of(log), game.scores if game.status == "finished" else None))
-        self._events += game.seq
-        if self._events >= _BATCH_EVENTS or time.monotonic() - self._sent_at >= _BATCH_SECONDS:
-            self._flush()
+    def wait(self, most_left: int = 0) -> None:
+        """Raise the error of any task that has failed."""
+        while self._tasks and (len(self._tasks) > most_left or self._tasks[0][0].done()):
+            task, games = self._tasks.popleft()
+            try:
+                task.result()
+            except (HighcardError, OSError) as error:
+                if not self._games_stored:
+                    raise
+                stored = f"after {self._games_stored:,} games were stored"
+                raise HighcardError(f"{error} ({stored})") from None
+            self._games_stored += games
 
-    def finish(self) -> Tally:
-        """Store what is left, and return the tally of all the games that are on disk."""
-        if self._batch and self._can_send:
-            self._flush()
-        self._hang_up()
-        return self._receive()
-
-    def _flush(self) -> None:
-        batch, self._batch, self._events = self._batch, [], 0
-        # Far quicker than pickling every event.
-        self._send(msgpack.encode(batch))
+    def _send(self) -> None:
+        batch, self._batch, self._bytes = self._batch, [], 0
+        if batch:
+            self._tasks.append((self._worker.submit(perform, Keeper.add_games, batch), len(batch)))
         self._sent_at = time.monotonic()
 
-    def _send(self, message: Opening | bytes) -> None:
-        data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-        # Nothing may follow a message that Ctrl-C has cut short.
-        self._can_send = False
-        try:
-            self._requests.write(data)
-            self._requests.flush()
-        except OSError:
-            # The keeper has given up, and its answer says why.
-            self._receive()
-            raise
-        self._can_send = True
 
-    def _receive(self) -> Tally:
+@contextmanager
+def open_storage(db: str | None, key_file: Path | None) -> Iterator[Storage]:
+    with worker_pool(1, "that stores the games") as worker:
         try:
-            answer: Tally | Failure = pickle.load(self._answers)
-        except EOFError:
-            raise HighcardError(
-                f"the process that stores the games ended with status {self._keeper.wait()}"
-            ) from None
-        if isinstance(answer, Failure):
-            raise (BadInput if answer.is_bad_input else HighcardError)(answer.message)
-        return answer
-
-    def _hang_up(self) -> None:
-        with suppress(OSError):
-            self._requests.close()
+            yield Storage(worker, db, key_file)
+        finally:
+            worker.submit(perform, Keeper.close).result()
