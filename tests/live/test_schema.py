@@ -6,6 +6,7 @@ import msgspec
 from jsonschema import Draft202012Validator
 
 from highcard.protocol import messages as protocol
+from highcard.protocol import tournaments as t
 from highcard.protocol.players import Claim
 from tests.support import ROOT
 
@@ -13,8 +14,11 @@ PUBLISHED = ROOT / "docs" / "protocol.schema.json"
 
 
 def generated():
-    kinds = {"Request": protocol.Request | Claim, "Push": protocol.Push}
-    replies = list(protocol.Reply.__args__)
+    kinds = {
+        "Request": protocol.Request | Claim | t.TournamentRequest,
+        "Push": protocol.Push | t.TournamentPush,
+    }
+    replies = list((protocol.Reply | t.TournamentReply).__args__)
     schemas, parts = msgspec.json.schema_components([*kinds.values(), *replies])
     named = dict(zip(kinds, schemas, strict=False)) | {"Reply": {"anyOf": schemas[len(kinds) :]}}
     return {

@@ -41,6 +41,7 @@ from highcard.live.tables.reads import Reads
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.rematches import Rematches
 from highcard.live.tables.tables import Tables
+from highcard.live.tournaments.wiring import Tournaments
 from highcard.live.websocket.creating import Creating
 from highcard.live.websocket.endpoint import Endpoint
 from highcard.live.websocket.operations import Operations
@@ -103,18 +104,22 @@ async def running_server(
         )
         operations.add(Claim, names.claim)
         web_client = WebClient(web_folder)
+        tournaments = Tournaments(
+            store, tables, pacer, names, signer, disk, limits, metrics, operations, web_client
+        )
         integrator = Integrator(store, signer, metrics)
         admin = AdminActions(store, await admin_log.latest(store), registry, queue, health, metrics)
         routes = [
             *ledger_routes(store, integrator, pacer, limits, signer.public_key),
             *review.routes(reads, pacer),
+            *tournaments.routes,
             *players.routes(store, pacer, web_client),
             *game_routes(reads, lobby, web_client),
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),
         ]
         jobs: list[_Job] = [admission.run, backlogs.run, disk.run, lobby.run, tables.run]
-        jobs += [admin.run, integrator.run]
+        jobs += [admin.run, integrator.run, tournaments.run]
         if exhibition_days is not None:
             jobs.append(partial(keep_pruning, store, exhibition_days, is_exhibition))
         if exhibitions:

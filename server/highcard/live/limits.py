@@ -35,6 +35,12 @@ class Limits(Struct, frozen=True, kw_only=True):
     silent_seconds: int = 40
     claims: int = 100_000
     address_claims_per_hour: int = 60
+    tournaments: int = 1_000
+    tournaments_followed: int = 10
+    address_tournaments_per_day: int = 20
+    address_entries_per_hour: int = 300
+    address_tournament_bots: int = 32
+    unstarted_tournament_seconds: int = 7 * 24 * 60 * 60
     batch_entries: int = 128
     batch_bytes: int = 4 * _MIB
 

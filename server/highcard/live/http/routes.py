@@ -15,7 +15,7 @@ from highcard.protocol.messages import PATH
 
 
 def client_routes(web_client: WebClient) -> list[Route]:
-    pages = ("/", "/tournaments", "/tournaments/{id}")
+    pages = ("/", "/tournaments")
     return [
         Route("/static/{path:path}", web_client.static),
         *(Route(path, web_client.plain_page) for path in pages),

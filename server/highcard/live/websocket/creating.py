@@ -51,8 +51,8 @@ def _settings_of(request: p.Create) -> Settings:
         bots=len(request.bots),
         shuffle=request.shuffle or ("gcc" if request.seed else "fair"),
         seed=request.seed,
-        clock_ms=_milliseconds(request.clock),
-        pace_ms=_milliseconds(request.pace),
+        clock_ms=milliseconds(request.clock),
+        pace_ms=milliseconds(request.pace),
         unlisted=request.unlisted,
     )
 
@@ -69,6 +69,6 @@ def _name_of(bot: p.BotSeat) -> str:
     return bot.strategy if bot.name is None else bot.name
 
 
-def _milliseconds(seconds: float) -> int:
+def milliseconds(seconds: float) -> int:
     # Upwards, so that a very short clock does not become no clock.
     return ceil(round(seconds * 1000, 6)) or int(seconds > 0)
