@@ -19,7 +19,7 @@ from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import Unreachable
 from highcard_clients.sdk.follower import Follower
 from highcard_clients.sdk.seat import Seat
-from highcard_clients.sdk.tournament_tokens import EntryLock
+from highcard_clients.sdk.tournament_tokens import EntryLock, forget
 
 FEATURE: Final = "tournaments"
 
@@ -173,11 +173,17 @@ class Entry(Tournament):
         request = p.Withdraw(0, self.id, self._lock.saved.token)
         await self._follower.connection.request(request, Done, feature=FEATURE)
         await self._follower.until(lambda: self._is_out)
+        self._forget_if_never_in()
 
     async def close(self) -> None:
         self._lock.release()
+        self._forget_if_never_in()
         await self._close_seat()
         await super().close()
+
+    def _forget_if_never_in(self) -> None:
+        if not self.standing:
+            forget(self._lock.saved)
 
     async def _close_seat(self) -> None:
         if self._seat:

@@ -45,10 +45,10 @@ class EntryLock:
     def release(self) -> None:
         self._lock.release()
 
-    def forget(self) -> None:
-        self.release()
-        with editing(_FILE, list[SavedToken]) as kept:
-            kept[:] = [saved for saved in kept if saved != self.saved]
+
+def forget(token: SavedToken) -> None:
+    with editing(_FILE, list[SavedToken]) as kept:
+        kept[:] = [saved for saved in kept if saved != token]
 
 
 def remembered(address: Address) -> list[SavedToken]:

@@ -166,7 +166,7 @@ class Tournaments:
             except Refusal as refusal:
                 lock.release()
                 if refusal.code in _NEVER_ENTERED:
-                    lock.forget()
+                    tournament_tokens.forget(lock.saved)
                 if refusal.code == "name_not_claimed" and names.key_for(self._address, tried):
                     # The operator has released it, or this is a new database.
                     names.forget_claim(self._address)
@@ -179,7 +179,7 @@ class Tournaments:
 
     async def withdraw(self, tournament: str, name: str | None = None) -> str:
         """Withdraw an entry of this user's without following it, and return its name."""
-        await self.get(tournament)
+        is_open = (await self.get(tournament)).status == "waiting"
         ours = tournament_tokens.entries(self._address, tournament)
         ours = {one: ours[one] for one in ours if name is None or one == checked_name(name)}
         if not ours:
@@ -189,6 +189,8 @@ class Tournaments:
             raise BadInput(f"you have entered as {', '.join(ours)}; name one")
         name, saved = ours.popitem()
         await self._request(p.Withdraw(0, tournament, saved.token), Done)
+        if is_open:
+            tournament_tokens.forget(saved)
         return name
 
     async def _choices(self, tournament: str, first: str, refused: Sequence[str]) -> Sequence[str]:

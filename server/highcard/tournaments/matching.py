@@ -5,24 +5,26 @@ format. That is why this is not left to a library.
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 
 Partners = list[int | None]
+# Gives a vertex's neighbours, the most wanted first.
+Wishes = Callable[[int], Iterable[int]]
 
 
-def match(wishes: Sequence[Sequence[int]]) -> Partners:
-    """Return each vertex's partner. `wishes` has its neighbours, the most wanted first.
+def match(size: int, wishes: Wishes) -> Partners:
+    """Return each vertex's partner.
 
     From the first vertex on, each takes the first wish that is free. Then pairs are undone only
     where that lets two more be paired.
     """
-    partners: Partners = [None] * len(wishes)
-    for vertex, wanted in enumerate(wishes):
+    partners: Partners = [None] * size
+    for vertex in range(size):
         if partners[vertex] is None:
-            other = next((other for other in wanted if partners[other] is None), None)
+            other = next((other for other in wishes(vertex) if partners[other] is None), None)
             if other is not None:
                 partners[vertex], partners[other] = other, vertex
-    for vertex in reversed(range(len(wishes))):
+    for vertex in reversed(range(size)):
         if partners[vertex] is None:
             _Search(wishes, partners, vertex).augment()
     return partners
@@ -31,12 +33,12 @@ def match(wishes: Sequence[Sequence[int]]) -> Partners:
 class _Search:
     """A search for another free vertex, along edges that are unpaired and paired in turn."""
 
-    def __init__(self, wishes: Sequence[Sequence[int]], partners: Partners, root: int) -> None:
+    def __init__(self, wishes: Wishes, partners: Partners, root: int) -> None:
         self._wishes = wishes
         self._partners = partners
         self._came_from: dict[int, int] = {}
         # An odd cycle is shrunk into the vertex where the search entered it.
-        self._base = list(range(len(wishes)))
+        self._base = list(range(len(partners)))
         self._outer = {root}
         self._queue = deque([root])
 
@@ -44,7 +46,7 @@ class _Search:
         partners, base = self._partners, self._base
         while self._queue:
             vertex = self._queue.popleft()
-            for other in self._wishes[vertex]:
+            for other in self._wishes(vertex):
                 if base[vertex] == base[other] or partners[vertex] == other:
                     continue
                 if other in self._outer:

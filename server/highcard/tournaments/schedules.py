@@ -1,7 +1,7 @@
 """Who meets whom in the next round. It follows from the log, with no chance in it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Final, NamedTuple
 
@@ -55,8 +55,10 @@ def _circle(field: Sequence[int], index: int) -> list[Pair]:
 
 
 def _with_bye(pairs: list[Pair]) -> Schedule:
-    bye = next((max(pair) for pair in pairs if _NOBODY in pair), None)
-    return Schedule([pair for pair in pairs if _NOBODY not in pair], bye)
+    for index, pair in enumerate(pairs):
+        if _NOBODY in pair:
+            return Schedule(pairs[:index] + pairs[index + 1 :], max(pair))
+    return Schedule(pairs)
 
 
 def _swiss(tournament: Tournament) -> Schedule:
@@ -102,23 +104,23 @@ def _best_circle(field: Sequence[int], rank: dict[int, int], met: Counter[Pair])
 
 def _neighbours(order: list[int], met: Counter[Pair]) -> list[Pair]:
     """Pair from the top, each with the nearest not yet met. The bye is given first, from below."""
-    wishes = {
-        one: [
-            order[there]
-            for there in sorted(range(len(order)), key=lambda there: abs(there - here))
-            if there != here and not met[one, order[there]]
-        ]
-        for here, one in enumerate(order)
-    }
-    vertices = order
-    if _NOBODY in wishes:
-        vertices = [_NOBODY, *order[:-1]]
-        fewest = min(met[_NOBODY, entrant] for entrant in order[:-1])
-        wishes[_NOBODY] = [one for one in order[-2::-1] if met[_NOBODY, one] == fewest]
-        for one in wishes[_NOBODY] if fewest else ():
-            wishes[one].append(_NOBODY)
-    index = {entrant: vertex for vertex, entrant in enumerate(vertices)}
-    partners = match([[index[other] for other in wishes[one]] for one in vertices])
+    vertices = [_NOBODY, *order[:-1]] if _NOBODY in order else order
+    size, top = len(vertices), int(_NOBODY in order)
+    byes = [met[_NOBODY, entrant] for entrant in vertices]
+    fewest = min(byes[top:])
+
+    def wishes(here: int) -> Iterator[int]:
+        if here < top:
+            yield from (there for there in range(size - 1, 0, -1) if byes[there] == fewest)
+            return
+        for distance in range(1, size):
+            for there in (here - distance, here + distance):
+                if top <= there < size and not met[vertices[here], vertices[there]]:
+                    yield there
+        if top and byes[here] == fewest:
+            yield 0
+
+    partners = match(size, wishes)
     pairs = [
         (vertices[vertex], vertices[partner])
         for vertex, partner in enumerate(partners)
