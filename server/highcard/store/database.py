@@ -101,6 +101,8 @@ class Database(ABC):
         await self._writers.dispose()
 
     def _explain(self, cause: BaseException) -> str:
+        if isinstance(cause, TimeoutError):
+            return "it did not answer in time"
         return str(cause).partition("\n")[0] or type(cause).__name__
 
     async def _connect_writer(self) -> WriteConnection:

@@ -14,7 +14,7 @@ from highcard.rules.folding import folded, folded_query
 from highcard.rules.names import is_inert
 from highcard.store import admin_log, features, schema, withdrawals
 from highcard.store.ledger.queue import queue_entries
-from highcard.store.projections.list_indexes import SEARCHED_NAME
+from highcard.store.projections.list_indexes import searched
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
@@ -73,7 +73,7 @@ async def set_hidden(store: Store, ids: Sequence[str], *, hidden: bool) -> int:
 async def shown_games_of(store: Store, name: str) -> PlayersGames:
     """Find a player's games as a search does, but the unlisted ones too."""
     games, players = schema.games.c, schema.players.c
-    named = select(players.game).where(literal_column(SEARCHED_NAME) == folded_query(name))
+    named = select(players.game).where(literal_column(searched("folded_name")) == folded_query(name))
     found = PlayersGames([], [])
     if is_inert(name):
         async with store.database.reading() as connection:

@@ -7,10 +7,15 @@ from sqlalchemy.schema import CreateIndex
 
 from highcard.store import schema
 
-# Release 0.1.0 folds the two Turkish i's apart, and `rules.folding` together.
-SEARCHED_NAME: Final = "replace(replace(folded_name, 'i\u0307', 'i'), '\u0131', 'i')"
+
+def searched(folded_name: str) -> str:
+    """Release 0.1.0 folds the two Turkish i's apart, and `rules.folding` together."""
+    return f"replace(replace({folded_name}, 'i\u0307', 'i'), '\u0131', 'i')"
+
+
 SEARCH_ROWS: Final = f"""
-    SELECT players.game, {SEARCHED_NAME} AS folded_name, status, games.created_at, ended_at
+    SELECT players.game, {searched("folded_name")} AS folded_name,
+        status, games.created_at, ended_at
     FROM players JOIN games ON games.game = players.game WHERE NOT unlisted
 """
 
@@ -27,8 +32,10 @@ PERIOD: Final = "substr(created_at, 1, CASE {} END)".format(
 _TRIGGERS: Final = {
     "players_enter_searches": (
         "INSERT ON players",
-        f"""INSERT INTO player_games {SEARCH_ROWS}
-        AND players.game = NEW.game AND folded_name = NEW.folded_name ON CONFLICT DO NOTHING""",
+        # Given NOT unlisted, PostgreSQL would walk a partial index while the table is small.
+        f"""INSERT INTO player_games
+        SELECT game, {searched("NEW.folded_name")}, status, created_at, ended_at FROM games
+        WHERE game = NEW.game AND unlisted IS NOT TRUE ON CONFLICT DO NOTHING""",
     ),
     "games_leave_searches": ("DELETE ON games", "DELETE FROM player_games WHERE game = OLD.game"),
 }
