@@ -10,13 +10,12 @@ from sqlalchemy import Row, select, update
 from highcard.errors import BadInput, CorruptGame
 from highcard.ledger.entries import RecordWithdrawn, ref
 from highcard.record.log import Log
-from highcard.store import reservations, schema, withdrawals
+from highcard.store import features, schema, withdrawals
 from highcard.store.backends.locating import locate
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.backends.sqlite_connections import make_standalone
 from highcard.store.database import Database
 from highcard.store.drafts import new_file
-from highcard.store.features import COPIERS
 from highcard.store.ledger.copying import carrying_ledger
 from highcard.store.ledger.queue import queue_entries
 from highcard.store.ledger.reading import ledger_status, reading_ledger
@@ -53,13 +52,12 @@ async def copy(source: Store, target: Store, *, as_backup: bool = False) -> Asyn
         if is_replica:
             await _copy_restorations(source, target)
         if source.is_current:
-            # Before the games, so that a reserved table is never open to all.
-            await reservations.copy(source.database, target.database)
+            await features.copy_before_games(source, target)
         async for games in source.scan(derived=False):
             yield await _copy_games(list(games), target)
         if source.is_current:
-            for copy_feature in COPIERS:
-                await copy_feature(source, target)
+            if problems := await features.copy_after_games(source, target):
+                yield Step(0, 0, problems)
             await _copy_withdrawals(source, target, is_replica=is_replica)
 
 

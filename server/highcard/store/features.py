@@ -1,21 +1,30 @@
-"""What copying, hiding and pruning ask of the features that keep tables of their own."""
+"""What copying and pruning ask of the features that keep tables of their own."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
-from typing import Final
+from collections.abc import Collection
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from highcard.store import reservations
+from highcard.store.players.projection import games_with_proofs
 from highcard.store.store import Store
+from highcard.store.tournaments import reading, writing
 
-# Each adds what the target lacks, after the games.
-COPIERS: Final[Sequence[Callable[[Store, Store], Awaitable[None]]]] = ()
+
+async def copy_before_games(source: Store, target: Store) -> None:
+    """A reserved table must never be open to all."""
+    await reservations.copy(source.database, target.database)
+
+
+async def copy_after_games(source: Store, target: Store) -> list[str]:
+    """Add what the target lacks. Return the problem with each thing that was left out."""
+    # Names bring the tables of look-alikes, which a server that prunes may never need.
+    from highcard.store.players import copying
+
+    await reservations.copy(source.database, target.database)
+    return await writing.copy(source, target) + await copying.copy(source, target)
 
 
 async def rested_on(connection: AsyncConnection, ids: Collection[str]) -> set[str]:
     """Return those of these games that ratings or tournaments need."""
-    return set()
-
-
-async def tournament_has_ended(store: Store, record_id: str) -> bool | None:
-    """Return None if there is no such tournament."""
-    return None
+    in_tournaments = await connection.run_sync(reading.rested_on, ids)
+    return in_tournaments | await games_with_proofs(connection, ids)

@@ -3,24 +3,27 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Final, NamedTuple
 
-from sqlalchemy import literal_column, select
+from sqlalchemy import Connection, bindparam, literal_column, select
 
 from highcard.errors import BadInput, CorruptGame, UnknownGame, Withdrawn
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
 from highcard.record.log import Log
 from highcard.rules.folding import folded, folded_query
 from highcard.rules.names import is_inert
-from highcard.store import admin_log, features, schema, withdrawals
+from highcard.store import admin_log, schema, withdrawals
 from highcard.store.ledger.queue import queue_entries
 from highcard.store.projections.list_indexes import searched
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
+from highcard.store.tournaments.reading import fetch_stored, games_if_ended
 from highcard.system.clock import timestamp
 
 _PAGE: Final = 128
+_SEALED: Final = select(schema.seals.c.game).where(schema.seals.c.game == bindparam("game"))
 
 
 class PlayersGames(NamedTuple):
@@ -28,24 +31,26 @@ class PlayersGames(NamedTuple):
     unfinished: list[str]
 
 
-async def require_ended(store: Store, record_id: str) -> str:
-    """Return "game" or "tournament". Only what is sealed has an entry that can be withdrawn."""
+async def with_its_games(store: Store, record_id: str) -> tuple[str, list[str]]:
+    """Return "game" or "tournament", and the ids to withdraw. Only what is sealed has an entry."""
     if (await store.withdrawn([record_id])).get(record_id) == "pruned":
         raise Withdrawn(f"game {record_id}", "pruned")
-    for game in (await store.fetch([record_id], hidden=True)).values():
-        if not game.raw.seal:
-            raise BadInput(
-                f"game {record_id} has not ended; first run: highcard admin abort {record_id}"
-            )
-        return "game"
-    has_ended = await features.tournament_has_ended(store, record_id)
-    if has_ended is None:
+    if game := (await store.fetch([record_id], hidden=True)).get(record_id):
+        kind, games = "game", list[str]() if game.raw.seal else None
+    elif (await fetch_stored(store, record_id, most=1)).raw.rows:
+        kind, games = "tournament", await store.database.read(partial(_sealed_games, record_id))
+    else:
         raise UnknownGame(record_id)
-    if not has_ended:
+    if games is None:
         raise BadInput(
-            f"tournament {record_id} has not ended; first run: highcard admin abort {record_id}"
+            f"{kind} {record_id} has not ended; first run: highcard admin abort {record_id}"
         )
-    return "tournament"
+    return kind, [record_id, *games]
+
+
+def _sealed_games(tournament_id: str, connection: Connection) -> list[str] | None:
+    games = games_if_ended(connection, tournament_id)
+    return games and [game for game in games if connection.scalar(_SEALED, {"game": game})]
 
 
 async def set_hidden(store: Store, ids: Sequence[str], *, hidden: bool) -> int:
@@ -73,7 +78,8 @@ async def set_hidden(store: Store, ids: Sequence[str], *, hidden: bool) -> int:
 async def shown_games_of(store: Store, name: str) -> PlayersGames:
     """Find a player's games as a search does, but the unlisted ones too."""
     games, players = schema.games.c, schema.players.c
-    named = select(players.game).where(literal_column(searched("folded_name")) == folded_query(name))
+    is_theirs = literal_column(searched("folded_name")) == folded_query(name)
+    named = select(players.game).where(is_theirs)
     found = PlayersGames([], [])
     if is_inert(name):
         async with store.database.reading() as connection:

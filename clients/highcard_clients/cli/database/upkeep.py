@@ -51,17 +51,17 @@ async def rebuild(db: str | None) -> None:
 
 
 async def copy(source_db: str, target_db: str) -> None:
-    seen, written, problems = 0, 0, []
+    there, written, problems = 0, 0, []
     async with open_store(source_db) as source:
         if copying.is_the_same(source.database, target_db):
             raise BadInput("the source and the target are the same database")
         async with open_store(target_db, write=True, adding=False) as target:
             with progress_bar("Copying", await source.count()) as bar:
                 async for step in copying.copy(source, target):
-                    seen, written = seen + step.seen, written + step.written
+                    there += max(0, step.seen - step.written - len(step.problems))
+                    written += step.written
                     problems += step.problems
                     bar.advance(step.seen)
-    there = seen - written - len(problems)
     result(
         f"Copied {counted(written, 'game')} to {target.database.name}; it already had {there}.\n"
     )
@@ -72,4 +72,4 @@ def fail_on(problems: Sequence[str]) -> None:
     for problem in problems:
         note(problem)
     if problems:
-        raise HighcardError(f"{counted(len(problems), 'game')} had to be left out")
+        raise HighcardError(f"{counted(len(problems), 'record')} had to be left out")
