@@ -41,9 +41,10 @@ async def fill_lists(store, count):
         games.append(GameRow(game_id, status, luck.random() < 0.05, at(second), ended_at, summary))
         names = ["common", "rare" if second % 97 == 3 else f"guest{second % 50}"]
         players += [PlayerRow(game_id, name, at(second)) for name in names]
-    async with store.database.writing() as writer:
-        await store.database.insert(writer, schema.games, games)
-        await store.database.insert(writer, schema.players, players)
+    for start in range(0, count, 1000):
+        async with store.database.writing() as writer:
+            await store.database.insert(writer, schema.games, games[start : start + 1000])
+            await store.database.insert(writer, schema.players, players[2 * start :][:2000])
     return games, players
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from highcard.errors import CorruptGame, Refusal, UnknownGame
 from highcard.record.log import RawLog
 from highcard.record.signing import Signer
-from highcard.store import schema
+from highcard.store import features, schema  # noqa: F401 - it declares their tables
 from highcard.store.database import Conflict
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
@@ -34,9 +34,11 @@ async def ids(store, **query):
     return [game.id for game in (await store.games(GameQuery(**query))).games]
 
 
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
 async def test_the_migration_makes_the_schema_that_the_code_expects(store):
     def differences(connection):
-        ours = {"include_name": lambda name, *_: name not in ("servers", "presence")}
+        in_plain_sql = ("servers", "presence", "games_by_period")
+        ours = {"include_name": lambda name, *_: name not in in_plain_sql}
         return compare_metadata(MigrationContext.configure(connection, opts=ours), schema.metadata)
 
     async with store.database.reading() as connection:

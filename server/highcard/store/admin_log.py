@@ -1,5 +1,6 @@
 """What an operator did. Commands write it, and running servers read it, to act on it and log it."""
 
+import time
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
@@ -36,7 +37,9 @@ async def record(
     store: Store, writer: WriteConnection, action: str, subjects: Iterable[str]
 ) -> None:
     await lock(writer)
-    first, at = (await writer.connection.execute(_LATEST)).scalar_one() + 1, timestamp()
+    # From the clock, so that numbers go on rising in a database that has come back behind.
+    first = max((await writer.connection.execute(_LATEST)).scalar_one() + 1, time.time_ns() // 1000)
+    at = timestamp()
     rows = [AdminAction(n, at, action, subject) for n, subject in enumerate(subjects, first)]
     await store.database.insert(writer, schema.admin_log, rows)
 

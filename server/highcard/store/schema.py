@@ -2,7 +2,18 @@
 
 from typing import Final
 
-from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, not_
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    not_,
+)
 
 REVISIONS: Final = ("0001", "0002")
 REVISION: Final = REVISIONS[-1]
@@ -67,7 +78,7 @@ projections: Final = Table(
 admin_log: Final = Table(
     "admin_log",
     metadata,
-    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
     Column("at", Text, nullable=False),
     Column("action", Text, nullable=False),
     Column("subject", Text, nullable=False),
@@ -103,7 +114,7 @@ player_games: Final = Table(
     Column("status", KEY, nullable=False),
     Column("created_at", KEY, nullable=False),
     Column("ended_at", KEY),
-    Index("player_games_by_creation", "folded_name", "status", "created_at", "game"),
+    Index("player_games_by_creation", "folded_name", "status", "created_at", "game", "ended_at"),
     Index("player_games_by_ending", "folded_name", "status", "ended_at", "game"),
     sqlite_with_rowid=False,
 )

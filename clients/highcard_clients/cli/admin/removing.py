@@ -5,8 +5,7 @@ from pathlib import Path
 from highcard.errors import BadInput, HighcardError
 from highcard.record.signing import Signer
 from highcard.record.wording import counted
-from highcard.store import hiding
-from highcard.store.aborting import abort_game
+from highcard.store import aborting, hiding
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.store.store import Store
@@ -28,14 +27,15 @@ async def set_hidden(db: str | None, game: str | None, player: str | None, *, hi
 async def abort(db: str | None, game: str, key_file: Path | None) -> None:
     async with open_store(db, write=True, create=False) as store:
         record_id, signer = await _find(store, game), await _servers_signer(store, key_file)
-        await abort_game(store, record_id, signer)
-    result(f"Aborted game {record_id}.\n")
+        kind = await aborting.abort(store, record_id, signer)
+    result(f"Aborted {kind} {record_id}.\n")
 
 
 async def _set_one(store: Store, record_id: str, *, hidden: bool) -> None:
-    kind = await hiding.require_ended(store, record_id)
-    if await hiding.set_hidden(store, [record_id], hidden=hidden):
-        result(f"{'Hid' if hidden else 'Brought back'} {kind} {record_id}.\n")
+    kind, ids = await hiding.with_its_games(store, record_id)
+    if await hiding.set_hidden(store, ids, hidden=hidden):
+        games = f", with its {counted(len(ids) - 1, 'game')}" if ids[1:] else ""
+        result(f"{'Hid' if hidden else 'Brought back'} {kind} {record_id}{games}.\n")
     else:
         result(f"The {kind} {record_id} is {'already' if hidden else 'not'} hidden.\n")
 

@@ -44,7 +44,7 @@ def abort(
     db: Db = None,
     key_file: KeyFile = None,
 ) -> None:
-    """End a table, and seal its game with the server's key."""
+    """End a table or a tournament, and seal it with the server's key."""
     from highcard_clients.cli.admin import removing
 
     asyncio.run(removing.abort(database_of(db), game, key_file))
