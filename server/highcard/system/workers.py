@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
+from typing import Final
 
 from highcard.errors import HighcardError
+
+_SET_BY_US: Final = "for a worker"
 
 
 def usable_cpus() -> int:
@@ -45,7 +48,7 @@ def _safe_import_path() -> Iterator[None]:
     """Or a file in the user's folder, such as select.py, would replace the library's module."""
     with ExitStack() as undo:
         if not os.environ.get("PYTHONSAFEPATH"):
-            os.environ["PYTHONSAFEPATH"] = "1"
+            os.environ["PYTHONSAFEPATH"] = _SET_BY_US
             undo.callback(os.environ.pop, "PYTHONSAFEPATH")
         yield
 
@@ -62,6 +65,9 @@ def _interrupts_held() -> Iterator[None]:
 
 def _start_worker(prepare: Callable[[], object] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What the worker starts in turn should get the user's own environment.
+    if os.environ.get("PYTHONSAFEPATH") == _SET_BY_US:
+        del os.environ["PYTHONSAFEPATH"]
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if prepare:
         prepare()

@@ -15,12 +15,14 @@ from highcard.rules.names import MAX_NAME_LENGTH
 COMMAND: Final = "cmd:"
 
 
-def short_names(specs: Sequence[str], taken: Collection[str] = ()) -> list[str]:
+def short_names(
+    specs: Sequence[str], taken: Collection[str] = (), by_file: Collection[str] = ()
+) -> list[str]:
     """Name each strategy by its function, or else by the file or folder that tells it apart.
 
-    One that is given twice gets the same name twice.
+    One that is given twice gets the same name twice. Those `by_file` were given with no function.
     """
-    parts = {spec: _parts(spec) for spec in specs}
+    parts = {spec: _parts(spec)[spec in by_file :] for spec in specs}
     names: dict[str, str] = {}
     # All by the same kind of part if that can be done, as a class's files are by their authors.
     for depth in range(max(map(len, parts.values()), default=0)):
