@@ -70,7 +70,9 @@ def _views(pipe: int) -> Iterator[SeatView]:
         if sent.turn == 1:
             history = ()
         for turn in sent.history:
-            history += (Turn(tuple([BY_CODE[code] for code in turn.cards]), turn.slots, turn.winner),)
+            history += (
+                Turn(tuple([BY_CODE[code] for code in turn.cards]), turn.slots, turn.winner),
+            )
         hand = tuple([BY_CODE[code] if code else None for code in sent.hand])
         yield SeatView(
             sent.seat,

@@ -7,7 +7,7 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 from time import perf_counter
-from typing import Final, NoReturn
+from typing import Final
 
 import msgspec
 
@@ -68,7 +68,12 @@ class ProcessPlayer(Player):
     """It starts its process when first asked, and a fresh one after each forfeit."""
 
     def __init__(
-        self, spec: str, timing: Timing, rules: Rules, start: Callable[[Launch], Process], heard: bool
+        self,
+        spec: str,
+        timing: Timing,
+        rules: Rules,
+        start: Callable[[Launch], Process],
+        heard: bool,
     ) -> None:
         super().__init__(spec, timing)
         command = command_of(spec) if spec.startswith(COMMAND) else None
@@ -96,7 +101,8 @@ class ProcessPlayer(Player):
         said = Said(None) if is_command else _said(answer)
         words = answer.decode(errors="replace").strip() if slot is None else slot
         deed = said.deed or fault_in(words, view)
-        self._forfeit(Failure(f"{deed} in turn {view.turn}{said.place or self._place}"))
+        self._end()
+        raise Forfeit(Failure(f"{deed} in turn {view.turn}{said.place or self._place}"))
 
     def close(self) -> None:
         if self._process:
@@ -106,7 +112,10 @@ class ProcessPlayer(Player):
     def _load(self) -> None:
         said = _said(self._ask(b"", " as it was loaded", is_starting=True))
         if said.deed:
-            self._forfeit(Failure(f"could not be loaded: {said.deed}{said.place}", False, _NO_START))
+            self._end()
+            raise Forfeit(
+                Failure(f"could not be loaded: {said.deed}{said.place}", False, _NO_START)
+            )
         self._place = said.place or self._place
 
     def _ask(self, line: bytes, when: str, *, is_starting: bool) -> bytes:
@@ -134,10 +143,6 @@ class ProcessPlayer(Player):
             place = own_place(frames[::-1]) or self._place
         raise Forfeit(Failure(f"{deed}{when}{place}", is_timeout, _NO_START if is_dead else None))
 
-    def _forfeit(self, failure: Failure) -> NoReturn:
-        self._end()
-        raise Forfeit(failure)
-
     def _end(self, *, is_exiting: bool = False) -> int:
         process, self._process = self._process, None
         assert process
@@ -162,7 +167,9 @@ def _last_words(errors: str) -> str:
     lines = [line.strip() for line in errors.splitlines()[-40:] if line.strip()]
     if not lines:
         return ""
-    error = next((line for line in reversed(lines) if re.match(r"\S*(Error|Exception)\b", line)), "")
+    error = next(
+        (line for line in reversed(lines) if re.match(r"\S*(Error|Exception)\b", line)), ""
+    )
     # Python lists the innermost call last, and most other languages first.
     places = _NAMES_A_LINE.findall("\n".join(lines))[:: -1 if "Traceback" in errors else 1]
     place = " at " + places[0].replace('"', "") if places else ""

@@ -24,7 +24,9 @@ class Launcher:
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair()
         # No password in HIGHCARD_DB for an entrant, and the same order for its sets in every run.
-        env = {name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")}
+        env = {
+            name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")
+        }
         with theirs:
             # -P keeps the user's files off its import path, and its session keeps Ctrl-C off.
             self._process = subprocess.Popen(

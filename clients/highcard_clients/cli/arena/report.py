@@ -1,6 +1,5 @@
 """An arena's results for people. What differs from run to run is kept for standard error."""
 
-import shlex
 from collections.abc import Iterator
 from textwrap import wrap
 from typing import Final
@@ -13,6 +12,7 @@ from highcard_clients.cli.arena.scoreboard import Scoreboard
 from highcard_clients.cli.arena.statistics import Estimate
 from highcard_clients.cli.arena.summary import replay_command
 from highcard_clients.cli.columns import columns
+from highcard_clients.cli.output import command_line
 
 _WIDTH: Final = 79
 _BAR_WIDTH: Final = 20
@@ -49,7 +49,7 @@ def asides(board: Scoreboard, db: str | None, *, with_forfeits: bool) -> Iterato
         yield from columns([("Time a move", "Mean", "Slowest"), *rows], "<>>")
     if board.plan.store:
         # A URL may hold a password.
-        flag = "" if db is None else f" --db {'URL' if '://' in db else shlex.quote(db)}"
+        flag = "" if db is None else f" --db {'URL' if '://' in db else command_line(db)}"
         yield ""
         for entrant, conduct in entrants:
             if failure := conduct.first_failure:
@@ -59,7 +59,9 @@ def asides(board: Scoreboard, db: str | None, *, with_forfeits: bool) -> Iterato
 
 
 def _ranking(board: Scoreboard, findings: Findings) -> list[str]:
-    rows = [("", "Entrant", "Points", "Share", "95% interval", "Margin", "95% interval", "Forfeits")]
+    rows: list[tuple[str, ...]] = [
+        ("", "Entrant", "Points", "Share", "95% interval", "Margin", "95% interval", "Forfeits")
+    ]
     standings = view_of(board.tournament, {}, range(0)).standings
     for entrant, standing in zip(ranking(board.tournament), standings, strict=True):
         conduct = board.conduct[entrant]
@@ -68,7 +70,9 @@ def _ranking(board: Scoreboard, findings: Findings) -> list[str]:
             continue
         points = f"{standing.points:,.1f}"
         estimates = *_share(findings.shares.get(entrant)), *_margin(findings.margins.get(entrant))
-        rows.append((str(standing.rank), standing.name, points, *estimates, f"{standing.forfeits:,}"))
+        rows.append(
+            (str(standing.rank), standing.name, points, *estimates, f"{standing.forfeits:,}")
+        )
     return columns(rows, "><>>>>>>")
 
 
@@ -115,7 +119,9 @@ def _cross_tables(board: Scoreboard, findings: Findings) -> Iterator[list[str]]:
             (str(place), board.plan.entrants[row].name, *(cell(row, one) for _, one in shown))
             for place, row in places
         ]
-        yield columns([("", "", *(f"{place} " for place, _ in shown)), *rows], "><" + ">" * len(shown))
+        yield columns(
+            [("", "", *(f"{place} " for place, _ in shown)), *rows], "><" + ">" * len(shown)
+        )
 
 
 def _turns(board: Scoreboard) -> list[str]:

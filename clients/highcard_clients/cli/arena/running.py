@@ -113,7 +113,9 @@ class _Run:
                 board.conduct[entrant].timing.add(timing.moves, timing.seconds, timing.slowest)
             for deal, outcomes in zip(deals, played.deals, strict=False):
                 # After Ctrl-C a later batch may hold deals that follow a gap.
-                is_after_gap = self.is_interrupted and len(board.conduct) == 2 and deal > board.deals + 1
+                is_after_gap = (
+                    self.is_interrupted and len(board.conduct) == 2 and deal > board.deals + 1
+                )
                 if is_after_gap or self._is_sure() or not board.is_playing(pair):
                     break
                 board.add(pair, deal, outcomes)

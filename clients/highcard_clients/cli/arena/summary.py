@@ -1,7 +1,6 @@
 """An arena's results as JSON. But for the tournament's id, the same seed gives the same bytes."""
 
 import json
-import shlex
 from itertools import combinations
 from typing import Final
 
@@ -12,6 +11,7 @@ from highcard_clients.cli.arena.rules import Plan
 from highcard_clients.cli.arena.scoreboard import FirstFailure, Scoreboard
 from highcard_clients.cli.arena.statistics import Estimate
 from highcard_clients.cli.commands.teaching import MEMORY_MIB, MOVE_SECONDS
+from highcard_clients.cli.output import command_line
 
 _DECIMALS: Final = 4
 
@@ -44,7 +44,9 @@ def json_summary(board: Scoreboard, findings: Findings) -> str:
         deals, margin = findings.pairs.get((first, second), (0, None))
         pair = names[first], names[second]
         estimate = _fields("margin", "interval", margin)
-        pairs.append({"names": pair, "deals": deals, **estimate, "points": points.get(pair, (0, 0))})
+        pairs.append(
+            {"names": pair, "deals": deals, **estimate, "points": points.get(pair, (0, 0))}
+        )
     summary = {
         **({"tournament": tournament.id} if plan.store else {}),
         "seed": plan.rules.seed,
@@ -75,10 +77,12 @@ def replay_command(plan: Plan, failure: FirstFailure) -> str:
         flags += [] if value == default else [flag, f"{value:g}"]
     is_like_a_flag = any(word.startswith("-") for word in words)
     arguments = [*flags, "--", *words] if is_like_a_flag else [*words, *flags]
-    return shlex.join(["highcard", "arena", *arguments])
+    return command_line("highcard", "arena", *arguments)
 
 
-def _fields(mean: str, interval: str, estimate: Estimate | None, shift: float = 0) -> dict[str, object]:
+def _fields(
+    mean: str, interval: str, estimate: Estimate | None, shift: float = 0
+) -> dict[str, object]:
     def shown(value: float) -> float:
         return round(min(max(value + shift, 0), 1) if shift else value, _DECIMALS) + 0.0
 

@@ -27,7 +27,7 @@ class WireView(msgspec.Struct, gc=False):
 
 
 def view_line(view: SeatView, history: Sequence[Turn]) -> bytes:
-    hand = [card and card.code for card in view.hand]
+    hand = [card.code if card else None for card in view.hand]
     sent = WireView(
         view.seat,
         view.turn,
