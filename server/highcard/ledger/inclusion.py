@@ -36,15 +36,6 @@ def proof_fault(proof: Proof, record_id: str, head: bytes, keys: Collection[str]
     )
 
 
-def record_fault(entry: Sealing, raw: RawLog, ended_at: str, *, unlisted: bool) -> str | None:
-    """Compare a downloaded log, which has passed its own audit, with its entry."""
-    if raw.rows[-1][2].hex() != entry.head:
-        return "it is not the one that the ledger holds"
-    if unlisted or ended_at != entry.at:
-        return "its entry misstates when it ended, or that it is listed"
-    return None
-
-
 def entry_fault(entry: Sealing) -> str | None:
     record_id = listed_id(entry)
     if record_id is None or (is_game_id(record_id) and entry.ref == ref(record_id)):

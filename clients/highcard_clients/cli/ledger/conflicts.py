@@ -42,8 +42,11 @@ async def _losses(store: Store, ledger: RemoteLedger) -> AsyncIterator[str]:
                 index.add(numbered)
         async for page in entry_pages(store):
             for position, entry in page:
-                if isinstance(entry, Sealing) and (head := index.head_of(entry)) != entry.head:
-                    fate = "replaced" if head else "lost"
+                if not isinstance(entry, Sealing):
+                    continue
+                theirs = index.find(entry.ref)
+                if not theirs or theirs[1].head != entry.head:
+                    fate = "replaced" if theirs else "lost"
                     yield f"The server has {fate} {named(entry)}, which was entry {position}."
 
 

@@ -101,7 +101,7 @@ class _Copier:
         for position in sorted(lacking):
             await self._mirror.mark_withheld([position])
             entry = (await self._mirror.awaited(position, 1))[position]
-            note(f"The server lacks {named(entry)}, which is entry {position} of its ledger.")
+            note(f"The server does not give all of {named(entry)}, which is its entry {position}.")
         if missed := len(lacking | self._fetcher.faulty):
             self.tell()
             raise HighcardError(f"the server has dropped or changed {counted(missed, 'record')}")

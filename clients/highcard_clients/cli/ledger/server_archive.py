@@ -1,18 +1,18 @@
 """Everything that a server has entered and shows, downloaded in batches in the ledger's order."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Final
 
 from highcard.errors import HighcardError
-from highcard.ledger.entries import GameSealed, Sealing
+from highcard.ledger.entries import Sealing, ref
 from highcard.ledger.inclusion import named
 from highcard.ledger.report import LedgerReport
 from highcard.record.log import RawLog
 from highcard_clients.cli.ledger.server_index import ServerIndex
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.ledger.remote import LedgerBroken, RemoteLedger, signer_of
+from highcard_clients.sdk.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, signer_of
 
 # What a server has sealed or withdrawn is in its checkpoint within two seconds.
 LONGEST_LAG_SECONDS: Final = 2
@@ -45,13 +45,26 @@ class ServerArchive:
                     has_waited = True
                     self.report.fail(f"{named(entry)} is entry {position}, but the server lacks it")
 
-    async def games(self) -> AsyncGenerator[RawLog]:
-        """Yield each game that fits its entry. After the last, raise if any had to be left out."""
+    async def games(self, ids: Sequence[str]) -> AsyncGenerator[RawLog | str]:
+        """Yield each of these games that is to be had, and the id of each that is withdrawn."""
+        for start in range(0, len(ids), WINDOW):
+            wanted: dict[int, Sealing] = {}
+            for game_id in ids[start : start + WINDOW]:
+                found = self.index.find(ref(game_id))
+                if found and self.index.is_withdrawn(found[1]):
+                    yield game_id
+                elif found:
+                    wanted[found[0]] = found[1]
+            for position, packed in (await self.ledger.logs(wanted)).items():
+                yield packed.log(wanted[position])
+
+    async def entered(self) -> AsyncGenerator[tuple[Sealing, RawLog]]:
+        """Yield each log that fits its entry. After the last, raise if any had to be left out."""
         async for entry, raw in self.records():
-            if raw.rows[-1][2].hex() != entry.head:
+            if raw.rows[-1][2].hex() == entry.head:
+                yield entry, raw
+            else:
                 self.report.fail(f"{named(entry)} is not the one that the ledger holds")
-            elif isinstance(entry, GameSealed):
-                yield raw
         if not self.report.ok:
             first = self.report.as_json()["failures"][0]
             raise HighcardError(f"{first}; `highcard audit --all` says more")

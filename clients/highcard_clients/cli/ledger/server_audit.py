@@ -9,7 +9,7 @@ from highcard.ledger.entries import GameSealed
 from highcard.ledger.report import Demands
 from highcard.record.audit import Report
 from highcard.record.receipts import Note
-from highcard_clients.cli.ledger.downloaded import audit_game
+from highcard_clients.cli.ledger.downloaded import audit_game, audit_tournament
 from highcard_clients.cli.ledger.server_archive import LONGEST_LAG_SECONDS, ServerArchive
 from highcard_clients.sdk.client import Client
 
@@ -19,7 +19,7 @@ _MOST_KEYS: Final = 64
 async def audit_server(
     client: Client, archive: ServerArchive, demands: Demands, notes: Callable[[str], Sequence[Note]]
 ) -> AsyncGenerator[Report]:
-    """Yield each listed game's report. After the last, `archive.report` is complete."""
+    """Yield each listed record's report. After the last, `archive.report` is complete."""
     report, ledger = archive.report, archive.ledger
     keys = {*demands.keys, archive.key}
     if demands.keys and archive.key not in demands.keys:
@@ -29,6 +29,8 @@ async def audit_server(
             keys.add(raw.seal.key)
         if isinstance(entry, GameSealed):
             yield audit_game(entry, raw, demands.keys, notes(raw.game_id))
+        else:
+            yield await audit_tournament(entry, raw, archive.games, demands.keys)
     if kept := demands.checkpoint:
         report.hold_to(demands, keys, extends=await ledger.extends(kept.head))
 

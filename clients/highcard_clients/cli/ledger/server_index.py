@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from typing import Final, Self
+from typing import Self
 
 from highcard.ledger.entries import (
     Numbered,
@@ -15,9 +15,7 @@ from highcard.ledger.entries import (
     ref,
     withdrawal_after,
 )
-
-# The most entries that one download is asked to cover.
-WINDOW: Final = 64
+from highcard_clients.sdk.ledger.remote import WINDOW
 
 
 class ServerIndex:
@@ -50,11 +48,11 @@ class ServerIndex:
     def has(self, record_id: str) -> bool:
         return bool(self._count("ref = ?", ref(record_id)))
 
-    def head_of(self, entry: Sealing) -> str | None:
-        """Return the last hash that the server has for another ledger's record."""
-        for (body,) in self._db.execute("SELECT entry FROM records WHERE ref = ?", (entry.ref,)):
-            if isinstance(own := decode_entry(body), Sealing):
-                return own.head
+    def find(self, ref: str) -> tuple[int, Sealing] | None:
+        finding = "SELECT position, entry FROM records WHERE ref = ?"
+        for position, body in self._db.execute(finding, (ref,)):
+            if isinstance(entry := decode_entry(body), Sealing):
+                return position, entry
         return None
 
     def is_withdrawn(self, entry: Sealing) -> bool:

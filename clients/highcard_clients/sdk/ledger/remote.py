@@ -13,7 +13,8 @@ from highcard.ledger.tiles import WIDTH, Tile, hash_in_tile, unbundle
 from highcard.ledger.tree import Frontier, Subtree, TreeHead, leaf_hash
 from highcard_clients.sdk.connection import Connection
 
-FEATURE: Final = "a ledger"
+# The most entries that one download is asked to cover.
+WINDOW: Final = 64
 
 _TILES_CACHED: Final = 16
 _MAX_BATCH_BYTES: Final = 64 * 2**20
@@ -34,7 +35,7 @@ class RemoteLedger:
     async def newest(cls, connection: Connection) -> "RemoteLedger":
         """Fetch the present checkpoint. Whose signature it bears is for the caller to check."""
         path = "/ledger/checkpoint"
-        data = await connection.get(path, limit=MAX_CHECKPOINT_BYTES, feature=FEATURE)
+        data = await connection.get(path, limit=MAX_CHECKPOINT_BYTES, feature="a ledger")
         try:
             return cls(connection, Checkpoint.parse(data.decode(errors="replace")))
         except BadInput as error:
@@ -65,11 +66,12 @@ class RemoteLedger:
             yield [self._decoded(*numbered) for numbered in enumerate(bodies, first)], bodies
 
     async def logs(self, wanted: Mapping[int, Sealing]) -> dict[int, Packed]:
-        """Download the logs of entries that lie close together. Some may be missing."""
+        """Download the logs of listed entries. Some may be missing."""
         found: dict[int, Packed] = {}
-        while rest := list(wanted):
-            start = min(rest)
-            path = f"/ledger/records?start={start}&count={max(rest) + 1 - start}"
+        while wanted:
+            start = min(wanted)
+            last = max(position for position in wanted if position < start + WINDOW)
+            path = f"/ledger/records?start={start}&count={last + 1 - start}"
             try:
                 logs, after = unpack(await self._connection.get(path, limit=_MAX_BATCH_BYTES))
             except (ValueError, RecursionError) as error:

@@ -26,7 +26,12 @@ from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.store import schema
 from highcard.store.ledger import tables
 from highcard.store.ledger.reading import PAGE, Ledger, LedgerDamaged, Status, reading_ledger
-from highcard.store.ledger.records import due_entries, games_after, withdrawals_of
+from highcard.store.ledger.records import (
+    due_entries,
+    games_after,
+    tournaments_after,
+    withdrawals_of,
+)
 from highcard.store.store import Store
 
 _MOST_KEYS: Final = 64
@@ -56,7 +61,7 @@ class _Audit:
         self._found = bytearray(status.size)
 
     async def run(self, demands: Demands) -> None:
-        for sealed_after in (games_after,):
+        for sealed_after in (games_after, tournaments_after):
             after: str | None = ""
             while after is not None:
                 async with reading_ledger(self._store) as ledger:

@@ -5,7 +5,8 @@ mirror can stop at any moment and go on later.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
 
 from sqlalchemy import delete, exists, func, select, update
 
@@ -21,6 +22,7 @@ from highcard.ledger.entries import (
 )
 from highcard.ledger.inclusion import named
 from highcard.ledger.tree import Frontier
+from highcard.record.log import RawLog
 from highcard.store import schema, withdrawals
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
@@ -29,6 +31,7 @@ from highcard.store.ledger.records import due_entries
 from highcard.store.ledger.writing import append, lock
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.store.tournaments.writing import add_sealed
 
 
 class Mirror:
@@ -88,13 +91,16 @@ class Mirror:
             page = await ledger.entries(positions[0], positions[0] + width) if positions else []
         return {at: entry for at, entry in page if at in positions and isinstance(entry, Sealing)}
 
-    async def add_records(self, games: Mapping[int, StoredGame]) -> None:
-        """Store audited records, by the positions of their entries."""
-        async with self.store.database.writing() as writer:
-            await lock(writer)
-            if await self._stop_awaiting(writer, games) != len(games):
-                raise self._shared()
+    async def add_games(self, games: Mapping[int, StoredGame]) -> None:
+        """Store audited games, by the positions of their entries."""
+        async with self._receiving(games) as writer:
             await self.store.write(writer, list(games.values()))
+
+    async def add_tournament(self, position: int, raw: RawLog) -> None:
+        async with self._receiving([position]) as writer:
+            await add_sealed(self.store, writer, raw)
+            # The mirror has its entry already.
+            await writer.connection.execute(delete(tables.queue))
 
     async def mark_withheld(self, positions: Collection[int]) -> None:
         among = tables.awaited.c.position.in_(positions)
@@ -102,6 +108,14 @@ class Mirror:
             await writer.connection.execute(
                 update(tables.awaited).where(among).values(withheld=True)
             )
+
+    @asynccontextmanager
+    async def _receiving(self, positions: Collection[int]) -> AsyncIterator[WriteConnection]:
+        async with self.store.database.writing() as writer:
+            await lock(writer)
+            if await self._stop_awaiting(writer, positions) != len(positions):
+                raise self._shared()
+            yield writer
 
     async def _follow_withdrawals(
         self, writer: WriteConnection, histories: Iterable[Sequence[Numbered]]

@@ -1,21 +1,27 @@
 """The games and tournaments that entries are about."""
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.ledger.batches import Packed
-from highcard.ledger.entries import GameSealed, Sealing
+from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
 from highcard.record.signing import Seal
 from highcard.store import schema
 from highcard.store.database import Database
 from highcard.store.ledger.reading import PAGE, reading_ledger
 from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
+from highcard.store.tournaments.auditing import sealed_after
+from highcard.store.tournaments.reading import entry_for, fetch_sealed, read_stored
 from highcard.store.withdrawals import is_shown
+from highcard.tournaments.log import CorruptTournament, read_tournament
+
+_TOURNAMENTS_A_PAGE: Final = 16
 
 
 async def games_after(
@@ -29,12 +35,28 @@ async def games_after(
     return await game_entries(store.database, connection, ids), ids[-1] if ids else None
 
 
+async def tournaments_after(
+    store: Store, connection: AsyncConnection, after: str
+) -> tuple[Mapping[str, Sealing], str | None]:
+    """The same for tournaments. A damaged one has no due entry, so its own is left unmatched."""
+    page = await connection.run_sync(sealed_after, store.database, after, _TOURNAMENTS_A_PAGE)
+    return {key: entry for key, entry in page.items() if entry}, max(page, default=None)
+
+
 async def due_entries(
     store: Store, connection: AsyncConnection, entries: Iterable[Sealing]
 ) -> Mapping[str, Sealing]:
     """Return the entries that the stored records of these listed entries should have."""
-    games = [entry.game for entry in entries if isinstance(entry, GameSealed) and entry.game]
-    return await game_entries(store.database, connection, games)
+    games: list[str] = []
+    due: dict[str, Sealing] = {}
+    for entry in entries:
+        if isinstance(entry, GameSealed) and entry.game:
+            games.append(entry.game)
+        elif isinstance(entry, TournamentSealed) and entry.tournament:
+            stored = await connection.run_sync(read_stored, store.database, entry.tournament)
+            with suppress(CorruptTournament):
+                due[entry.tournament] = entry_for(read_tournament(stored.raw))
+    return {**due, **await game_entries(store.database, connection, games)}
 
 
 async def withdrawals_of(connection: AsyncConnection, ids: Collection[str]) -> dict[str, str]:
@@ -49,11 +71,16 @@ async def shown_logs(store: Store, start: int, stop: int) -> dict[int, Packed]:
         entries = await ledger.entries(start, stop)
         games = {one.game: at for at, one in entries if isinstance(one, GameSealed) and one.game}
         rows = await ledger.connection.execute(_packed_games(store.database), {"ids": list(games)})
-    return {
+    logs = {
         games[game_id]: Packed(events, Seal(str(key), str(signature)))
         for game_id, key, signature, events in rows
         if events
     }
+    for position, entry in entries:
+        if isinstance(entry, TournamentSealed) and entry.tournament:
+            for raw in (await fetch_sealed(store, [entry.tournament])).values():
+                logs |= {position: Packed.of(raw, raw.seal)} if raw.seal else {}
+    return logs
 
 
 @lru_cache(maxsize=2)

@@ -91,7 +91,6 @@ async def _integrate_page(store: Store, *, wait: bool) -> int:
             return 0
         status = await ledger.status()
         if status.mirror_of:
-            await connection.execute(delete(tables.queue))
             return 0
         if status.is_backup:
             await _declare_restore(store, writer, status)
