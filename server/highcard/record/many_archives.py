@@ -9,6 +9,9 @@ from typing import Final, NamedTuple
 
 from highcard.errors import BadInput
 
+# For a tournament's own lines: sixteen times those of the largest round robin.
+MAX_TOURNAMENT_BYTES: Final = 256 * 2**20
+
 # A string cannot hold this, since its quotes would be escaped.
 _CREATED: Final = re.compile(rb'"type"[ \t]*:[ \t]*"(game|tournament)_created"')
 _ID: Final = re.compile(rb'"(?:game|tournament)"[ \t]*:[ \t]*"([^"]*)"')
@@ -22,18 +25,26 @@ class Piece(NamedTuple):
 
     @property
     def is_tournament(self) -> bool:
-        created = _CREATED.search(self.data)
-        return created is not None and created[1] == b"tournament"
+        return _is_tournament(self.data)
+
+    @property
+    def record_id(self) -> str:
+        named = _ID.search(self.data)
+        return named[1].decode(errors="replace") if named else ""
 
 
 class TooLarge(BadInput):
-    def __init__(self, piece: Piece) -> None:
-        super().__init__(f"the record at line {piece.first_line} is too large")
+    def __init__(self, piece: Piece, max_bytes: int) -> None:
+        super().__init__(f"the record at line {piece.first_line} has over {max_bytes:,} bytes")
         self.piece = piece
+        self.max_bytes = max_bytes
 
 
 def split_archives(chunks: Iterable[bytes], max_bytes: int) -> Iterator[Piece]:
-    """Yield at least one piece, holding no more than one and a chunk. Each may have `max_bytes`."""
+    """Yield at least one piece, holding no more than one and a chunk. A game may have `max_bytes`.
+
+    Raise TooLarge, or UnicodeDecodeError if the stream is marked as UTF-16 and is not.
+    """
     held, searched, first_line = bytearray(), 0, 1
     for chunk in chain(_as_utf_8(iter(chunks)), [b"\n"]):
         held += chunk
@@ -44,20 +55,26 @@ def split_archives(chunks: Iterable[bytes], max_bytes: int) -> Iterator[Piece]:
             searched = created.end()
             if _starts_another(held, start):
                 piece = Piece(bytes(held[:start]), first_line)
-                yield _within(piece, max_bytes)
+                _check_size(held, start, first_line, max_bytes)
+                yield piece
                 first_line += piece.data.count(b"\n") or piece.data.count(b"\r")
                 del held[:start]
                 searched, whole = searched - start, whole - start
         searched = whole
-        if whole > max_bytes or len(held) - whole > max_bytes + 1:
-            raise TooLarge(Piece(bytes(held), first_line))
-    yield _within(Piece(bytes(held[:-1]), first_line), max_bytes)
+        _check_size(held, max(whole, len(held) - whole - 1), first_line, max_bytes)
+    yield Piece(bytes(held[:-1]), first_line)
 
 
-def _within(piece: Piece, max_bytes: int) -> Piece:
-    if len(piece.data) > max_bytes:
-        raise TooLarge(piece)
-    return piece
+def _check_size(held: bytearray, size: int, first_line: int, max_bytes: int) -> None:
+    if size > max_bytes and _is_tournament(held):
+        max_bytes = max(max_bytes, MAX_TOURNAMENT_BYTES)
+    if size > max_bytes:
+        raise TooLarge(Piece(bytes(held), first_line), max_bytes)
+
+
+def _is_tournament(text: bytes | bytearray) -> bool:
+    created = _CREATED.search(text)
+    return created is not None and created[1] == b"tournament"
 
 
 def _line_start(text: bytearray, position: int) -> int:
@@ -76,10 +93,7 @@ def _starts_another(held: bytearray, start: int) -> bool:
 def _as_utf_8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     first = next(chunks, b"")
     encoding = json.detect_encoding(first)
+    chunks = chain([first], chunks)
     if encoding.startswith("utf-8"):
-        yield from chain([first], chunks)
-        return
-    try:
-        yield from map(str.encode, codecs.iterdecode(chain([first], chunks), encoding))
-    except UnicodeDecodeError:
-        raise BadInput("it is not UTF-8 or UTF-16 text, or is cut short") from None
+        return chunks
+    return map(str.encode, codecs.iterdecode(chunks, encoding))

@@ -61,7 +61,7 @@ def _play_rows(log: Log) -> Iterator[Row]:
             play.slot,
             play.card,
             BY_CODE[play.card or ""].points,
-            turn and ("win" if won else "tie" if turn.winner is None else "loss"),
+            ("win" if won else "tie" if turn.winner is None else "loss") if turn else None,
             sum(card.points for card in turn.cards) if turn and won else 0,
             _moment(play.at),
         )

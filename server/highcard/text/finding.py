@@ -14,7 +14,7 @@ _OPENING: Final = " \t\r\n<(\"'`*\u00ab\u2018\u201c"
 _CLOSING: Final = " \t\r\n>)\"'`*\u00bb\u2019\u201d.,;:!?\u2026\u3002"
 # A link in square brackets, or Markdown's [words](link). An IPv6 address has no scheme inside.
 _IN_BRACKETS: Final = re.compile(r"\[[^\]]*\]\((.+)|\[(\w+://.+)\]")
-_GAME_PAGE: Final = re.compile(r"/games/([^/?#]+)")
+_GAME_PAGE: Final = re.compile(r"/(?:games|tournaments)/([^/?#]+)")
 _PREFIX: Final = re.compile("[a-z2-7]{1,15}")
 _MOST_NAMED: Final = 5
 
@@ -26,11 +26,15 @@ def pasted(text: str) -> str:
     return inside[1] or inside[2] if inside else bare
 
 
+def whole_id(text: str) -> str | None:
+    """Return the id that is given in full, by itself or in a link."""
+    wanted = _wanted(text)
+    return wanted if is_game_id(wanted) else None
+
+
 async def find_game(text: str, search: Search, where: str) -> str:
     """Return the id that a user means, or say why there is none. A whole id is not looked up."""
-    wanted = pasted(text)
-    linked = _GAME_PAGE.search(wanted)
-    wanted = (linked[1] if linked else wanted).lower()
+    wanted = _wanted(text)
     if is_game_id(wanted):
         return wanted
     if wanted == "last":
@@ -43,3 +47,9 @@ async def find_game(text: str, search: Search, where: str) -> str:
     if len(found) > 1:
         raise BadInput(f"{wanted!r} starts more than one game's id, among them {', '.join(found)}")
     return found[0]
+
+
+def _wanted(text: str) -> str:
+    bare = pasted(text)
+    linked = _GAME_PAGE.search(bare)
+    return (linked[1] if linked else bare).lower()

@@ -1,52 +1,57 @@
-"""The commands that read the record: games, replay, log, audit, export, import and key."""
+"""The commands that read the record: games, replay, log, audit, export, import, stats, key."""
 
-import re
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 import typer
 
 from highcard.errors import BadInput
 from highcard.protocol.summary import StatusFilter
 from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard_clients.cli.options import Db, Json, KeyFile, Server, database_of
+from highcard_clients.cli.options import Db, Json, KeyFile, Server, database_of, public_key
 
 app = typer.Typer()
 
 _GAME: Final = "An id, the start of one, `last` or a link"
 _GAME_OR_FILE: Final = f"{_GAME}; or an archive file, with - for standard input."
-
-
-def _public_key(text: str) -> str:
-    key = text.strip().lower()
-    if not re.fullmatch("[0-9a-f]{64}", key):
-        raise BadInput("--key takes a public key of 64 hex digits, as `highcard key` prints it")
-    return key
+_PATHS: Final = "files of one archive or many, .gz files and folders, with - for standard input"
 
 
 GameOrFile = Annotated[str, typer.Argument(metavar="GAME", help=_GAME_OR_FILE)]
 MaxBytes = Annotated[
     int,
     typer.Option(
-        "--max-archive-bytes", min=1, max=2**31, metavar="N", help="The largest file to read."
+        "--max-archive-bytes", min=1, max=2**31, metavar="N", help="The largest archive of a game."
     ),
 ]
 Keys = Annotated[
     list[str] | None,
     typer.Option(
         "--key",
-        parser=_public_key,
+        parser=public_key,
         metavar="HEX",
         help="The public key that must have made the seal. Repeat it to allow several.",
     ),
+]
+Player = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only this player's games, in any case.")
+]
+Since = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DATE", help="Only games that ended then or later: a date or a time, UTC."
+    ),
+]
+Until = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Only games that ended before then.")
 ]
 
 
 @app.command()
 def games(
-    player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this player's games, in any case.")
-    ] = None,
+    player: Player = None,
+    since: Since = None,
+    until: Until = None,
     status: Annotated[StatusFilter | None, typer.Option(help="Only games at this stage.")] = None,
     limit: Annotated[
         int, typer.Option(min=0, metavar="N", help="The most games to list, or 0 for all.")
@@ -58,8 +63,10 @@ def games(
     """List games, newest first."""
     from highcard_clients.cli.records.listing import list_games
     from highcard_clients.cli.records.places import Place
+    from highcard_clients.cli.records.selection import Selection
 
-    list_games(Place(db, server), status, player, limit, as_json=as_json)
+    chosen = Selection.of(player, since, until)
+    list_games(Place(db, server), status, chosen, limit, as_json=as_json)
 
 
 @app.command()
@@ -116,12 +123,29 @@ def log(
 
 @app.command()
 def audit(
-    game: Annotated[str | None, typer.Argument(metavar="GAME", help=_GAME_OR_FILE)] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Audit every game.")] = False,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[GAME | PATH...]", help=f"{_GAME}, or a tournament's; or {_PATHS}."
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Audit every game and tournament, and the ledger.")
+    ] = False,
     keys: Keys = None,
     receipts: Annotated[
         Path | None,
         typer.Option(metavar="PATH", help="A player's receipts: a file, or a folder of them."),
+    ] = None,
+    proof: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A game's proof: check that it is in the ledger."),
+    ] = None,
+    checkpoint: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="With --all: an earlier checkpoint that must still hold."
+        ),
     ] = None,
     jobs: Annotated[
         int | None,
@@ -129,7 +153,7 @@ def audit(
             min=1,
             max=60,
             metavar="N",
-            help="Processes that share --all. [default: up to one a CPU, for a large database]",
+            help="Processes that share a database or files. [default: up to one a CPU]",
         ),
     ] = None,
     as_json: Json = False,
@@ -138,46 +162,85 @@ def audit(
     max_bytes: MaxBytes = MAX_ARCHIVE_BYTES,
 ) -> None:
     """Verify a game: its chain and seal, the shuffle, and every deal, play and score."""
-    if everything == (game is not None):
+    if everything == bool(names):
         raise BadInput("give a game or --all" + (", not both" if everything else ""))
-    from highcard_clients.cli.records import auditing
+    if checkpoint and not everything:
+        raise BadInput("--checkpoint goes with --all; for one game, give its --proof")
+    if checkpoint and proof:
+        raise BadInput("give --checkpoint or --proof, not both: a proof holds a checkpoint")
+    from highcard_clients.cli.records.auditing.command import audit_all, audit_named
+    from highcard_clients.cli.records.evidence import Evidence
     from highcard_clients.cli.records.places import Place
 
     place = Place(db, server, max_bytes)
-    evidence = auditing.Evidence(keys or [], receipts, max_bytes)
-    if game is None:
-        ok = auditing.audit_all(place, evidence, jobs, as_json=as_json)
-    else:
-        ok = auditing.audit_one(place, game, evidence, as_json=as_json)
-    raise typer.Exit(0 if ok else 1)
+    evidence = Evidence(keys or [], receipts, proof, checkpoint, max_bytes)
+    if names:
+        raise typer.Exit(audit_named(place, names, evidence, jobs, as_json=as_json))
+    raise typer.Exit(audit_all(place, evidence, jobs, as_json=as_json))
 
 
 @app.command()
 def export(
-    game: Annotated[str, typer.Argument(metavar="GAME", help=f"{_GAME}.")],
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help=f"{_GAME}, or a tournament's.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Write every ended, listed game, in the ledger's order.")
+    ] = False,
+    player: Player = None,
+    since: Since = None,
+    until: Until = None,
+    form: Annotated[
+        Literal["archive", "games.csv", "plays.csv"],
+        typer.Option("--format", help="Archives, a row for each seat, or a row for each play."),
+    ] = "archive",
     db: Db = None,
     server: Server = None,
 ) -> None:
-    """Write an ended game's archive to standard output."""
+    """Write an ended game's archive, or every game, to standard output."""
+    if everything == (game is not None):
+        raise BadInput("give a game or --all" + (", not both" if everything else ""))
+    from highcard_clients.cli.records.exporting.command import export_all, export_one
     from highcard_clients.cli.records.places import Place
-    from highcard_clients.cli.records.transfer import export_game
+    from highcard_clients.cli.records.selection import Selection
 
-    export_game(Place(db, server), game)
+    chosen = Selection.of(player, since, until)
+    if game is None:
+        export_all(Place(db, server), chosen, form)
+    elif chosen != Selection() or form != "archive":
+        raise BadInput("--player, --since, --until and --format go with --all")
+    else:
+        export_one(Place(db, server), game)
 
 
 @app.command("import")
 def import_(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Archives, with - for standard input.")
-    ],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help=f"Any {_PATHS}.")],
     keys: Keys = None,
     db: Db = None,
     max_bytes: MaxBytes = MAX_ARCHIVE_BYTES,
 ) -> None:
     """Audit archives and store them: all of them, or none."""
-    from highcard_clients.cli.records.transfer import import_files
+    from highcard_clients.cli.records.importing import import_files
 
-    import_files(files, database_of(db), keys or [], max_bytes)
+    import_files(paths, database_of(db), keys or [], max_bytes)
+
+
+@app.command()
+def stats(
+    player: Player = None,
+    since: Since = None,
+    until: Until = None,
+    as_json: Json = False,
+    db: Db = None,
+    server: Server = None,
+) -> None:
+    """Sum up the ended games: results, margins, days, and a test of the shuffles."""
+    from highcard_clients.cli.records.places import Place
+    from highcard_clients.cli.records.selection import Selection
+    from highcard_clients.cli.records.stats import print_stats
+
+    print_stats(Place(db, server), Selection.of(player, since, until), as_json=as_json)
 
 
 @app.command()

@@ -1,16 +1,17 @@
 """Games in a database, which is only ever read."""
 
-from collections.abc import AsyncGenerator
+from typing import TYPE_CHECKING
 
 from highcard.errors import CorruptGame
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
-from highcard.record.audit import Report
-from highcard.store.auditing import audit_stored
 from highcard.store.listing import GameQuery
 from highcard.store.store import Store
 from highcard.text.finding import find_game
-from highcard_clients.cli.records.audit_all import sweep
-from highcard_clients.cli.records.source import View, Witness
+from highcard_clients.cli.records.selection import Selection
+from highcard_clients.cli.records.source import Auditor, Exporter, View
+
+if TYPE_CHECKING:
+    from highcard_clients.cli.records.evidence import Evidence
 
 
 class InDatabase:
@@ -27,9 +28,10 @@ class InDatabase:
         return await find_game(game, search, self._store.database.name)
 
     async def page(
-        self, status: StatusFilter | None, player: str | None, limit: int, cursor: str | None
+        self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
     ) -> tuple[list[Summary], str | None]:
-        return await self._store.games(GameQuery(status, player, limit=limit, cursor=cursor))
+        query = GameQuery(status, limit=limit, cursor=cursor, **chosen._asdict())
+        return await self._store.games(query)
 
     async def view(self, game_id: str) -> View:
         log = await self._store.log(game_id)
@@ -38,12 +40,12 @@ class InDatabase:
         signer = log.seal.key if log.seal and log.imported else None
         return View(game_id, log.events(), log.lines(), signer)
 
-    async def audit(self, game_id: str, witness: Witness) -> Report:
-        stored = await self._store.stored(game_id)
-        return audit_stored(stored, keys=witness.keys, notes=witness.notes(game_id))
+    def auditor(self, evidence: "Evidence") -> Auditor:
+        from highcard_clients.cli.records.auditing.in_database import DatabaseAuditor
 
-    async def count(self) -> int | None:
-        return await self._store.count()
+        return DatabaseAuditor(self._store, self._db, evidence)
 
-    def audit_all(self, witness: Witness, jobs: int | None) -> AsyncGenerator[Report]:
-        return sweep(self._store, self._db, witness, jobs)
+    def exporter(self) -> Exporter:
+        from highcard_clients.cli.records.exporting.from_database import DatabaseExporter
+
+        return DatabaseExporter(self._store)

@@ -11,19 +11,20 @@ from highcard.record.wording import counted, one_line
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place
 from highcard_clients.cli.records.printing import print_json_lines
+from highcard_clients.cli.records.selection import Selection
 
 _ROW: Final = "{:<16}  {:<16}  {:<8}  {}"
 
 
 def list_games(
-    place: Place, status: StatusFilter | None, player: str | None, limit: int, *, as_json: bool
+    place: Place, status: StatusFilter | None, chosen: Selection, limit: int, *, as_json: bool
 ) -> None:
     async def print_pages() -> None:
         shown, cursor = 0, None
         async with place.library() as library:
             while True:
                 size = min(limit - shown, MAX_PAGE) if limit else MAX_PAGE
-                summaries, cursor = await library.page(status, player, size, cursor)
+                summaries, cursor = await library.page(status, chosen, size, cursor)
                 if as_json:
                     print_json_lines(map(msgspec.json.encode, summaries))
                 elif summaries:
@@ -38,7 +39,7 @@ def list_games(
         if cursor:
             note(f"These are the newest {shown}; --limit 0 lists them all.")
         elif not shown:
-            note("No game matches." if status or player else "There are no games yet.")
+            note("No game matches." if status or any(chosen) else "There are no games yet.")
 
     asyncio.run(print_pages())
 

@@ -1,16 +1,17 @@
 """Games on a server. Its archives are downloaded and judged here, never taken on trust."""
 
-from collections.abc import AsyncGenerator
+from typing import TYPE_CHECKING
 
 from highcard.errors import BadInput, HighcardError
 from highcard.protocol.summary import StatusFilter, Summary
-from highcard.record.audit import Report
-from highcard.record.audit.report import unreadable
 from highcard.record.chain import canonical
-from highcard_clients.cli.records.files import Archive
-from highcard_clients.cli.records.source import View, Witness
+from highcard_clients.cli.records.one_archive import Archive
+from highcard_clients.cli.records.selection import Selection
+from highcard_clients.cli.records.source import Auditor, Exporter, View
 from highcard_clients.sdk.client import Client
-from highcard_clients.sdk.errors import Unreachable
+
+if TYPE_CHECKING:
+    from highcard_clients.cli.records.evidence import Evidence
 
 
 class OnServer:
@@ -21,9 +22,10 @@ class OnServer:
         return (await self._client.find(game)).id
 
     async def page(
-        self, status: StatusFilter | None, player: str | None, limit: int, cursor: str | None
+        self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
     ) -> tuple[list[Summary], str | None]:
-        page = await self._client.games(status=status, player=player, limit=limit, cursor=cursor)
+        filters = chosen._asdict()
+        page = await self._client.games(status=status, limit=limit, cursor=cursor, **filters)
         return list(page.games), page.cursor
 
     async def view(self, game_id: str) -> View:
@@ -34,39 +36,26 @@ class OnServer:
             running = View(game_id, events, [canonical(event) for event in events])
             if not running.has_ended:
                 return running
-        return await (await self._archive(summary)).view(game_id)
+        return (await download(self._client, summary)).view()
 
-    async def audit(self, game_id: str, witness: Witness) -> Report:
-        archive = await self._archive(await self._client.get(game_id))
-        return await archive.audit(game_id, witness)
+    def auditor(self, evidence: "Evidence") -> Auditor:
+        from highcard_clients.cli.records.auditing.on_server import ServerAuditor
 
-    async def count(self) -> int | None:
-        return None
+        return ServerAuditor(self._client, evidence)
 
-    async def audit_all(self, witness: Witness, jobs: int | None) -> AsyncGenerator[Report]:
-        """Audit the ended games that the server lists, one at a time."""
-        cursor = None
-        while True:
-            summaries, cursor = await self.page("ended", None, 50, cursor)
-            for summary in summaries:
-                try:
-                    archive = await self._archive(summary)
-                except Unreachable:
-                    raise
-                except HighcardError as error:
-                    yield unreadable(summary.id, str(error))
-                else:
-                    yield await archive.audit(summary.id, witness)
-            if cursor is None:
-                return
+    def exporter(self) -> Exporter:
+        from highcard_clients.cli.records.exporting.from_server import ServerExporter
 
-    async def _archive(self, summary: Summary) -> Archive:
-        data = await self._client.archive(summary.id)
-        sent = f"what {self._client.address} sent for game {summary.id}"
-        try:
-            archive = Archive(data, imported=summary.imported)
-        except BadInput as error:
-            raise HighcardError(f"cannot read {sent}: {error}") from None
-        if archive.raw.game_id != summary.id:
-            raise HighcardError(f"{sent} is not that game's archive")
-        return archive
+        return ServerExporter(self._client)
+
+
+async def download(client: Client, summary: Summary) -> Archive:
+    data = await client.archive(summary.id)
+    sent = f"what {client.address} sent for game {summary.id}"
+    try:
+        archive = Archive(data, imported=summary.imported)
+    except BadInput as error:
+        raise HighcardError(f"cannot read {sent}: {error}") from None
+    if archive.raw.game_id != summary.id:
+        raise HighcardError(f"{sent} is not that game's archive")
+    return archive

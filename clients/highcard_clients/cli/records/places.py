@@ -2,18 +2,20 @@
 
 import os.path
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from highcard.errors import BadInput
+from highcard.errors import BadInput, Refusal, Withdrawn
 from highcard.record.archive import MAX_ARCHIVE_BYTES
 from highcard.record.recorder import is_game_id
 from highcard.system.reading import STANDARD_INPUT
 from highcard.text.finding import pasted
 from highcard_clients.cli.options import database_of, server_instead_of_database
-from highcard_clients.cli.records.files import Archive, read_file
-from highcard_clients.cli.records.source import Library, Source, View
+from highcard_clients.cli.records.one_archive import read_archive
+from highcard_clients.cli.records.source import Library, View
+
+T = TypeVar("T")
 
 
 class Place(NamedTuple):
@@ -39,22 +41,41 @@ class Place(NamedTuple):
             async with open_store(db) as store:
                 yield InDatabase(store, db)
 
-    @asynccontextmanager
-    async def source_of(self, game: str) -> AsyncIterator[Source]:
-        if link := _link(game):
-            if self.db:
-                raise BadInput("a link names a server; give the game's id to read it from --db")
-            async with Place(None, link).library() as server:
-                yield server
-        elif _is_file(game):
-            yield read_file(game, self.max_bytes, Archive)
-        else:
-            async with self.library() as library:
-                yield library
+    def of(self, game: str) -> "Place":
+        """Return where to look for a game that is not a file. A link names its own server."""
+        link = _link(game)
+        if link and self.db:
+            raise BadInput("a link names a server; give the game's id to read it from --db")
+        return Place(None, link) if link else self
 
     async def view(self, game: str) -> View:
-        async with self.source_of(game) as source:
-            return await source.view(await source.find(game))
+        if is_file(game):
+            return read_archive(game, self.max_bytes).view()
+        async with self.of(game).library() as library:
+            return await library.view(await library.find(game))
+
+
+async def game_or_tournament(
+    text: str, game: Callable[[], Awaitable[T]], tournament: Callable[[], Awaitable[T]]
+) -> T:
+    """Their ids look alike, so where there is no such game, try a tournament."""
+    if "/tournaments/" in text:
+        return await tournament()
+    try:
+        return await game()
+    except Refusal as refusal:
+        if refusal.code != "unknown_game" or isinstance(refusal, Withdrawn) or "/games/" in text:
+            raise
+        no_game = refusal
+    from highcard_clients.sdk.errors import ServerTooOld
+
+    try:
+        return await tournament()
+    except ServerTooOld:
+        raise no_game from None
+    except Refusal as refusal:
+        is_unknown = refusal.code == "unknown_game" and not isinstance(refusal, Withdrawn)
+        raise no_game if is_unknown else refusal from None
 
 
 def linked_turn(game: str) -> int | None:
@@ -74,9 +95,11 @@ def _link(game: str) -> str | None:
     return link if is_link(link := pasted(game)) else None
 
 
-def _is_file(game: str) -> bool:
+def is_file(game: str) -> bool:
     """An id or `last` is never a file, so that no file can stand in for the game it names."""
-    if game == "last" or is_game_id(game):
+    if game == "last" or is_game_id(game) or _link(game):
         return False
     # Unlike pathlib's, this test does not raise for a name that is too long.
-    return game == STANDARD_INPUT or bool(re.search(r"[./\\]", game)) or os.path.isfile(game)  # noqa: PTH113
+    if game == STANDARD_INPUT or os.path.exists(game):  # noqa: PTH110
+        return True
+    return bool(re.search(r"[./\\]", game)) and not is_game_id(pasted(game))

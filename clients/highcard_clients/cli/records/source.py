@@ -1,14 +1,20 @@
 """What the commands need of wherever games are kept."""
 
-from collections.abc import AsyncGenerator, Collection, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from highcard.errors import HighcardError
 from highcard.protocol.summary import StatusFilter, Summary
 from highcard.record.audit import Report
-from highcard.record.receipts import Note
+from highcard.record.log import Log, RawLog
 from highcard.rules.events import Ending, Event
 from highcard_clients.cli.output import note
+from highcard_clients.cli.records.selection import Selection
+
+if TYPE_CHECKING:
+    from highcard.ledger.report import LedgerReport
+    from highcard_clients.cli.records.evidence import Evidence
 
 
 class View(NamedTuple):
@@ -35,31 +41,49 @@ class View(NamedTuple):
             raise HighcardError(f"the archive fails its audit: {self.failure}")
 
 
-class Witness(Protocol):
-    """What an audit is given besides the log."""
+class Library(Protocol):
+    """A database or a server. What only some commands need of it is loaded only for them."""
 
-    @property
-    def keys(self) -> Collection[str]: ...
-
-    def notes(self, game_id: str) -> Sequence[Note]: ...
-
-
-class Source(Protocol):
     async def find(self, game: str) -> str:
         """Return the id that GAME stands for."""
 
     async def view(self, game_id: str) -> View: ...
 
-    async def audit(self, game_id: str, witness: Witness) -> Report: ...
-
-
-class Library(Source, Protocol):
-    """A source of many games."""
-
     async def page(
-        self, status: StatusFilter | None, player: str | None, limit: int, cursor: str | None
+        self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
     ) -> tuple[list[Summary], str | None]: ...
 
-    async def count(self) -> int | None: ...
+    def auditor(self, evidence: "Evidence") -> "Auditor": ...
 
-    def audit_all(self, witness: Witness, jobs: int | None) -> AsyncGenerator[Report]: ...
+    def exporter(self) -> "Exporter": ...
+
+
+class Reports(NamedTuple):
+    # Of games, for a progress bar.
+    total: int | None
+    # The ledger's comes last.
+    reports: "AsyncGenerator[Report | LedgerReport]"
+
+
+class Auditor(Protocol):
+    async def game(self, game_id: str) -> Report: ...
+
+    async def tournament(self, text: str) -> Report:
+        """Take an id, the start of one, or a link."""
+
+    def everything(self, jobs: int | None) -> AbstractAsyncContextManager[Reports]: ...
+
+
+class Records(NamedTuple):
+    # Of games, for a progress bar.
+    total: int
+    # A game is a Log and a tournament a RawLog. None is a game that was counted and is left out.
+    records: AsyncGenerator[Log | RawLog | None]
+
+
+class Exporter(Protocol):
+    def tournament(self, text: str) -> AsyncIterator[bytes]:
+        """Take an id, the start of one, or a link. Yield the archive in whole lines."""
+
+    def ended(self, chosen: Selection) -> AbstractAsyncContextManager[Records]:
+        """Give the chosen games and every tournament, if listed, in the ledger's order."""

@@ -5,9 +5,11 @@ import sys
 from collections import Counter
 from typing import Final, get_args
 
+from highcard.ledger.report import LedgerReport
 from highcard.record.audit import Report
 from highcard.record.audit.report import CheckName, Unproven
 from highcard.record.wording import counted, one_line
+from highcard.tournaments.audit import TournamentReport
 
 _WORDS: Final = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}
 _COLOURS: Final = {"passed": 32, "failed": 31, "skipped": 33}
@@ -15,7 +17,8 @@ _COLOURS: Final = {"passed": 32, "failed": 31, "skipped": 33}
 
 def report_text(report: Report) -> str:
     origin = f", imported, signed by {report.signer or 'no valid key'}" if report.imported else ""
-    lines = [f"Game {report.game or '(no valid id)'}, {counted(report.events, 'event')}{origin}"]
+    games = f", {counted(report.games, 'game')}" if isinstance(report, TournamentReport) else ""
+    lines = [f"{_title(report)}, {counted(report.events, 'event')}{games}{origin}"]
     lines += [_check_line(check.status, check.name, str(check)) for check in report.checks]
     lines += [f"Not proved: {unproven.message}." for unproven in report.unproven]
     if failure := report.first_failure:
@@ -26,25 +29,34 @@ def report_text(report: Report) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def failure_line(report: Report) -> str:
-    return one_line(f"Game {report.game or '(no valid id)'} FAILED: {report.failure}") + "\n"
+def failure_line(report: Report, place: str | None) -> str:
+    where = f" ({place})" if place else ""
+    return one_line(f"{_title(report)} FAILED{where}: {report.failure}") + "\n"
 
 
 class Tally:
     """Counts of many audits. It keeps no report, so it does not grow with them."""
 
     def __init__(self) -> None:
-        self.failed = 0
-        self._games = self._events = self._imported = 0
+        self.unreadable = 0
+        self.ledger: LedgerReport | None = None
+        self._failed = self._games = self._tournaments = self._events = self._imported = 0
         self._outcomes: Counter[tuple[str, str]] = Counter()
         self._unproven: Counter[Unproven] = Counter()
 
+    @property
+    def failed(self) -> bool:
+        return bool(self._failed or (self.ledger and not self.ledger.ok))
+
     def add(self, report: Report) -> None:
-        self.failed += not report.ok
-        self._games += 1
+        self._failed += not report.ok
         self._events += report.events
-        self._imported += report.imported
         self._outcomes.update([(check.name, check.status) for check in report.checks])
+        if isinstance(report, TournamentReport):
+            self._tournaments += 1
+            return
+        self._games += 1
+        self._imported += report.imported
         self._unproven.update(report.unproven)
 
     def has_run(self, name: CheckName) -> bool:
@@ -57,16 +69,32 @@ class Tally:
             overall = next(each for each in ("failed", "passed", "skipped") if each in counts)
             summary = ", ".join(f"{number:,} {status}" for status, number in counts.items())
             lines.append(_check_line(overall, name, summary))
+        for check in self.ledger.checks() if self.ledger else ():
+            lines.append(_check_line(check.status, check.name, str(check)))
         for unproven, number in self._unproven.most_common():
             lines.append(f"Not proved for {counted(number, 'game')}: {unproven.message}.")
         return "".join(f"{line}\n" for line in [*lines, self.verdict()])
 
     def verdict(self) -> str:
         imported = f" ({self._imported:,} imported)" if self._imported else ""
-        games = f"{counted(self._games, 'game')}{imported}, {counted(self._events, 'event')}"
+        tournaments = f" and {counted(self._tournaments, 'tournament')}" * bool(self._tournaments)
+        seen = f"{counted(self._games, 'game')}{imported}{tournaments}"
+        seen += f", {counted(self._events, 'event')}"
+        unread = f"{counted(self.unreadable, 'archive')} could not be read"
+        if self._failed:
+            more = f", and {unread}" * bool(self.unreadable)
+            more += ", and for the ledger" * bool(self.ledger and not self.ledger.ok)
+            return f"The audit FAILED for {self._failed:,} of {seen}{more}."
         if self.failed:
-            return f"The audit FAILED for {self.failed:,} of {games}."
-        return f"The audit passed: {games}."
+            return f"The audit FAILED for the ledger, though each record holds by itself: {seen}."
+        if self.unreadable:
+            return f"The audit is incomplete: {unread}. The rest passed: {seen}."
+        return f"The audit passed: {seen}."
+
+
+def _title(report: Report) -> str:
+    kind = "Tournament" if isinstance(report, TournamentReport) else "Game"
+    return f"{kind} {report.game or '(no valid id)'}"
 
 
 def _check_line(status: str, name: str, text: str) -> str:

@@ -1,0 +1,1 @@
+"""The work of `export`: from a database or from a server."""
