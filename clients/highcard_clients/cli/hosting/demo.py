@@ -1,4 +1,4 @@
-"""`highcard demo`: one game, streamed, stored and replayed."""
+"""`highcard demo`: one game, streamed, stored, replayed and reviewed; then more to watch."""
 
 import shutil
 import sys
@@ -8,10 +8,13 @@ from typing import Final
 
 from highcard.errors import HighcardError
 from highcard.live.app import PortUnavailable, Server
+from highcard.review import review
 from highcard.rules.turns import HOUSE_RULE
 from highcard.store.opening import open_store
 from highcard.text.game_file import MAX_GAME_FILE_BYTES
+from highcard.text.review import headline
 from highcard.text.transcript import transcript
+from highcard_clients.cli.hosting.demo_tournament import hold_tournaments, running_tournament
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
 from highcard_clients.cli.output import command_line, note
@@ -39,10 +42,15 @@ async def demo(db: str | None, port: int, pace: float) -> None:
         if server.key_warning:
             note(f"warning: {server.key_warning}")
         game, streamed = await _stream(server, pace)
-        await _replay(db, game, streamed)
-        _suggest(server, game, stays=stays)
+        turns = await _replay(db, game, streamed)
+        _suggest_commands(server, game)
         if stays:
-            await server.run_until(stop_signal())
+            stop, client = stop_signal(), await stack.enter_async_context(Client(server.url))
+            tournament = await running_tournament(client)
+            _suggest_sights(client, tournament, f"{client.address.link(game)}?turn={turns}")
+            holding = server.spawn(hold_tournaments(client, tournament))
+            stack.callback(holding.cancel)
+            await server.run_until(stop)
 
 
 async def _stream(server: Server, pace: float) -> tuple[str, str]:
@@ -54,7 +62,8 @@ async def _stream(server: Server, pace: float) -> tuple[str, str]:
         return game, await print_live(await client.watch(game))
 
 
-async def _replay(db: str | None, game: str, streamed: str) -> None:
+async def _replay(db: str | None, game: str, streamed: str) -> int:
+    """Return the number of turns."""
     async with open_store(db) as store:
         log = await store.log(game)
     if transcript(log.events()) != streamed:
@@ -63,20 +72,31 @@ async def _replay(db: str | None, game: str, streamed: str) -> None:
         f"\nReplayed from the {len(log.entries)} events in the database: "
         f"the replay and the stream agree, all {len(streamed.encode())} bytes."
     )
+    note(f"Why it went so: {headline(review(log.events()))}")
+    return log.game.turns
 
 
-def _suggest(server: Server, game: str, *, stays: bool) -> None:
-    def command(*words: str) -> str:
-        return f"  {command_line(*_program(), *words)}"
+def _suggest_commands(server: Server, game: str) -> None:
+    note("\nReplay it, audit it, and read its review:")
+    note(_command("replay", game, "--db", server.database))
+    note(_command("audit", game, "--db", server.database, "--key", server.public_key))
+    note(_command("review", game, "--db", server.database))
 
-    note("\nReplay it, and audit it:")
-    note(command("replay", game, "--db", server.database))
-    note(command("audit", game, "--db", server.database, "--key", server.public_key))
-    if stays:
-        note(f"\nMore tables are playing at {server.url}/ or, in another terminal:")
-        note(command("watch", "--server", server.url))
-        note(command("play", "--bot", "counter", "--server", server.url))
-        note("\nCtrl-C stops the server.")
+
+def _suggest_sights(client: Client, tournament: str, review_link: str) -> None:
+    address = client.address
+    note("\nIn a browser:")
+    note(f"  a tournament, live   {address.tournament_link(tournament)}")
+    note(f"  this game's review   {review_link}")
+    note(f"  the lobby, to play   {address}/")
+    note("\nOr in another terminal:")
+    note(_command("watch", address.tournament_link(tournament)))
+    note(_command("play", "--bot", "counter", "--server", str(address)))
+    note("\nCtrl-C stops the server.")
+
+
+def _command(*words: str) -> str:
+    return f"  {command_line(*_program(), *words)}"
 
 
 def _program() -> list[str]:
