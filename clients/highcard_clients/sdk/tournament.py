@@ -169,9 +169,13 @@ class Entry(Tournament):
         return self.view
 
     async def withdraw(self) -> None:
-        """After the start this is final, and resigns a game that is under way."""
+        """After the start this is final, and resigns the seat that `games` last gave."""
         request = p.Withdraw(0, self.id, self._lock.saved.token)
         await self._follower.connection.request(request, Done, feature=FEATURE)
+        if self._seat and self._seat.game.status == "playing":
+            # The game may have just ended, or the seat been closed. Then the clock plays it out.
+            with suppress(HighcardError):
+                await self._seat.resign()
         await self._follower.until(lambda: self._is_out)
         self._forget_if_never_in()
 

@@ -67,18 +67,17 @@ class Rounds:
             await self._registry.change(running, lambda change: _go_on(change, len(state.rounds)))
 
     async def _tend(self, running: RunningTournament, state: Tournament, pairing: Pairing) -> None:
+        """A game under way is left alone: a resignation by the server would fail its audit."""
         if not (game := pairing.game):
             return
         status = running.tables.get(game)
-        gone = [state.entrants[one] for one in pairing.entrants if one in state.withdrawals]
+        gone = any(state.gone_from(pairing.entrants))
         if status is None:
             await self._open_table(running, state, pairing)
         elif status == "waiting" and gone:
             await self._tables.abort_if_waiting(game, "a player has left the tournament")
         elif status == "waiting" and time.monotonic() >= running.forfeits_at[game]:
             await self._tables.abort_if_waiting(game, "a player did not come in time")
-        elif status == "playing" and (people := [one for one in gone if not one.bot]):
-            await self._tables.resign(game, people[0].name)
         else:
             return
         self._registry.changed.set()
