@@ -3,6 +3,9 @@ BIN := .venv/bin
 # Release 0.1.0, which the tests and the benchmarks run beside today's code.
 RELEASE := f1667462cd321ed7177c8f2eb8851c4557379470
 
+# Tests and benchmarks start the program hundreds of times, which must not compile it each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint schema bench faults
 
 demo: .venv/installed

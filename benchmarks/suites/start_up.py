@@ -1,13 +1,11 @@
 """How long the everyday commands take, from launch to exit."""
 
-import compileall
 from functools import partial
 from statistics import median
 from typing import Final
 
 from benchmarks.programs import command, timed
 from benchmarks.run import RELEASE, Row, Run, Target
-from tests.support import ROOT
 
 _COMMANDS: Final = {
     "--help": (),
@@ -17,9 +15,6 @@ _COMMANDS: Final = {
 
 
 def measure(run: Run) -> list[Row]:
-    # The release was compiled when it was installed.
-    for package in ("server", "clients/highcard_clients"):
-        compileall.compile_dir(ROOT / package, quiet=1)
     for side in run.interleaved(run.sides(RELEASE), 9):
         db = ("--db", run.folder / f"start-up of {side}.db")
         for name, flags in _COMMANDS.items():
