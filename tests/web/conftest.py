@@ -8,6 +8,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
 
+from tests.support.background import start  # noqa: F401
 from tests.support.browser import CHROMIUM, Visitors, launch
 from tests.support.forging import eventful_game
 from tests.support.in_process import highcard

@@ -14,6 +14,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
 def seat(page, number):
     return page.locator(f".seat[data-seat='{number}']")
 
@@ -56,6 +60,22 @@ async def claim(page, name):
     line = await page.get_by_label("Your key").input_value()
     await button(page, "Close").click()
     return line
+
+
+async def import_key(page, line):
+    await page.get_by_label("Key to import").fill(line)
+    await button(page, "Import").click()
+
+
+async def enter(page, name):
+    await page.get_by_label("Your name").fill(name)
+    await button(page, "Enter").click()
+    await page.get_by_text(f"You are in, as {name}").wait_for()
+
+
+async def withdraw(page):
+    await button(page, "Withdraw").click()
+    await button(page, "Yes, withdraw").click()
 
 
 async def create_table(page, mode, name=None, **choices):

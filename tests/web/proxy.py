@@ -11,10 +11,11 @@ class Proxy:
         self._port = port
         self._links = set()
         self._silenced = set()
+        self._websockets = set()
         self.start_counting()
 
     def start_counting(self):
-        self.connections = self.received = 0
+        self.connections = self.http_bytes = 0
         self.requests = []
 
     def fall_silent(self):
@@ -40,16 +41,19 @@ class Proxy:
             with suppress(ConnectionError):
                 while data := await reader.read(2**16):
                     if link not in self._silenced:
-                        note(data)
+                        note(link, data)
                         writer.write(data)
         finally:
             writer.close()
 
-    def _note_requests(self, data):
+    def _note_requests(self, link, data):
         self.requests += [path.decode() for path in re.findall(rb"^GET (\S+) HTTP", data, re.M)]
 
-    def _note_size(self, data):
-        self.received += len(data)
+    def _note_size(self, link, data):
+        if data.startswith(b"HTTP/1.1 101"):
+            self._websockets.add(link)
+        if link not in self._websockets:
+            self.http_bytes += len(data)
 
 
 @asynccontextmanager

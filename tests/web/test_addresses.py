@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.support.in_process import highcard
+from tests.support.programs import highcard
 from tests.web import pages
 from tests.web.pages import PHONE, at, button, face_up
 

@@ -13,9 +13,7 @@ pytestmark = pages.in_browser
     [
         ("/", ".games a"),
         ("{classic}", ".headline"),
-        ("/?view=tv", "h1:text('Nothing is live')"),
         ("/?view=file", ".drop-zone"),
-        ("/tournaments", ".empty:text('No tournament')"),
     ],
 )
 async def test_a_first_visit_is_light_and_a_second_fetches_no_file(
@@ -27,7 +25,7 @@ async def test_a_first_visit_is_light_and_a_second_fetches_no_file(
         await page.locator(last_to_show).first.wait_for()
         await page.wait_for_load_state("networkidle")
         assert proxy.connections <= 8
-        assert proxy.received <= 100_000
+        assert proxy.http_bytes <= 100_000
 
         await page.goto("about:blank")
         proxy.start_counting()

@@ -3,14 +3,9 @@ from playwright.async_api import expect
 from tests.support.browser import assert_usable
 from tests.support.programs import highcard
 from tests.web import pages
-from tests.web.pages import PHONE, button, my_move, seat
+from tests.web.pages import PHONE, button, import_key, my_move, seat
 
 pytestmark = pages.in_browser
-
-
-async def import_key(page, line):
-    await page.get_by_label("Key to import").fill(line)
-    await button(page, "Import").click()
 
 
 async def test_a_name_is_claimed_in_one_click_and_its_key_moves_to_another_device(visit, club):

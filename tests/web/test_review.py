@@ -46,7 +46,7 @@ async def test_a_replay_shows_the_review_and_a_key_goes_round_its_swings(visit, 
     for key in "st":
         await page.keyboard.press(key)
     await at(page, f"Turn {turns[0]} of 26")
-    await expect(page.locator(".review, .what-if, .dashes, .swing, .turns .badge")).to_have_count(0)
+    await expect(page.locator(".review, .what-if, .dashes, .swing")).to_have_count(0)
 
 
 async def test_another_card_changes_the_score_plainly_as_a_what_if_and_is_not_kept(visit, library):

@@ -93,7 +93,9 @@ export function spokenTurn(frame) {
 
 /** @param {string} at */
 export const dateText = (at) =>
-  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  new Date(at)
+    .toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })
+    .replaceAll(" ", "\u00a0");
 
 /** @param {number} seconds */
 export const clockText = (seconds) => (seconds ? `${seconds} s a turn` : "no clock");

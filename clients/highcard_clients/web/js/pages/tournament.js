@@ -16,6 +16,8 @@ import { icon, message } from "../ui/parts.js";
 import { copy } from "../ui/sharing.js";
 import { onResultsToggled } from "../ui/spoilers.js";
 
+const FIT_IN_LARGE_TYPE = 10;
+
 /** @type {(id: string) => import("../routes.js").Page} */
 export const tournamentPage = (id) => (root, connection, signal) => {
   const projector = queryText("view") === "projector";
@@ -49,6 +51,7 @@ export const tournamentPage = (id) => (root, connection, signal) => {
     if (!latest) return;
     const { name: own, organiser: token } = partIn(id);
     page.dataset.stage = latest.round > 0 ? "begun" : "entries";
+    page.toggleAttribute("data-large", latest.entrants > FIT_IN_LARGE_TYPE);
     invitation.hidden = latest.status !== "waiting";
     heading.render(latest);
     entry.render(latest);

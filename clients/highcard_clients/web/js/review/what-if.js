@@ -31,7 +31,7 @@ export function createWhatIf(played, seat, playhead, leave) {
     playhead.toggle();
   };
   const best = h("button", { class: "quiet", onclick: showBest }, "Show the best line");
-  const outcome = h("div", { role: "status" });
+  const outcome = h("div", { class: "stack", role: "status" });
   const element = h(
     "section",
     { class: "panel what-if stack", "aria-label": "What if" },

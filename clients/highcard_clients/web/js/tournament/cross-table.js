@@ -7,6 +7,7 @@ import { isUnderWay, pointsText } from "./words.js";
 
 // A full table of 256 entrants would have 65,536 cells.
 const ROWS_SHOWN = 32;
+const COLUMNS_NAMED = 10;
 
 /** @typedef {{text: string, label: string, tone: string, game?: string | null, rival?: number}} Cell */
 
@@ -40,10 +41,16 @@ export function createCrossTable() {
     const columns = format === "swiss" ? Math.max(round, planned_rounds) : names.length;
     const cells = cellsOf(tournament, names, names.slice(first, first + ROWS_SHOWN));
     refill(pager, names.length, () => [names.length > ROWS_SHOWN && placesOf(names.length)]);
+    const named = format !== "swiss" && columns <= COLUMNS_NAMED;
     refill(head, [columns, format === "swiss" || names], () => [
       h("th", { scope: "col" }, format === "swiss" ? "Round" : "Against"),
       ...Array.from({ length: columns }, (_, i) =>
-        h("th", { scope: "col", title: format !== "swiss" && names[i] }, String(i + 1)),
+        h(
+          "th",
+          { scope: "col", title: format !== "swiss" && names[i] },
+          String(i + 1),
+          named && h("bdi", { class: "name rival" }, names[i]),
+        ),
       ),
       h("th", { scope: "col" }, "Points"),
     ]);

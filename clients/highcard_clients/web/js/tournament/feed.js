@@ -1,6 +1,9 @@
 /** @import { Round, Tournament } from "./shapes.js" */
 import { Refusal } from "../net/connection.js";
 import { shared } from "../net/shared.js";
+import { tournamentPath } from "../router.js";
+
+const ALL = 2 ** 31 - 1;
 
 /** Hear of a tournament now and whenever it changes, or of why it cannot be followed. */
 export const followTournament = shared(
@@ -18,9 +21,11 @@ export const followTournament = shared(
 
     async function watch() {
       caughtUp = false;
-      rounds = [];
+      // Only a tournament's own page shows its past rounds, of which there may be 255.
+      const after = location.pathname === tournamentPath(id) ? Math.max(rounds.length - 1, 0) : ALL;
+      rounds = rounds.slice(0, Math.min(after, rounds.length - 1));
       try {
-        await connection.request("watch_tournament", { tournament: id }, signal);
+        await connection.request("watch_tournament", { tournament: id, after }, signal);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return tell(null, error.message);
@@ -34,7 +39,7 @@ export const followTournament = shared(
       ({ tournament, view }) => {
         if (tournament !== id) return;
         // A push holds only the rounds that are new or have changed.
-        rounds = [...rounds];
+        rounds = rounds.slice();
         for (const round of view.rounds) rounds[round.round - 1] = round;
         latest = { ...view, rounds, heardAt: performance.now() };
         if (caughtUp) tell(latest);

@@ -31,7 +31,15 @@ export function createHeading(signal) {
     const facts = factsOf(tournament);
     refill(titles, [title, facts, reason], () => [
       h("h1", {}, h("bdi", {}, title)),
-      h("p", {}, facts, " ", tournament.unlisted && badge("Unlisted", "gold")),
+      h(
+        "p",
+        {},
+        facts,
+        " ",
+        tournament.unlisted && badge("Unlisted", "gold"),
+        " ",
+        tournament.imported && badge("Imported", "gold"),
+      ),
       reason && h("p", {}, `${sentence(reason)}.`),
     ]);
     refill(stage, stageText(tournament), () => [stageText(tournament)]);

@@ -109,6 +109,7 @@ function cells(tournament, own) {
       { class: "title" },
       h("b", { class: "name" }, h("bdi", {}, title)),
       own && badge("Yours"),
+      tournament.imported && badge("Imported", "warn"),
     ),
     h("span", { class: "muted when" }, facts.filter(Boolean).join(" · ")),
     h("span", { class: "name outcome" }, outcome),

@@ -55,7 +55,7 @@ export function createTournamentForm(connection, signal) {
       "div",
       { class: "fields" },
       field("Clock", inputs.clock),
-      field("No-shows forfeit after", inputs.wait),
+      field("Wait for no-shows", inputs.wait),
       rounds,
     ),
     h("label", { class: "row" }, inputs.unlisted, "Unlisted: only the link finds it"),

@@ -13,6 +13,7 @@
  * @property {number} clock
  * @property {number} wait
  * @property {boolean} unlisted
+ * @property {boolean} imported
  * @property {string} created_at
  * @property {string[] | null} winners
  * @property {string | null} reason

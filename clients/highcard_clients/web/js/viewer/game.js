@@ -51,12 +51,13 @@ export function createGameViewer(source, { address }, signal) {
   const reviewed = h("div", { class: "analysis" });
   const chart = createChart(turns, seek);
   const turnList = createTurnList(seek);
-  const panels = [about.element, actions?.element, unseen.element, reviewed, chart.element];
+  const facts = h("div", { class: "column" }, about.element, actions?.element, reviewed);
+  const progress = h("div", { class: "column" }, unseen.element, chart.element, turnList.element);
   const element = h(
     "div",
     { class: "viewer" },
     h("div", { class: "stage" }, table.element, controls.element),
-    h("div", { class: "sidebar" }, ...panels, turnList.element),
+    h("div", { class: "sidebar" }, facts, progress),
   );
   const keys = {
     ...Object.fromEntries([0, 1, 2].map((slot) => [slot + 1, () => pickSlot(slot)])),

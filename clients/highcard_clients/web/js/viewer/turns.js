@@ -3,7 +3,7 @@ import { pointsOf } from "../game/cards.js";
 import { incidentsText, nameOf, resultText } from "../game/words.js";
 import { cardChip } from "../table/card.js";
 import { h, refill, set } from "../ui/dom.js";
-import { badge, nameElement, seatToken } from "../ui/parts.js";
+import { nameElement, seatToken } from "../ui/parts.js";
 
 const CARDS_IN_A_ROW = 3;
 
@@ -66,16 +66,20 @@ export function createTurnList(onPick) {
  */
 function cells(frame, step, swung) {
   const { outcome } = frame;
-  const number = h("span", { class: "number" }, outcome && String(frame.turn));
+  const number = h(
+    "span",
+    { class: swung ? "number swing" : "number", title: swung && "A big swing" },
+    outcome && String(frame.turn),
+    swung && h("span", { class: "unseen" }, ", a big swing"),
+  );
   if (!outcome)
     return [number, h("span", { class: "name muted" }, step ? resultText(frame) : "The deal")];
   const { winner, points } = outcome;
   const cards = outcome.plays.map(({ card }) => card);
   if (cards.length > CARDS_IN_A_ROW) cards.sort((a, b) => pointsOf(b) - pointsOf(a));
   const chips = h("span", { class: "chips" }, ...cards.slice(0, CARDS_IN_A_ROW).map(cardChip));
-  const swing = swung && badge("swing", "gold");
-  if (winner === null) return [number, chips, h("span", { class: "name muted" }, "tied"), swing];
+  if (winner === null) return [number, chips, h("span", { class: "name muted" }, "tied")];
   const names = frame.seats.map((_, seat) => nameOf(frame, seat));
   const name = nameElement(names[winner], names);
-  return [number, chips, seatToken(winner), name, swing, h("b", {}, `+${points}`)];
+  return [number, chips, seatToken(winner), name, h("b", {}, `+${points}`)];
 }
