@@ -1,7 +1,10 @@
 """What a worker does: play a batch of deals between two entrants, each deal from both seats."""
 
 import atexit
+import multiprocessing
+import os
 import random
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -58,7 +61,7 @@ class Played(NamedTuple):
     timings: tuple[Timing, Timing]
 
 
-class _Referee:
+class Referee:
     def __init__(self, stop: Connection, key_file: Path | None, storing: bool) -> None:
         self._stop = stop
         self._signer = signer_for(key_file, storing=storing)
@@ -139,14 +142,24 @@ def _gains(game: Game) -> list[int]:
     ]
 
 
-_referee: _Referee
+_referee: Referee
 
 
 def prepare(stop: Connection, key_file: Path | None, storing: bool) -> None:
     """`stop` is a pipe that closes when the arena wants no more results."""
     global _referee
-    _referee = _Referee(stop, key_file, storing)
+    _keep_to_one_cpu()
+    _referee = Referee(stop, key_file, storing)
     collect_rarely()
+
+
+def _keep_to_one_cpu() -> None:
+    """A referee and its entrants take turns, and on one CPU that costs little more than half."""
+    if sys.platform == "linux":
+        cpus = sorted(os.sched_getaffinity(0))
+        # Workers are numbered in their names. Two arenas at once should not start at the same CPU.
+        number = int(multiprocessing.current_process().name.rpartition("-")[2])
+        os.sched_setaffinity(0, {cpus[(os.getppid() + number) % len(cpus)]})
 
 
 def play(batch: Batch) -> Played:
