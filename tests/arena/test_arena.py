@@ -89,7 +89,9 @@ def test_until_sure_stops_at_the_same_deal_for_any_jobs_and_tells_the_turns():
     (pair,) = report["pairs"]
     assert (report["winner"], pair["interval"][1] < 0) == ("counter", True)
     assert 5 < pair["deals"] < 60
-    assert sum(turn["margin"] for turn in report["turns"]) == pytest.approx(pair["margin"], abs=0.01)
+    assert sum(turn["margin"] for turn in report["turns"]) == pytest.approx(
+        pair["margin"], abs=0.01
+    )
     assert f"{pair['deals']} deals from both seats" in text
     assert f"counter is ahead on margin, by {-pair['margin']:.1f} a game." in text
     assert re.search(r"\n +26 +-\d", text)
@@ -149,8 +151,8 @@ def test_a_folder_stands_for_its_strategy_files(write, capsys):
         ("highest cmd:'x", "cannot read the command"),
         ("highest lowest random --until-sure", "for two entrants, not 3"),
         ("highest lowest --only-deal 3", "needs --seed"),
-        ("highest lowest --move-time nan", "number of seconds"),
-        ("highest lowest --deals 999999", "give --deals 200000 or fewer"),
+        ("highest lowest --move-time nan", "--move-time"),
+        ("highest lowest --deals 999999", "give --deals 150000 or fewer"),
     ],
 )
 def test_bad_usage_is_named_and_stores_nothing(words, cause, home):

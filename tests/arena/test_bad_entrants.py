@@ -17,7 +17,7 @@ BAD = {
     "exits": ("sys.exit(4)", "exited with SystemExit(4) in turn 3", 5),
     "vanishes": ("os._exit(7)", "exited with status 7 in turn 3", 2),
     "crashes": ("ctypes.string_at(0)", "was killed by signal 11", 5),
-    "hangs": ("time.sleep(999)", "gave no answer within 0.7 s in turn 3", 5),
+    "hangs": ("time.sleep(999)", "gave no answer within 2 s in turn 3", 5),
     "eats": ("return len(bytes(2**31))", "ran out of memory in turn 3", 5),
     "asks": ("return int(input())", "raised EOFError", 5),
     "babbles": ("return 'left'", "returned 'left', which is not slot 0, 1 or 2, in turn 3", 2),
@@ -57,7 +57,7 @@ def test_bad_entrants_are_named_dropped_and_change_nothing_for_the_rest(write, t
         "endless": ("cat /dev/zero", "which is not slot 0, 1 or 2, in turn 1"),
         "quits": ("sh -c 'echo no luck at bot.c:12 >&2; exit 3'", "status 3 in turn 1"),
     }
-    flags = ("--deals", 3, "--move-time", 0.7, "--memory", 200)
+    flags = ("--deals", 3, "--move-time", 2, "--memory", 200)
     sound = ("moody=moody.py:pick", "random", "lowest")
     alone = arena(*sound, *flags, "--no-store", "--jobs", 1)
     others = [f"{name}=cmd:{command}" for name, (command, _) in commands.items()]

@@ -39,7 +39,7 @@ def test_a_deck_has_no_review():
 async def test_a_server_refuses_it_until_the_game_ends_and_once_it_is_hidden(host, wire, db):
     server = await host()
     client = await wire(server)
-    game = await client.create(bots=["highest"], pace=0)
+    game = await client.create(bots=[{"strategy": "highest"}])
     seat = (await client.join(game, "Ada"))["seat"]
     path = f"/games/{game}/review.json"
 

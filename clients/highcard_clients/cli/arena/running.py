@@ -28,7 +28,7 @@ from highcard_clients.cli.simulation.interrupts import on_interrupt
 from highcard_clients.cli.simulation.storing import Storage, open_storage, signer_for
 
 # A tournament's log is held in memory, and its export must be one that an audit reads.
-MAX_GAMES: Final = 400_000
+MAX_GAMES: Final = 300_000
 # The first batches are small, so that a bad entrant is soon found and Ctrl-C finds whole rounds.
 _FIRST_BATCH: Final = 2
 _LARGEST_BATCH: Final = 32

@@ -1,7 +1,6 @@
 """The commands for learning and teaching: review, check and arena."""
 
 import os
-from math import isnan
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -118,8 +117,6 @@ def arena(
     """
     if os.name != "posix":
         raise BadInput("the arena needs Linux or macOS; on Windows, run it in WSL")
-    if isnan(move_time):
-        raise BadInput("--move-time takes a number of seconds")
     if only_deal and (as_json or until_sure or deals or not seed):
         raise BadInput("--only-deal needs --seed, and takes no --deals, --until-sure or --json")
     import secrets

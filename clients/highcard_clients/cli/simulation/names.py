@@ -33,7 +33,7 @@ def short_names(
         others = {part for other in parts if other != spec for part in parts[other]}
         free = [part for part in own if part not in {*others, *taken}]
         free.append(_as_name(":".join(own[1::-1])))
-        names[spec] = numbered(free[0], {*taken, *names.values()})
+        names[spec] = numbered(free[0], names.values())
     return [names[spec] for spec in specs]
 
 
