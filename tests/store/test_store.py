@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from highcard.errors import CorruptGame, Refusal, UnknownGame
+from highcard.record.chain import link
 from highcard.record.log import RawLog
 from highcard.record.signing import Signer
 from highcard.store import features, schema  # noqa: F401 - it declares their tables
@@ -173,3 +174,32 @@ async def test_a_replaced_key_is_reported_but_an_import_s_key_is_not(store):
     await store.add([finished_game(), replace(finished_game(signer=theirs), imported=True)])
     assert await store.key_warning(ours) is None
     assert ours.public_key in await store.key_warning(theirs)
+
+
+async def test_an_append_that_chains_from_another_history_is_refused(store, any_db):
+    """The database came back behind, and somebody else has written the seq that a server holds."""
+    log = finished_game()
+    await store.append([part(log, 0, 3)])
+    await store.append([part(log, 3, 4)])
+    seq, body, _ = log.raw().rows[4]
+    other = body.replace(b'"at":"2', b'"at":"3')
+    rival = RawLog(log.game.id, [(seq, other, link(log.entries[3].hash, other))])
+    async with open_store(any_db, write=True) as elsewhere:
+        assert await elsewhere.append([StoredGame(rival)]) == set()
+    assert await store.append([part(log, 5, 9)]) == {log.game.id}
+    assert (await store.log(log.game.id)).game.seq == 5
+
+
+async def test_adding_holds_few_games_at_a_time_and_a_late_failure_undoes_all(store):
+    log = finished_game()
+    await store.add([log])
+    made = []
+
+    def games():
+        for _ in range(200):
+            made.append(1)
+            yield log if len(made) == 70 else finished_game()
+
+    with pytest.raises(Conflict):
+        await store.add(games())
+    assert len(made) < 200 and await ids(store) == [log.game.id]

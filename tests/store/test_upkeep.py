@@ -10,14 +10,9 @@ from highcard.store import copying
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
 from tests.support.programs import highcard
-from tests.support.stores import assert_audits_clean, everything_in, execute, finished_game
+from tests.support.stores import assert_audits_clean, everything_in, execute, fill, finished_game
 
 PAGE = 4096
-
-
-async def fill(db, count):
-    async with open_store(db, write=True) as store:
-        await store.add([finished_game() for _ in range(count)])
 
 
 async def copy(source_db, target_db, *, pages=None):

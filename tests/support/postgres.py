@@ -64,16 +64,16 @@ class Postgres:
     def new_database(self):
         """Return the URL of an empty database."""
         name = f"games{next(self.numbers)}"
-        self._run("psql", self._url("postgres"), "--command", f"CREATE DATABASE {name}")
+        self._run("psql", self.url("postgres"), "--command", f"CREATE DATABASE {name}")
         self.databases.append(name)
-        return self._url(name)
+        return self.url(name)
 
     def drop_databases(self):
         while self.databases:
             drop = f"DROP DATABASE {self.databases.pop()} WITH (FORCE)"
-            self._run("psql", self._url("postgres"), "--command", drop)
+            self._run("psql", self.url("postgres"), "--command", drop)
 
-    def _url(self, name):
+    def url(self, name):
         return f"postgresql://highcard:{PASSWORD}@127.0.0.1:{self.port}/{name}"
 
     def _run(self, program, *arguments):

@@ -1,5 +1,6 @@
 """Looking into a database, and getting at it behind the store's back."""
 
+import asyncio
 import random
 
 from sqlalchemy import text
@@ -9,8 +10,11 @@ from highcard.offline import Bot, play_game
 from highcard.rules.commands import Settings
 from highcard.store.auditing import audit_stored
 from highcard.store.backends.locating import locate
+from highcard.store.ledger.reading import entry_pages
+from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.system.keyfile import load_signer
+from tests.support.in_process import highcard
 
 
 def finished_game(*names, signer=None, **settings):
@@ -47,3 +51,25 @@ async def assert_audits_clean(db):
     for game in games:
         report = audit_stored(game)
         assert report.ok, report.failure
+
+
+async def fill(db, count, *names):
+    logs = [finished_game(*names) for _ in range(count)]
+    async with open_store(db, write=True) as store:
+        await store.add(logs)
+    return [log.game.id for log in logs]
+
+
+async def listed(db, **query):
+    async with open_store(db) as store:
+        return {game.id for game in (await store.games(GameQuery(limit=1000, **query))).games}
+
+
+async def entries_in(db):
+    async with open_store(db) as store:
+        return [entry async for page in entry_pages(store) for _, entry in page]
+
+
+def command(*arguments, **expected):
+    """Run `highcard` in this process, beside the test's event loop."""
+    return asyncio.to_thread(highcard, *arguments, **expected)

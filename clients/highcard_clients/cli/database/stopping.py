@@ -3,14 +3,16 @@
 import asyncio
 import signal
 import sys
+import threading
 from collections.abc import Coroutine
+from contextlib import ExitStack
 from typing import Any
 
 
 def run_tidily(work: Coroutine[Any, Any, None]) -> None:
     """Run a command that unwinds on SIGTERM, as it does on Ctrl-C."""
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            stack.callback(signal.signal, signal.SIGTERM, before)
         asyncio.run(work)
-    finally:
-        signal.signal(signal.SIGTERM, before)
