@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from highcard.bots.strategies import highest
 from highcard.errors import Withdrawn
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
 from highcard.offline import Bot, play_game
@@ -18,6 +19,7 @@ from highcard.store import pruning
 from highcard.store.database import Conflict
 from highcard.store.opening import open_store
 from highcard.system.keyfile import key_path, load_signer
+from tests.support.programs import highcard
 from tests.support.stores import (
     command,
     entries_in,
@@ -53,7 +55,7 @@ async def test_a_hidden_game_leaves_a_running_server_and_comes_back(any_db, host
     assert "already" in (await command("admin", "hide", hidden, "--db", any_db)).stdout
     await eventually(lambda: metric(server.url, 'highcard_admin_actions_total{action="hide"}'), 1)
     assert "admin" in caplog.messages
-    for path in (f"/api/games/{hidden}", f"/games/{hidden}/log.jsonl"):
+    for path in (f"/api/games/{hidden}", f"/games/{hidden}/archive.jsonl"):
         assert (await http(server.url, path))[0] == 410
     error = await watcher.refused("watch", game=hidden)
     assert (error["code"], "hidden" in error["message"]) == ("unknown_game", True)
@@ -144,7 +146,7 @@ async def test_pruned_games_come_back_as_they_were(any_db, tmp_path, name):
 async def test_only_a_pruned_game_can_be_deleted_and_only_itself_can_come_back(any_db):
     pruned, hidden = await fill(any_db, 2)
     await command("admin", "hide", hidden, "--db", any_db)
-    bots = [Bot(name, "first", lambda view: min(view.hand)) for name in "AB"]
+    bots = [Bot(name, "highest", highest) for name in "AB"]
     other = play_game(Settings(bots=2), bots, load_signer(), lambda: 0, pruned)
     async with open_store(any_db, write=True) as store:
         assert await pruning.delete(store, [pruned, hidden]) == 1
@@ -183,7 +185,9 @@ async def test_a_tournament_is_aborted_spared_and_hidden_with_its_games(db, host
     running = created.stdout.strip()
     assert "admin abort" in (await command("admin", "hide", running, "--db", db, status=2)).stderr
     assert "Aborted tournament" in (await command("admin", "abort", running, "--db", db)).stdout
-    arena = await command("arena", "highest", "lowest", "--deals", 2, "--json", "--db", db)
+    arena = await asyncio.to_thread(
+        highcard, "arena", "highest", "lowest", "--deals", 2, "--json", "--db", db
+    )
     tournament, games = json.loads(arena.stdout)["tournament"], await listed(db)
     done = await command("db", "prune", *EVERYTHING, "--to", tmp_path / "none", "--db", db)
     assert f"Kept {len(games)} games" in done.stderr and not (tmp_path / "none").exists()

@@ -124,7 +124,7 @@ def test_an_upgrade_shows_a_bar_on_a_terminal(old_file):
     ) as deck:
         os.close(theirs)
         shown = b""
-        with open(ours, "rb", buffering=0) as screen, suppress(OSError):
+        with os.fdopen(ours, "rb", buffering=0) as screen, suppress(OSError):
             while chunk := screen.read(4096):
                 shown += chunk
     assert deck.returncode == 0

@@ -26,7 +26,6 @@ from tests.support.wire import TWO_BOTS
         "ada:hunter2@127.0.0.1/games",
         "jdbc:postgresql://127.0.0.1/games?password=hunter2",
         "postgresql:/ada:hunter2@127.0.0.1/games",
-        "postgresql://ada:hunter2/more@127.0.0.1/games",
     ],
 )
 async def test_a_connection_string_makes_no_file_and_is_never_quoted(db, tmp_path, monkeypatch):

@@ -59,6 +59,7 @@ async def copy(source: Store, target: Store, *, as_backup: bool = False) -> Asyn
             if problems := await features.copy_after_games(source, target):
                 yield Step(0, 0, problems)
             await _copy_withdrawals(source, target, is_replica=is_replica)
+    await features.follow_copied_ledger(target)
 
 
 async def back_up(

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.store import reservations
-from highcard.store.players.projection import games_with_proofs
+from highcard.store.ledger.reading import ledger_status
+from highcard.store.players.projection import follow_ledger, games_with_proofs
 from highcard.store.store import Store
 from highcard.store.tournaments import reading, writing
 
@@ -22,6 +23,10 @@ async def copy_after_games(source: Store, target: Store) -> list[str]:
 
     await reservations.copy(source.database, target.database)
     return await writing.copy(source, target) + await copying.copy(source, target)
+
+
+async def follow_copied_ledger(target: Store) -> None:
+    await follow_ledger(target, await ledger_status(target))
 
 
 async def rested_on(connection: AsyncConnection, ids: Collection[str]) -> set[str]:

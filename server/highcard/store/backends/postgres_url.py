@@ -11,7 +11,10 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from highcard.errors import BadInput
 
-_URL: Final = re.compile(r"[^:]+://(?:([^@/:]*)(?::([^@]*))?@)?([^/?]*)(?:/([^?]*))?(?:\?(.*))?")
+# A password may hold a bare slash, so a port is told from one by being a number.
+_URL: Final = re.compile(
+    r"[^:]+://(?:([^@/:]*)(?::(?!\d+[/,?])([^@]*))?@)?([^/?]*)(?:/([^?]*))?(?:\?(.*))?"
+)
 _HOST: Final = re.compile(r"(\[[^\]]+\]|[^:]*)(:\d{1,5})?")
 _CONNECT_SECONDS: Final = 5
 _FILES: Final = ("sslrootcert", "sslcert", "sslkey", "sslcrl")

@@ -7,19 +7,20 @@ import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
 from filelock import unlock_descriptor
-from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, cast, create_engine, event
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, cast, event
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
-from sqlalchemy.pool import AsyncAdaptedQueuePool, NullPool, QueuePool
+from sqlalchemy.pool import AsyncAdaptedQueuePool, NullPool
 
 from highcard.errors import BadInput, HighcardError, StorageFailed
 from highcard.store.backends import sqlite_rows
 from highcard.store.backends.sqlite_connections import ThreadedConnection, connect
 from highcard.store.backends.sqlite_files import SqliteFiles
+from highcard.store.backends.sqlite_readers import DISK_ERRORS, Readers, plain
 from highcard.store.database import Database, WriteConnection
 from highcard.store.stored import StoredGame
 
@@ -30,7 +31,6 @@ _OLDEST: Final = (3, 32)
 _TURN_SECONDS: Final = 10
 _STALE_LOG_SECONDS: Final = 2
 _NEXT_TO_NOTHING: Final = 2**20
-_NO_ROOM_FOR_INDEX: Final = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL")
 
 
 class AlreadyServed(HighcardError):
@@ -52,13 +52,11 @@ class SqliteDatabase(Database):
             raise BadInput(f"{path} is a folder, not a database")
         self.path = path.resolve()
         self._files = SqliteFiles(self.path)
-        # What the file was like when a reader first had to take it for unchanging.
-        self._frozen_as: tuple[int, ...] | None = None
         self._threads = ThreadPoolExecutor(2, "sqlite-reader")
-        self._blocking = create_engine("sqlite://", creator=self._open_reader, poolclass=QueuePool)
+        self._blocking = Readers(self._files)
         readers = create_async_engine(
             "sqlite+aiosqlite://",
-            async_creator=lambda: ThreadedConnection.open(self._open_reader),
+            async_creator=lambda: ThreadedConnection.open(self._blocking.connect),
             poolclass=AsyncAdaptedQueuePool,
             pool_size=2,
             max_overflow=2,
@@ -87,13 +85,13 @@ class SqliteDatabase(Database):
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[AsyncConnection]:
         await self._fail_if_lost()
-        with self._unless_changed():
+        with self._blocking.unless_changed():
             async with super().reading() as connection:
                 yield connection
 
     async def read(self, work: Callable[[Connection], _T]) -> _T:
         def reading() -> _T:
-            with self._snapshot() as connection:
+            with self.failures_explained(), self._blocking.snapshot() as connection:
                 return work(connection)
 
         await self._fail_if_lost()
@@ -102,9 +100,9 @@ class SqliteDatabase(Database):
     async def in_bulk(self, work: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
         # Rows made in this thread, just before their use, take half the time of rows from another.
         def reading() -> Iterator[_T]:
-            with self._snapshot() as connection:
+            with self.failures_explained(), self._blocking.snapshot() as connection:
                 for item in work(connection):
-                    self._fail_if_changed()
+                    self._blocking.fail_if_changed()
                     yield item
 
         # The only point at which Ctrl-C can cancel a scan.
@@ -122,8 +120,8 @@ class SqliteDatabase(Database):
 
     async def copy_into(self, target: Path) -> None:
         """Write one snapshot of the whole database into an empty file."""
-        with self._unless_changed(), self.failures_explained():
-            reader = await ThreadedConnection.open(self._open_reader)
+        with self._blocking.unless_changed(), self.failures_explained():
+            reader = await ThreadedConnection.open(self._blocking.connect)
             try:
                 await reader.execute("VACUUM INTO ?", [str(target)])
             finally:
@@ -132,7 +130,7 @@ class SqliteDatabase(Database):
 
     async def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
-        self._blocking.dispose()
+        self._blocking.close()
         await self._readers.dispose()
         if self._files.are_written:
             # Closing the last writer folds the log into the file, so it takes its turn too.
@@ -163,7 +161,7 @@ class SqliteDatabase(Database):
             return await self.append(writer, changes)
 
     def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
-        return sqlite_rows.read_logs(_plain(connection), heads)
+        return sqlite_rows.read_logs(plain(connection), heads)
 
     async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
         def read(connection: sqlite3.Connection) -> list[StoredGame]:
@@ -215,10 +213,9 @@ class SqliteDatabase(Database):
     async def _connect_writer(self) -> WriteConnection:
         writer = await super()._connect_writer()
         self._files.writer_opened()
-        if self._frozen_as:
-            self._blocking.dispose()
+        if self._blocking.are_frozen:
+            self._blocking.close()
             await self._readers.dispose()
-            self._frozen_as = None
         return writer
 
     async def _drop_writer(self) -> None:
@@ -232,45 +229,9 @@ class SqliteDatabase(Database):
             self.path.touch(mode=0o600)
         return connect(self.path, "mode=rw")
 
-    def _open_reader(self) -> sqlite3.Connection:
-        version = self._files.version()
-        try:
-            return connect(self.path, "mode=ro")
-        except sqlite3.OperationalError as error:
-            # A reader makes the log's index beside the file, which a read-only or full disk
-            # does not allow. Without it, a reader is sound only while nobody writes.
-            no_index = error.sqlite_errorname.startswith(_NO_ROOM_FOR_INDEX)
-            if not no_index or self._files.are_written or self._files.log_has_commits():
-                raise
-        self._frozen_as = self._frozen_as or version
-        return connect(self.path, "immutable=1")
-
-    @contextmanager
-    def _snapshot(self) -> Iterator[Connection]:
-        with self._unless_changed(), self.failures_explained(), self._blocking.connect() as reader:
-            _plain(reader).execute("BEGIN")
-            yield reader
-
-    @contextmanager
-    def _unless_changed(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception:
-            self._fail_if_changed()
-            raise
-        self._fail_if_changed()
-
-    def _fail_if_changed(self) -> None:
-        if self._frozen_as and self._frozen_as != self._files.version():
-            raise StorageFailed(
-                f"another program wrote to {self.name} while it was being read, and a reader can "
-                f"keep in step only if it can write in {self.path.parent}; "
-                "try again, or read a backup"
-            )
-
     def _explain(self, cause: BaseException) -> str:
         text = super()._explain(cause)
-        if getattr(cause, "sqlite_errorname", "").startswith(_NO_ROOM_FOR_INDEX):
+        if getattr(cause, "sqlite_errorname", "").startswith(DISK_ERRORS):
             folder, free = self.path.parent, self.free_bytes()
             if not os.access(self.path, os.R_OK):
                 return f"this user may not read it ({text})"
@@ -279,9 +240,3 @@ class SqliteDatabase(Database):
             if free is not None and free < _NEXT_TO_NOTHING:
                 return f"the disk that holds {folder} is full ({text})"
         return text
-
-
-def _plain(connection: Connection) -> sqlite3.Connection:
-    plain = connection.connection.driver_connection
-    assert isinstance(plain, sqlite3.Connection)
-    return plain

@@ -1,3 +1,0 @@
-from highcard.store.projections.game_list import derive
-
-__all__ = ["derive"]

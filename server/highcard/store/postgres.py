@@ -1,3 +1,0 @@
-from highcard.store.backends.postgres import PostgresDatabase
-
-__all__ = ["PostgresDatabase"]

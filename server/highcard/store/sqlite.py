@@ -1,3 +1,0 @@
-from highcard.store.backends.sqlite import AlreadyServed, SqliteDatabase
-
-__all__ = ["AlreadyServed", "SqliteDatabase"]
