@@ -212,9 +212,11 @@ def test_one_game_is_replayed_from_a_gz_file_and_many_are_refused():
 
 def test_import_brings_pruned_games_back_as_they_were(filled, tmp_path):
     before, pruned = highcard("games", "--db", filled).stdout, tmp_path / "pruned.jsonl"
-    highcard("db", "prune", "--before", "2026-01-03", "--to", pruned, "--db", filled)
-    assert exported("--db", filled) == ARCHIVES[0]
-    other = highcard("import", "-", "--db", filled, stdin=eventful_game().archive(), status=1)
+    highcard("db", "prune", "--before", "2026-01-04", "--to", pruned, "--db", filled)
+    assert ARCHIVES[0] not in exported("--db", filled)
+    other = highcard(
+        "import", "-", "--db", filled, stdin=eventful_game("z" * 16).archive(), status=1
+    )
     assert "a different game" in other.stderr
     highcard("import", pruned, "--db", filled)
     assert exported("--db", filled) == EVERYTHING

@@ -65,7 +65,3 @@ def read_chain(game_id: str, rows: Sequence[Row], after: Entry | None = None) ->
         if not isinstance(created, GameCreated) or created.game != game_id:
             raise CorruptGame(game_id, "it does not start with its own game_created")
     return entries
-
-
-def newer_version(format_version: int, rules_version: int) -> str | None:
-    return why_too_new(Versions(format_version, rules_version))

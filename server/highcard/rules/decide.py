@@ -1,7 +1,5 @@
 """Turn a command into events, or refuse it. Deciding changes nothing."""
 
-from typing import Final
-
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import Refusal
 from highcard.rules import commands as c
@@ -11,9 +9,6 @@ from highcard.rules.events import Event, GameAborted, GameCreated
 from highcard.rules.names import is_inert
 from highcard.rules.state import Game
 from highcard.rules.versions import LATEST, Versions, is_known
-
-MAX_SEATS: Final = limits.MAX_SEATS
-MAX_PACE_MS: Final = limits.MAX_PACE_SECONDS * 1000
 
 
 def create(

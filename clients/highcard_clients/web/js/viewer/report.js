@@ -50,6 +50,7 @@ export function verdictLine(source) {
   const line = h("p", { class: "fairness", role: "status" }, "Checking the game…");
   const dealt = source.events().some(({ type }) => type === "deck_shuffled");
   const passed = source.created.seed || !dealt ? "Verified." : "Verified: your entropy was used.";
+  const fails = "This game fails its check";
   const partly = "Your entropy is in the log, but this page cannot check it all. Verify says why.";
   const check = async () => {
     const finding = await source.check();
@@ -57,7 +58,7 @@ export function verdictLine(source) {
     const { tone, text } = verdictOf(finding);
     const texts = {
       passed,
-      failed: `${text}: ${firstFailure?.detail}.`,
+      failed: `${firstFailure?.name === "Ledger" ? text : fails}: ${firstFailure?.detail}.`,
       skipped: signer && !signerKnown ? `${text}.` : partly,
     };
     line.className = `fairness ${tone}`;

@@ -1,0 +1,64 @@
+"""`export`, `audit` and `import` take a tournament as they take a game."""
+
+import json
+
+import pytest
+
+from highcard.tournaments.log import archive_lines
+from tests.ledger.support import hosted
+from tests.support.forging import SIGNER
+from tests.support.in_process import highcard
+from tests.tournaments.holding import Held
+
+HELD = Held(3)
+OWN_LINES = b"".join(archive_lines(HELD.play_out(SIGNER)))
+GAMES = [log.archive() for log in HELD.games.values()]
+EXPORT = OWN_LINES + b"".join(GAMES)
+ID = HELD.state.id
+
+
+@pytest.fixture
+def stored(db):
+    assert highcard("import", "-", "--db", db, stdin=EXPORT).stdout.count("imported") == 4
+    return db
+
+
+def test_an_export_is_audited_as_one_tournament_and_fails_without_a_game():
+    lines = highcard("audit", "-", stdin=EXPORT).stdout.splitlines()
+    assert lines[0].startswith(f"Tournament {ID}") and lines[0].endswith("3 games")
+    assert lines[-1] == "The audit passed."
+    report = json.loads(
+        highcard("audit", "-", "--json", stdin=EXPORT[: -len(GAMES[2])], status=1).stdout
+    )
+    assert report["tournament"] == ID and "is missing" in report["failure"]
+    assert "a tournament's archive" in highcard("replay", "-", stdin=EXPORT, status=2).stderr
+
+
+def test_a_tournament_that_lacks_a_game_is_not_imported(db):
+    highcard("import", "-", "--db", db, stdin=OWN_LINES + GAMES[0], status=1)
+    assert not db.exists()
+
+
+def test_a_database_and_its_server_give_the_same(stored):
+    assert highcard("import", "-", "--db", stored, stdin=EXPORT).stdout.count("already") == 4
+    with hosted(stored) as url:
+        for at in (["--db", stored], ["--server", url]):
+            assert highcard("export", ID[:6], *at).stdout.encode() == EXPORT
+            assert highcard("audit", ID, *at).stdout.startswith(f"Tournament {ID}")
+            assert "3 games (3 imported) and 1 tournament" in highcard("audit", "--all", *at).stdout
+            assert highcard("export", "--all", *at).stdout.encode() == b"".join(GAMES) + OWN_LINES
+            assert "there is no game" in highcard("audit", "q" * 16, *at, status=2).stderr
+        assert highcard("export", f"<{url}/tournaments/{ID}>").stdout.encode() == EXPORT
+
+
+def test_a_tournament_may_follow_its_games_in_a_file_of_many(db):
+    everything = b"".join(GAMES) + OWN_LINES
+    assert "passed: 3 games and 1 tournament" in highcard("audit", "-", stdin=everything).stdout
+    highcard("import", "-", "--db", db, stdin=everything)
+    assert highcard("export", ID, "--db", db).stdout.encode() == EXPORT
+
+
+def test_a_tournament_with_a_hidden_game_is_left_out_so_that_the_export_passes(stored):
+    highcard("admin", "hide", next(iter(HELD.games)), "--db", stored)
+    done = highcard("export", "--all", "--db", stored)
+    assert done.stdout.encode() == b"".join(GAMES[1:]) and "Left out: 1 tournament" in done.stderr
