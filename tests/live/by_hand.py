@@ -7,7 +7,7 @@ from highcard.live.limits import Limits
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.sending.caller import Caller
-from highcard.live.sending.outbox import Backlogs, Outbox
+from highcard.live.sending.outbox import Outbox, Outboxes
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.commands import PlayCard
 from highcard.live.tables.commit_loop import CommitLoop
@@ -63,7 +63,7 @@ class Screen:
 class Player:
     def __init__(self, server, table, seat):
         self.screen, self.server, self.game = Screen(), server, table.id
-        outbox = Outbox(self.screen, Backlogs(server.limits, server.metrics))
+        outbox = Outbox(self.screen, server.outboxes)
         self.caller = Caller(outbox, None, server.metrics)
         self.following = Following(outbox, server.registry, server.limits)
         follower = self.following.start(table, table.log.game.entrants[seat])
@@ -83,9 +83,9 @@ class ByHand:
         self.registry = Registry(store, signer, self.limits, self.metrics, peers)
         self.queue = CommandQueue(self.registry, self.limits, peers)
         self.pacer = Pacer(self.queue, self.limits)
-        health = Health(store)
+        self.outboxes, health = Outboxes(self.limits, self.metrics), Health(store)
         self.loop = CommitLoop(
-            self.queue, self.registry, store, signer, peers, health, self.metrics
+            self.queue, self.registry, store, signer, peers, self.outboxes, health, self.metrics
         )
 
     async def take_up(self, game):

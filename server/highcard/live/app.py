@@ -27,7 +27,7 @@ from highcard.live.monitoring.metrics import Metrics
 from highcard.live.players import routes as players
 from highcard.live.players.names import Names
 from highcard.live.review import routes as review
-from highcard.live.sending.outbox import Backlogs
+from highcard.live.sending.outbox import Outboxes
 from highcard.live.server import Server as Server
 from highcard.live.tables.admin_actions import AdminActions
 from highcard.live.tables.command_queue import CommandQueue
@@ -76,7 +76,7 @@ async def running_server(
     origins: Sequence[str] = (),
 ) -> AsyncIterator[Server]:
     limits, metrics = within_open_files(limits or Limits()), Metrics()
-    admission, backlogs = Admission(limits, proxies, origins), Backlogs(limits, metrics)
+    admission, outboxes = Admission(limits, proxies, origins), Outboxes(limits, metrics)
     async with AsyncExitStack() as stack:
         store = await stack.enter_async_context(open_store(db, write=True))
         signer = load_signer(key_file)
@@ -87,7 +87,7 @@ async def running_server(
         # Tables, and the one path by which they change.
         registry = Registry(store, signer, limits, metrics, peers)
         queue = CommandQueue(registry, limits, peers)
-        commit_loop = CommitLoop(queue, registry, store, signer, peers, health, metrics)
+        commit_loop = CommitLoop(queue, registry, store, signer, peers, outboxes, health, metrics)
         tables = Tables(registry, queue, store, Quota(limits, disk), peers)
         rematches = Rematches(tables, store, signer)
 
@@ -118,17 +118,17 @@ async def running_server(
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),
         ]
-        jobs: list[_Job] = [admission.run, backlogs.run, disk.run, lobby.run, tables.run]
+        jobs: list[_Job] = [admission.run, outboxes.run, disk.run, lobby.run, tables.run]
         jobs += [admin.run, integrator.run, tournaments.run]
         if exhibition_days is not None:
             jobs.append(partial(keep_pruning, store, exhibition_days, is_exhibition))
         if exhibitions:
             jobs.append(partial(keep_exhibitions, tables, registry, exhibitions))
-        _add_gauges(metrics, admission, backlogs, registry, queue, pacer)
+        _add_gauges(metrics, admission, outboxes, registry, queue, pacer)
 
         jobs += await _take_up_tables(stack, store, peers, tables, registry, queue)
         endpoint = Endpoint(admission, operations, registry, limits, metrics)
-        listener = Listener(Site(routes, admission), endpoint, backlogs)
+        listener = Listener(Site(routes, admission), endpoint, outboxes)
         server.url = await listener.open(host, port)
         # Until now nobody could have played.
         registry.restart_clocks()
@@ -202,7 +202,7 @@ def _log_start(server: Server, unfinished: int, limits: Limits) -> None:
 def _add_gauges(
     metrics: Metrics,
     admission: Admission,
-    backlogs: Backlogs,
+    outboxes: Outboxes,
     registry: Registry,
     queue: CommandQueue,
     pacer: Pacer,
@@ -219,4 +219,4 @@ def _add_gauges(
     gauge("waiting_commands", "Commands not yet answered", lambda: queue.waiting_commands)
     gauge("waiting_reads", "Reads of the database not yet done", lambda: pacer.waiting_reads)
     gauge("memory_blocks", "Blocks of memory that Python has in use", sys.getallocatedblocks)
-    gauge("unsent_bytes", "Bytes waiting for slow readers", lambda: backlogs.total_bytes)
+    gauge("unsent_bytes", "Bytes waiting for slow readers", lambda: outboxes.total_bytes)

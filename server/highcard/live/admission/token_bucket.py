@@ -25,6 +25,7 @@ class TokenBucket:
 
     def _refill(self) -> float:
         now = monotonic()
-        self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
+        left = self._left + (now - self._counted_at) * self._per_second
+        self._left = left if left < self._burst else self._burst
         self._counted_at = now
         return self._left

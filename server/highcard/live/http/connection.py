@@ -8,7 +8,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
 from highcard.live.admission.admission import Visitor
-from highcard.live.sending.outbox import Backlogs, Outbox
+from highcard.live.sending.outbox import Outbox, Outboxes
 from highcard.live.websocket.endpoint import Endpoint
 
 _MAX_REQUEST_BYTES: Final = 32 * 1024
@@ -16,19 +16,19 @@ _MAX_REQUEST_BYTES: Final = 32 * 1024
 
 class HttpConnection(HttpToolsProtocol):
     def __init__(
-        self, config: Config, server_state: ServerState, endpoint: Endpoint, backlogs: Backlogs
+        self, config: Config, server_state: ServerState, endpoint: Endpoint, outboxes: Outboxes
     ) -> None:
         self._visitor = Visitor()
         # Routes see this as the request's state, and the websocket takes it over at an upgrade.
         state: dict[str, Any] = {"endpoint": endpoint, "visitor": self._visitor}
         super().__init__(config, server_state, state)
         self._admission = endpoint.admission
-        self._backlogs = backlogs
+        self._outboxes = outboxes
         self._request_bytes = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._outbox = self.app_state["outbox"] = Outbox(transport, self._backlogs)
+        self._outbox = self.app_state["outbox"] = Outbox(transport, self._outboxes)
         self._deadline = self.loop.call_later(self.timeout_keep_alive, self._time_out)
         if not self._admission.enter(self._visitor, self.client[0] if self.client else ""):
             self.abort()
@@ -84,7 +84,7 @@ class HttpConnection(HttpToolsProtocol):
         return bool(self.cycle and not self.cycle.response_complete) or bool(self.pipeline)
 
     def _time_out(self) -> None:
-        """Drop a client that is slow to send a request. `Backlogs` drops one that does not read."""
+        """Drop a client that is slow to send a request. `Outboxes` drops one that does not read."""
         if self._is_answering() or self._outbox.is_backed_up:
             self._deadline = self.loop.call_later(self.timeout_keep_alive, self._time_out)
         else:

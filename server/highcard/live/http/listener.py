@@ -12,7 +12,7 @@ from uvicorn.server import ServerState
 from highcard.errors import HighcardError
 from highcard.live.http.connection import HttpConnection
 from highcard.live.http.site import Site
-from highcard.live.sending.outbox import Backlogs
+from highcard.live.sending.outbox import Outboxes
 from highcard.live.websocket.connection import Connection
 from highcard.live.websocket.endpoint import Endpoint
 
@@ -28,7 +28,7 @@ class PortUnavailable(HighcardError):
 class Listener:
     """uvicorn's protocol without its `Server`, which would take over signals and exits."""
 
-    def __init__(self, site: Site, endpoint: Endpoint, backlogs: Backlogs) -> None:
+    def __init__(self, site: Site, endpoint: Endpoint, outboxes: Outboxes) -> None:
         self._config = Config(
             site,
             http=HttpConnection,
@@ -45,20 +45,20 @@ class Listener:
         self._state = ServerState()
         self._connections = cast(set[HttpConnection | Connection], self._state.connections)
         self._endpoint = endpoint
-        self._backlogs = backlogs
+        self._outboxes = outboxes
 
     async def open(self, host: str, port: int) -> str:
         """Listen, and return the server's address."""
-        config, state, endpoint, backlogs = (
+        config, state, endpoint, outboxes = (
             self._config,
             self._state,
             self._endpoint,
-            self._backlogs,
+            self._outboxes,
         )
         config.load()
         try:
             self._server = await asyncio.get_running_loop().create_server(
-                lambda: HttpConnection(config, state, endpoint, backlogs), host, port, backlog=4096
+                lambda: HttpConnection(config, state, endpoint, outboxes), host, port, backlog=4096
             )
         except (OSError, UnicodeError) as error:
             cause = str(error).rpartition(": ")[2]

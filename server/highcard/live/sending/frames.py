@@ -8,7 +8,6 @@ import msgspec
 from highcard.errors import Refusal
 from highcard.protocol.base import BasePush, Done
 from highcard.protocol.messages import Error, Failed
-from highcard.record.signing import Receipt
 
 _FINAL_TEXT: Final = 0x81
 _MAX_ERROR_LENGTH: Final = 400
@@ -19,11 +18,10 @@ def frame(message: Done | Failed | BasePush) -> bytes:
     return _framed(_encode(message))
 
 
-def events_frame(game_id: str, lines: list[bytes], receipt: Receipt | None) -> bytes:
-    """Frame an EventsPush around events that are JSON already."""
-    end = b'],"receipt":%b}' % _encode(receipt) if receipt else b"]}"
-    start = b'{"push":"events","game":"%b","events":[' % game_id.encode()
-    return _framed(start + b",".join(lines) + end)
+def events_frame(game_id: str, lines: list[bytes], receipt: bytes = b"") -> bytes:
+    """Frame an EventsPush around events, and any receipt, that are JSON already."""
+    parts = game_id.encode(), b",".join(lines), receipt and b',"receipt":', receipt
+    return _framed(b'{"push":"events","game":"%b","events":[%b]%b%b}' % parts)
 
 
 def error_of(refusal: Refusal) -> Error:

@@ -13,13 +13,13 @@ _SLACK_BYTES: Final = 4096
 
 
 class Outbox:
-    __slots__ = ("_backlog", "_backlogs", "_held", "_transport", "is_open")
+    __slots__ = ("_backlog", "_held", "_outboxes", "_transport", "is_open")
 
-    def __init__(self, transport: asyncio.Transport, backlogs: "Backlogs") -> None:
+    def __init__(self, transport: asyncio.Transport, outboxes: "Outboxes") -> None:
         transport.set_write_buffer_limits(_SLACK_BYTES, 0)
         self.is_open = True
         self._transport = transport
-        self._backlogs = backlogs
+        self._outboxes = outboxes
         self._backlog: _Backlog | None = None
         self._held = b""
 
@@ -37,15 +37,13 @@ class Outbox:
                 # uvloop has closed the socket, and will say so on its next pass.
                 self.is_open = False
             if self._backlog:
-                self._backlogs.grew(self._backlog, len(data))
+                self._outboxes.grew(self._backlog, len(data))
 
     def hold(self, data: bytes) -> None:
-        """Keep this for the next `send`, to share its write: that is most of the cost."""
+        """Keep this for the next `send` or `Outboxes.flush`, so that it shares a write."""
+        if not self._held:
+            self._outboxes.holding.append(self)
         self._held += data
-
-    def flush(self) -> None:
-        if self._held:
-            self.send(b"")
 
     async def drained(self) -> None:
         """Wait until the socket has taken what was sent, or has closed."""
@@ -53,11 +51,11 @@ class Outbox:
             await self._backlog.cleared.wait()
 
     def backed_up(self) -> None:
-        self._backlog = self._backlogs.add(self, self._transport)
+        self._backlog = self._outboxes.add(self, self._transport)
 
     def cleared(self) -> None:
         if self._backlog:
-            self._backlogs.remove(self._backlog)
+            self._outboxes.remove(self._backlog)
             self._backlog = None
 
     def closed(self) -> None:
@@ -78,14 +76,20 @@ class _Backlog:
         self.cleared = asyncio.Event()
 
 
-class Backlogs:
-    """The connections that are backed up."""
+class Outboxes:
+    """All connections' outboxes: those that hold data back, and those that are backed up."""
 
     def __init__(self, limits: Limits, metrics: Metrics) -> None:
         self.total_bytes = 0
+        self.holding: list[Outbox] = []
         self._limits = limits
         self._metrics = metrics
         self._all: set[_Backlog] = set()
+
+    def flush(self) -> None:
+        holding, self.holding = self.holding, []
+        for outbox in holding:
+            outbox.send(b"")
 
     def add(self, outbox: Outbox, transport: asyncio.Transport) -> _Backlog:
         backlog = _Backlog(outbox, transport)

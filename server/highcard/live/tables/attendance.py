@@ -70,18 +70,13 @@ class Attendance:
                 if (ours := self.seated.get(seat)) and ours.seated_at < seated_at:
                     self._unseat(seat)
 
-    def connected(self) -> set[int]:
-        """Return the remote seats whose player is here, on any server."""
-        seats = set(self.seated)
+    def count(self) -> tuple[list[int], int]:
+        """Return the remote seats whose player is here, and the spectators, on all servers."""
+        seats, watching = sorted(self.seated), len(self.spectators)
         for other in self.elsewhere.values():
-            seats.update(other.seated)
-        return seats
-
-    def watching(self) -> int:
-        count = len(self.spectators)
-        for other in self.elsewhere.values():
-            count += other.watching
-        return count
+            seats = sorted({*seats, *other.seated})
+            watching += other.watching
+        return seats, watching
 
     def _unseat(self, seat: int) -> None:
         """Tell a seat's connection that a newer one has it."""

@@ -24,10 +24,7 @@ def not_seated() -> Refusal:
 class PlayCard(QueuedCommand):
     """The hot path: it answers its caller by itself, with no task and no future."""
 
-    __slots__ = ("_caller", "_holder", "_request", "_seq")
-
     def __init__(self, request: p.Play, holder: PlayerJoined, caller: Caller) -> None:
-        super().__init__()
         self._request = request
         self._holder = holder
         self._caller = caller
@@ -54,13 +51,9 @@ class PlayCard(QueuedCommand):
         else:
             self._caller.outbox.hold(frame(p.Stored(self._request.id, True, self._seq)))
 
-    def flush(self) -> None:
-        self._caller.outbox.flush()
-
 
 class AwaitedCommand(QueuedCommand):
     def __init__(self) -> None:
-        super().__init__()
         self._answered = asyncio.Event()
 
     def answer(self) -> None:

@@ -9,6 +9,7 @@ from highcard.errors import CorruptGame, Refusal, StorageFailed
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.monitoring.metrics import Metrics
+from highcard.live.sending.outbox import Outboxes
 from highcard.live.tables.command_queue import Batch, CommandQueue
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.pending_commit import PendingCommit, QueuedCommand
@@ -36,6 +37,7 @@ class CommitLoop:
         store: Store,
         signer: Signer,
         peers: Peers,
+        outboxes: Outboxes,
         health: Health,
         metrics: Metrics,
     ) -> None:
@@ -46,6 +48,9 @@ class CommitLoop:
         self._peers = peers
         self._health = health
         self._metrics = metrics
+        self._outboxes = outboxes
+        # Tables that have gained events in this round.
+        self._advanced: dict[Table, None] = {}
         self._lost_last_time: set[Table] = set()
         self._unattended_share = Share()
         self._rested = Timer()
@@ -65,7 +70,7 @@ class CommitLoop:
 
     async def run_round(self) -> None:
         batch, new_games = self._queue.take()
-        taken = dict(batch)
+        taken = set(batch)
         try:
             await self._catch_up(batch)
             pendings = self._decide(batch)
@@ -82,11 +87,21 @@ class CommitLoop:
             for pending in pendings:
                 self._conclude(pending, lost=pending.table.id in lost)
         self._queue.answered(len(new_games))
-        for table, commands in taken.items():
-            table.publish()
-            for command in commands:
-                command.flush()
+        self._publish()
+        for table in taken:
             self._registry.unpin(table)
+
+    def _publish(self) -> None:
+        """Take one step at a time for all tables, which is quicker than one table at a time."""
+        advanced = [table.pushes for table in self._advanced if not table.failure]
+        self._advanced.clear()
+        for pushes in advanced:
+            pushes.sign()
+        for pushes in advanced:
+            pushes.tell_players()
+        self._outboxes.flush()
+        for pushes in advanced:
+            pushes.tell_spectators()
 
     async def _catch_up(self, batch: Batch) -> None:
         behind = [table for table in self._queue.take_behind(batch) if not table.failure]
@@ -106,6 +121,7 @@ class CommitLoop:
             elif len(tail.raw.rows) > 1:
                 try:
                     table.absorb(tail.raw.rows[1:], tail.raw.seal, tail.secrets)
+                    self._advanced[table] = None
                 except CorruptGame as damage:
                     self._registry.discard(table, damage)
             elif lost_last_time:
@@ -143,14 +159,14 @@ class CommitLoop:
             and self._unattended_share.is_due(others_wait=others_wait)
         )
 
-    def _decide_unattended(self, batch: Batch, taken: Batch) -> list[PendingCommit]:
+    def _decide_unattended(self, batch: Batch, taken: set[Table]) -> list[PendingCommit]:
         """Play at the tables that no person waits for, for one slice of their share."""
         pendings, at, now = [], timestamp(), monotonic()
         stop_at = now + Share.SLICE_SECONDS
         while monotonic() < stop_at and (table := self._queue.take_unattended()):
             if table not in taken:
                 self._registry.pin(table)
-                taken[table] = []
+                taken.add(table)
                 if pending := self._decide_table(table, [], at, now, stop_at, unattended=True):
                     batch[table] = []
                     pendings.append(pending)
@@ -224,6 +240,7 @@ class CommitLoop:
             return
         self._answer(pending.commands)
         pending.apply()
+        self._advanced[table] = None
         self._peers.appended(table.id, table.log.game.seq)
         self._set_timer(table)
 

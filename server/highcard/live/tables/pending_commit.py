@@ -25,12 +25,9 @@ _luck: Final = random.SystemRandom().random
 class QueuedCommand(ABC):
     """What someone asks of a table. It is decided again if another server gets in first."""
 
-    __slots__ = ("refusal", "saw_latest")
-
-    def __init__(self) -> None:
-        self.refusal: Refusal | None = None
-        # Whether the table has read the store since the command came.
-        self.saw_latest = False
+    refusal: Refusal | None = None
+    # Whether the table has read the store since the command came.
+    saw_latest = False
 
     @abstractmethod
     def decide(self, pending: "PendingCommit") -> None:
@@ -39,9 +36,6 @@ class QueuedCommand(ABC):
     @abstractmethod
     def answer(self) -> None:
         """Give the outcome, or `refusal`. This is called once, when the store agrees."""
-
-    def flush(self) -> None:  # noqa: B027
-        """Send an answer that was held back to share a write with the table's push."""
 
 
 class PendingCommit:
@@ -87,8 +81,8 @@ class PendingCommit:
         if game.ending:
             self._seal = signer.seal(game.id, game.seq, self.recorder.head)
         log = Log(game, entries, self._seal)
-        listing = derive(log) if game.ending or changes_seating(entries) else None
-        return StoredGame(log.raw(), listing, self.secrets)
+        is_relisted = game.ending or changes_seating(self.table.log.game, game)
+        return StoredGame(log.raw(), derive(log) if is_relisted else None, self.secrets)
 
     def apply(self) -> None:
         self.table.apply(self.game, self.recorder.entries, self._seal, self.secrets)

@@ -1,15 +1,18 @@
 """What a table sends to its followers. A push is encoded once for all who may see the same."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from time import monotonic
 from typing import Final
+
+import msgspec
 
 from highcard.live.sending.frames import events_frame
 from highcard.live.tables.attendance import Attendance, Follower
 from highcard.live.tables.status import Status
 from highcard.live.tables.timer import Timer
+from highcard.record.chain import Entry
 from highcard.record.log import Log
-from highcard.record.signing import Receipt, Signer
+from highcard.record.signing import Signer
 from highcard.rules.turn_boundaries import TURN_OPENERS
 
 HISTORY_PAGE: Final = 200
@@ -26,7 +29,11 @@ class Pushes:
         self._status = status
         self._signer = signer
         self._secret = secret
-        self._last_receipt: Receipt | None = None
+        self._id = log.game.id
+        # A push that holds the event with this seq carries a receipt.
+        self._turn_opened = _last_opening(log.entries)
+        self._signed_seq, self._signed = 0, b""
+        self._has_turned = self._status_owed = False
         self._turn_shown_at = 0.0
         self._spectators_owed_status = False
         self._sharing = Timer()
@@ -38,41 +45,69 @@ class Pushes:
 
     def send_history(self, follower: Follower) -> bool:
         """Send a page of history, and return whether more follows. If not, go live with no gap."""
-        game = self._log.game
-        if follower.seq < game.seq:
-            end = min(follower.seq + HISTORY_PAGE, game.seq)
+        game, after, page = self._log.game, follower.seq, b""
+        if after < game.seq:
+            follower.seq = end = min(after + HISTORY_PAGE, game.seq)
             seat = follower.holder.seat if follower.holder else None
             # An ended game's seal does what a receipt would.
-            signed = end == game.seq and not game.ending
-            follower.outbox.hold(self._events(seat, follower.seq, end, signed=signed))
-            follower.seq = end
+            signed = end == game.seq and not game.ending and after < self._turn_opened
+            lines = self._log.lines(seat, after, end - after)
+            page = events_frame(game.id, lines, self._receipt() if signed else b"")
         follower.caught_up = follower.seq >= game.seq
-        follower.outbox.send(self._status.frame(game) if follower.caught_up else b"")
+        follower.outbox.send(page + self._status.frame(game) if follower.caught_up else page)
         return not follower.caught_up
 
-    def publish(self, *, new_turn: bool, with_status: bool) -> None:
-        """Push the events that were just stored."""
-        seated = self._attendance.seated
-        status = self._status.frame(self._log.game) if with_status and seated else b""
-        for seat, follower in seated.items():
-            self._push((follower,), seat, status)
-        if not self._attendance.spectators:
-            return
-        self._spectators_owed_status |= with_status
-        # A turn goes out at once, unless turns come so fast that they can share a write.
-        if new_turn and monotonic() - self._turn_shown_at >= _SHARING_SECONDS:
-            self._turn_shown_at = monotonic()
-            self.flush(status)
-        else:
-            self._sharing.fire_by(monotonic() + _SHARING_SECONDS, self.flush)
+    def note(self, entries: Sequence[Entry], *, new_turn: bool) -> None:
+        """Take note of events that the log has gained."""
+        game = self._log.game
+        if new_turn:
+            self._turn_opened = _last_opening(entries)
+        if new_turn or game.ending:
+            self._has_turned = True
+            # The first deadline is announced a moment later, once the last to join is seated.
+            self._status_owed = game.created.clock_ms > 0 and game.turn > 1
 
-    def flush(self, status: bytes = b"") -> None:
+    def sign(self) -> None:
+        """Sign ahead of the pushes: signatures are quicker one after another, with a warm cache."""
+        if self._has_turned and self._attendance.seated:
+            self._receipt()
+
+    def tell_players(self) -> None:
+        """Give the players the new events, which their outboxes hold until they are flushed."""
+        seated, game = self._attendance.seated, self._log.game
+        status = self._status.frame(game) if self._status_owed and seated else b""
+        for seat, follower in seated.items():
+            if follower.caught_up and follower.seq < game.seq:
+                follower.outbox.hold(self._events_after(follower.seq, seat) + status)
+                follower.seq = game.seq
+
+    def tell_spectators(self) -> None:
+        """Send a turn at once, unless turns come so fast that they can share a write."""
+        if self._attendance.spectators:
+            self._spectators_owed_status |= self._status_owed
+            now = monotonic()
+            if self._has_turned and now - self._turn_shown_at >= _SHARING_SECONDS:
+                self._turn_shown_at = now
+                self.flush()
+            else:
+                self._sharing.fire_by(now + _SHARING_SECONDS, self.flush)
+        self._has_turned = self._status_owed = False
+
+    def flush(self) -> None:
         """Send spectators the events that were waiting to share a push."""
         self._sharing.cancel()
-        if self._spectators_owed_status:
-            status = status or self._status.frame(self._log.game)
+        game = self._log.game
+        status = self._status.frame(game) if self._spectators_owed_status else b""
         self._spectators_owed_status = False
-        self._push(self._attendance.spectators, None, status)
+        head = game.seq
+        frames: dict[int, bytes] = {}
+        for follower in self._attendance.spectators:
+            after = follower.seq
+            if follower.caught_up and after < head:
+                if after not in frames:
+                    frames[after] = self._events_after(after, None) + status
+                follower.seq = head
+                follower.outbox.send(frames[after])
 
     def announce_status(self, within_seconds: float) -> None:
         self._announcing.fire_by(monotonic() + within_seconds, self.announce)
@@ -89,28 +124,21 @@ class Pushes:
         self._sharing.cancel()
         self._announcing.cancel()
 
-    def _push(self, followers: Iterable[Follower], seat: int | None, status: bytes) -> None:
-        head = self._log.game.seq
-        frames: dict[int, bytes] = {}
-        for follower in followers:
-            after = follower.seq
-            if follower.caught_up and after < head:
-                if after not in frames:
-                    frames[after] = self._events(seat, after, head, signed=True) + status
-                follower.seq = head
-                follower.outbox.send(frames[after])
+    def _events_after(self, after: int, seat: int | None) -> bytes:
+        receipt = self._receipt() if after < self._turn_opened else b""
+        return events_frame(self._id, self._log.lines(seat, after), receipt)
 
-    def _events(self, seat: int | None, after: int, end: int, *, signed: bool) -> bytes:
-        log, receipt = self._log, None
-        for entry in log.entries[after:end] if signed else ():
-            if isinstance(entry.event, TURN_OPENERS):
-                receipt = self._receipt()
-                break
-        return events_frame(log.game.id, log.lines(seat, after, end - after), receipt)
-
-    def _receipt(self) -> Receipt:
+    def _receipt(self) -> bytes:
         """Sign the log's last event."""
-        game, head = self._log.game, self._log.entries[-1].hash
-        if not self._last_receipt or self._last_receipt.seq != game.seq:
-            self._last_receipt = self._signer.receipt(game.id, game.seq, head, self._secret)
-        return self._last_receipt
+        seq = self._log.game.seq
+        if self._signed_seq != seq:
+            receipt = self._signer.receipt(self._id, seq, self._log.entries[-1].hash, self._secret)
+            self._signed_seq, self._signed = seq, msgspec.json.encode(receipt)
+        return self._signed
+
+
+def _last_opening(entries: Sequence[Entry]) -> int:
+    for entry in reversed(entries):
+        if isinstance(entry.event, TURN_OPENERS):
+            return entry.event.seq
+    return 0

@@ -1,6 +1,7 @@
 """The `table` push: what is true of a table now, but is not its history."""
 
 import time
+from functools import lru_cache
 from typing import NamedTuple
 
 from highcard.live.sending.frames import frame
@@ -32,24 +33,29 @@ class Status:
 
     def frame(self, game: Game) -> bytes:
         clock, attendance = self._clock, self._attendance
-        is_waiting, deadline = game.status == "waiting", clock.deadline(game)
-        left = None if deadline is None else _seconds_until(deadline)
+        connected, watching = attendance.count()
+        if game.created.bots:
+            connected += _bot_seats(game)
         push = TablePush(
             game.id,
-            sorted(attendance.connected()) + _bot_seats(game),
-            attendance.watching(),
+            connected,
+            watching,
             game.turn,
-            None if left is None else timestamp(time.time() + left),
-            left,
+            None,
+            None,
             self.rematch.game,
             clock.absent(game),
-            _seconds_until(clock.next_duty(game).due) if is_waiting else None,
-            is_waiting and self._reserved,
-            self._tournament,
         )
-        if self._tournament:
-            # The tournament's own wait is the one that counts.
-            push.expires_in = None
+        push.tournament = self._tournament
+        if deadline := clock.deadline(game):
+            push.seconds_left = left = _seconds_until(deadline)
+            second, microsecond = divmod(int((time.time() + left) * 1e6), 1_000_000)
+            push.deadline = f"{_up_to_the_second(second)}{microsecond:06}Z"
+        elif game.status == "waiting":
+            push.reserved = self._reserved
+            # A tournament's own wait is the one that counts.
+            if not self._tournament:
+                push.expires_in = _seconds_until(clock.next_duty(game).due)
         return frame(push)
 
 
@@ -70,4 +76,11 @@ def _bot_seats(game: Game) -> list[int]:
 
 
 def _seconds_until(moment: float) -> float:
-    return round(max(0, moment - time.monotonic()), 3)
+    left = moment - time.monotonic()
+    return int(left * 1000 + 0.5) / 1000 if left > 0 else 0.0
+
+
+@lru_cache(maxsize=64)
+def _up_to_the_second(second: int) -> str:
+    """A deadline goes out at every turn, and spelling a date is much of that push's cost."""
+    return timestamp(second).removesuffix("000000Z")

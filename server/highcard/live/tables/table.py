@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Final
 
 from highcard.errors import CorruptGame, Refusal
@@ -18,18 +19,18 @@ from highcard.record.chain import Entry, Row
 from highcard.record.log import Log
 from highcard.record.signing import Seal, Signer
 from highcard.rules.dealer import Dealer
-from highcard.rules.events import PlayerJoined, PlayerLeft, PlayerResigned
+from highcard.rules.events import PlayerJoined
 from highcard.rules.state import Game
 from highcard.store.reservations import Reservation
 
 _SOON: Final = 0.02
 # A crowd that arrives one by one must not cost a push to everyone for each of them.
 _CROWD_SECONDS: Final = 0.5
-_SEATING: Final = frozenset({PlayerJoined, PlayerLeft, PlayerResigned})
 
 
-def changes_seating(entries: Sequence[Entry]) -> bool:
-    return not _SEATING.isdisjoint([type(entry.event) for entry in entries])
+def changes_seating(before: Game, after: Game) -> bool:
+    # `evolve` replaces these, and never changes them in place.
+    return before.entrants is not after.entrants or before.resigned is not after.resigned
 
 
 class Table:
@@ -59,31 +60,22 @@ class Table:
         self.pushes = Pushes(log, self.attendance, self._status, signer, self.dealer.secret)
         self._peers = peers
         self._here = Presence(since=time.time())
-        self._has_news = self._has_turned = False
 
     def apply(
         self, game: Game, entries: list[Entry], seal: Seal | None, secrets: Mapping[int, str]
     ) -> None:
         """Become what a commit has made the store."""
         log = self.log
-        log.game, log.seal = game, seal
+        before, log.game, log.seal = log.game, game, seal
         log.entries += entries
-        self._advanced(entries, secrets)
+        self._advanced(before, entries, secrets)
 
     def absorb(self, rows: Sequence[Row], seal: Seal | None, secrets: Mapping[int, str]) -> None:
         """Take in events that were stored without this table's knowledge."""
+        before = copy(self.log.game)
         self.log.extend(rows)
         self.log.seal = seal
-        self._advanced(self.log.entries[-len(rows) :], secrets)
-
-    def publish(self) -> None:
-        """Push all that the log has gained since the last time."""
-        if self._has_news and not self.failure:
-            game, new_turn = self.log.game, self._has_turned
-            # The first deadline is announced a moment later, once the last to join is seated.
-            timed = game.created.clock_ms > 0 and game.turn > 1
-            self._has_news = self._has_turned = False
-            self.pushes.publish(new_turn=new_turn, with_status=new_turn and timed)
+        self._advanced(before, self.log.entries[-len(rows) :], secrets)
 
     def holders(self) -> dict[str, PlayerJoined]:
         """Return each remote player, by the hash of their token."""
@@ -156,14 +148,13 @@ class Table:
             self.show_rematch(RematchOffer(other.rematch_version, other.rematch))
         self._changed()
 
-    def _advanced(self, entries: Sequence[Entry], secrets: Mapping[int, str]) -> None:
+    def _advanced(self, before: Game, entries: Sequence[Entry], secrets: Mapping[int, str]) -> None:
         game = self.log.game
-        if changes_seating(entries):
+        if changes_seating(before, game):
             self.secrets.update(secrets)
             self.attendance.release_vacated_seats(game)
             self._changed()
-        self._has_news = True
-        self._has_turned |= self.clock.advanced(game) or game.ending is not None
+        self.pushes.note(entries, new_turn=self.clock.advanced(game))
 
     def _changed(self, delay: float = _SOON) -> None:
         """Note that the `table` push is out of date."""

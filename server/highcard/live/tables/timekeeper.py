@@ -2,7 +2,9 @@
 
 import math
 import time
-from typing import NamedTuple
+from collections.abc import Sequence
+
+from msgspec import Struct
 
 from highcard.live.limits import Limits
 from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
@@ -12,7 +14,7 @@ from highcard.rules.turn_boundaries import TURN_OPENERS
 from highcard.system.clock import epoch_seconds_of
 
 
-class Duty(NamedTuple):
+class Duty(Struct, frozen=True, gc=False):
     due: float
     # The seat to play for, or None to abort the game.
     seat: int | None
@@ -23,22 +25,14 @@ def from_epoch(epoch_seconds: float) -> float:
 
 
 class Timekeeper:
-    __slots__ = (
-        "_began",
-        "_created",
-        "_limits",
-        "_moved",
-        "_patient",
-        "_returned",
-        "_turn",
-        "_waits",
-    )
-
     def __init__(self, log: Log, limits: Limits, *, for_tournament: bool) -> None:
         game = log.game
         events = (entry.event for entry in reversed(log.entries))
         turned = next((e for e in events if isinstance(e, TURN_OPENERS)), None)
         self._limits = limits
+        seats = tuple(range(game.created.seats))
+        self._remote = seats[: game.created.seats - game.created.bots]
+        self._bots = seats[len(self._remote) :]
         # A tournament aborts its own tables, after a wait of its own.
         self._waits = limits.idle_seconds if for_tournament else limits.unstarted_seconds
         self._created = from_epoch(epoch_seconds_of(game.created.at))
@@ -87,7 +81,7 @@ class Timekeeper:
         awaited = self._awaited(game)
         if not awaited:
             return Duty(began + created.pace_ms / 1000, chosen.index(None))
-        for seat in range(created.seats - created.bots, created.seats):
+        for seat in self._bots:
             if chosen[seat] is None:
                 return Duty(0, seat)
         for seat in awaited:
@@ -105,15 +99,12 @@ class Timekeeper:
     def absent(self, game: Game) -> list[int]:
         if game.status != "playing" or not any(game.timeouts):
             return []
-        remote = range(game.created.seats - game.created.bots)
-        return [s for s in remote if s not in game.resigned and self._is_absent(game, s)]
+        return [s for s in self._remote if s not in game.resigned and self._is_absent(game, s)]
 
-    def _awaited(self, game: Game) -> list[int]:
-        return [
-            seat
-            for seat in range(game.created.seats - game.created.bots)
-            if seat not in game.resigned and not self._is_absent(game, seat)
-        ]
+    def _awaited(self, game: Game) -> Sequence[int]:
+        if not (game.resigned or any(game.timeouts)):
+            return self._remote
+        return [s for s in self._remote if s not in game.resigned and not self._is_absent(game, s)]
 
     def _is_absent(self, game: Game, seat: int) -> bool:
         timeouts = game.timeouts[seat]

@@ -53,7 +53,7 @@ class Watching:
         async with self._pacer.reading():
             rematch = await self._rematches.offer_after(game.id)
         for start in range(after, game.seq, HISTORY_PAGE):
-            outbox.send(events_frame(game.id, log.lines(None, start, HISTORY_PAGE), None))
+            outbox.send(events_frame(game.id, log.lines(None, start, HISTORY_PAGE)))
             await outbox.drained()
             await self._pacer.turn()
         outbox.send(ended_status(game, rematch, reservation))
