@@ -130,21 +130,6 @@ class ResignSeat(AwaitedCommand):
             pending.run(Resign(seat))
 
 
-class ResignByName(AwaitedCommand):
-    """Resign for a remote player, if their game is being played."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self._name = name
-
-    def decide(self, pending: PendingCommit) -> None:
-        game = pending.game
-        for entrant in game.entrants if game.status == "playing" else ():
-            named = entrant and entrant.name == self._name and not entrant.bot
-            if entrant and named and entrant.seat not in game.resigned:
-                pending.run(Resign(entrant.seat))
-
-
 class AbortIfWaiting(AwaitedCommand):
     def __init__(self, reason: str) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from typing import Final
 from highcard.errors import StorageFailed, UnknownGame
 from highcard.live.admission.addresses import Address
 from highcard.live.tables.command_queue import CommandQueue
-from highcard.live.tables.commands import AbortIfWaiting, CatchUp, ResignByName
+from highcard.live.tables.commands import AbortIfWaiting, CatchUp
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.quota import Quota
 from highcard.live.tables.registry import Registry
@@ -88,10 +88,6 @@ class Tables:
     async def abort_if_waiting(self, game_id: str, reason: str) -> None:
         async with self.holding(game_id) as table:
             await self._queue.ask(table, AbortIfWaiting(reason))
-
-    async def resign(self, game_id: str, name: str) -> None:
-        async with self.holding(game_id) as table:
-            await self._queue.ask(table, ResignByName(name))
 
     async def adopt(self, game_ids: Iterable[str]) -> None:
         """Take up unfinished games from the store."""

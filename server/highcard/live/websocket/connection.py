@@ -11,6 +11,7 @@ from typing import Any, Final, cast
 from uvicorn import Config
 from uvicorn.server import ServerState
 from websockets import CloseCode, Frame, Opcode, Request, Response, State
+from websockets.frames import apply_mask  # type: ignore[attr-defined]
 from websockets.server import ServerProtocol
 
 from highcard.errors import Refusal
@@ -29,7 +30,7 @@ class Connection(asyncio.Protocol):
 
     __slots__ = (
         *("_all", "_endpoint", "_fragments", "_outbox", "_session", "_silences", "_timer"),
-        *("_transport", "_visitor", "_websocket"),
+        *("_plain_bytes", "_transport", "_unparsed", "_visitor", "_websocket"),
     )
 
     def __init__(
@@ -43,6 +44,8 @@ class Connection(asyncio.Protocol):
         self._session: Session | None = None
         self._fragments: bytearray | None = None
         self._silences = 0
+        # Bytes that the parser has of a frame, and the longest message that may go around it.
+        self._unparsed, self._plain_bytes = 0, -1
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -50,16 +53,15 @@ class Connection(asyncio.Protocol):
         self._all.add(self)
 
     def data_received(self, data: bytes) -> None:
-        websocket = self._websocket
         self._silences = 0
-        websocket.receive_data(data)
-        for event in websocket.events_received():
-            if isinstance(event, Frame):
-                self._receive_frame(event)
-            elif isinstance(event, Request):
-                self._open(event)
-        if websocket.writes:
-            self._flush()
+        size = len(data) - 6
+        # Nearly every read is one short, whole, masked text frame. Taking that here spares a
+        # play the parser's generators, which are a tenth of all the Python that it runs.
+        is_plain = 0 <= size < 126 and data[0] == 0x81 and data[1] == 0x80 | size
+        if is_plain and size <= self._plain_bytes and self._session and self._outbox.is_open:
+            self._session.receive(apply_mask(data[6:], data[2:6]))
+        else:
+            self._parse(data)
 
     def pause_writing(self) -> None:
         self._outbox.backed_up()
@@ -91,6 +93,22 @@ class Connection(asyncio.Protocol):
     @property
     def _patience(self) -> float:
         return self._endpoint.limits.silent_seconds / 2
+
+    def _parse(self, data: bytes) -> None:
+        websocket = self._websocket
+        self._unparsed += len(data)
+        websocket.receive_data(data)
+        for event in websocket.events_received():
+            if isinstance(event, Frame):
+                self._unparsed -= _least_wire_size(event)
+                self._receive_frame(event)
+            elif isinstance(event, Request):
+                self._unparsed = 0
+                self._open(event)
+        is_between_messages = not self._unparsed and self._fragments is None
+        self._plain_bytes = self._endpoint.limits.message_bytes if is_between_messages else -1
+        if websocket.writes:
+            self._flush()
 
     def _open(self, request: Request) -> None:
         self._websocket.send_response(self._response_to(request))
@@ -159,3 +177,9 @@ class Connection(asyncio.Protocol):
         if self._silences == 2:
             self._websocket.send_ping(b"")
             self._flush()
+
+
+def _least_wire_size(frame: Frame) -> int:
+    """RFC 6455, section 5.2. A client that pads its lengths merely stays on the parser's path."""
+    size = len(frame.data)
+    return size + (6 if size < 126 else 8 if size < 2**16 else 14)
