@@ -44,8 +44,8 @@ async def code_of(client, op, tournament, token=ORGANISER, **fields):
 
 
 @pytest.mark.parametrize(("format", "games"), [("round-robin", 10), ("swiss", 6)])
-async def test_bots_play_a_tournament_out_and_every_view_agrees(format, games, host, wire, any_db):
-    server = await host(any_db)
+async def test_bots_play_a_tournament_out_and_every_view_agrees(format, games, host, wire, db):
+    server = await host()
     viewer = await wire(server)
     tournament = await create(viewer, bots="ABCDE", format=format, start=True)
     view = await ended(viewer, tournament)
@@ -54,7 +54,7 @@ async def test_bots_play_a_tournament_out_and_every_view_agrees(format, games, h
     assert sum(one["games"] for one in view["standings"]) == 2 * games
     (listed,) = (await api(server, ""))["tournaments"]
     assert listed.items() <= view.items()
-    assert (await assert_passes_its_audit(any_db, tournament)).games == games
+    assert (await assert_passes_its_audit(db, tournament)).games == games
     await eventually(lambda: metric(server.url, "highcard_tournaments"), 0)
 
 

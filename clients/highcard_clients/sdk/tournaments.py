@@ -11,10 +11,10 @@ from highcard.errors import BadInput, HighcardError, Refusal
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
 from highcard.protocol.summary import StatusFilter
+from highcard.record.many_archives import MAX_TOURNAMENT_BYTES
 from highcard.record.recorder import is_game_id
 from highcard.rules.names import MAX_NAME_LENGTH, checked_name
 from highcard.tournaments import limits
-from highcard.tournaments.archive import MAX_LOG_BYTES
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.sdk import names, saved_seats, tournament_tokens
 from highcard_clients.sdk.address import locate
@@ -230,7 +230,7 @@ class Tournaments:
         # This tells an unknown tournament from a server that knows of none.
         await self.get(tournament)
         try:
-            return await self._connection.get(path, limit=MAX_LOG_BYTES)
+            return await self._connection.get(path, limit=MAX_TOURNAMENT_BYTES)
         except HttpError as error:
             if error.status == HTTPStatus.CONFLICT:
                 message = f"tournament {tournament} has not ended, so it has no archive"

@@ -1,6 +1,6 @@
 """Reading a tournament's own lines back. What can be parsed is passed on, for an audit to judge."""
 
-from typing import Any, Final
+from typing import Any
 
 from highcard.errors import BadInput
 from highcard.record.archive import row_of, take_seal
@@ -8,9 +8,6 @@ from highcard.record.chain import Row
 from highcard.record.json_lines import parse_line, read_lines
 from highcard.record.log import RawLog
 from highcard.tournaments.log import too_new
-
-# Sixteen times the log of the largest round robin. Only an arena's can be longer.
-MAX_LOG_BYTES: Final = 256 * 2**20
 
 
 def parse_tournament(data: bytes, first_line: int = 1) -> RawLog:

@@ -8,7 +8,7 @@ from typing import Final
 from highcard.errors import Refusal, StorageFailed
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.tournaments.registry import TournamentRegistry
-from highcard.live.tournaments.rounds import Rounds
+from highcard.live.tournaments.rounds import Rounds, Step
 from highcard.live.tournaments.running import RunningTournament
 from highcard.live.tournaments.watchers import Watchers
 from highcard.record.log import Log
@@ -44,7 +44,7 @@ class Director:
 
     async def run(self) -> None:
         registry = self._registry
-        async with asyncio.TaskGroup() as steps:
+        async with asyncio.TaskGroup() as tasks:
             while True:
                 registry.changed.clear()
                 try:
@@ -54,7 +54,7 @@ class Director:
                 else:
                     for running in list(registry.by_id.values()):
                         await self._watchers.push(running)
-                        self._start_step(running, steps)
+                        self._start_steps(running, tasks)
                 await asyncio.sleep(_LEAST_SECONDS)
                 is_busy = self._watchers or self._is_any_playing()
                 with suppress(TimeoutError):
@@ -82,28 +82,30 @@ class Director:
                 self._damaged.add(tournament_id)
                 log_event("corrupt_tournament", logging.ERROR, tournament=tournament_id)
 
-    def _start_step(self, running: RunningTournament, steps: asyncio.TaskGroup) -> None:
+    def _start_steps(self, running: RunningTournament, tasks: asyncio.TaskGroup) -> None:
         if running.id in self._closed:
             if self._watchers.release(running):
                 self._closed.discard(running.id)
                 self._registry.retire(running)
-        elif running.id not in self._stepping:
+        elif running.id not in self._stepping and (steps := self._rounds.due(running)):
             self._stepping.add(running.id)
-            steps.create_task(self._step(running))
+            tasks.create_task(self._take(running, steps, is_last=bool(running.state.ending)))
 
-    async def _step(self, running: RunningTournament) -> None:
-        has_ended = running.state.ending is not None
+    async def _take(self, running: RunningTournament, steps: list[Step], *, is_last: bool) -> None:
+        # One table that fails must not keep the others waiting.
+        outcomes = await asyncio.gather(*(step() for step in steps), return_exceptions=True)
         try:
-            await self._rounds.step(running)
+            for failure in filter(None, outcomes):
+                raise failure
         except Exception as error:
             self._report(running, error)
             await asyncio.sleep(_RETRY_SECONDS)
         else:
             self._troubles.pop(running.id, None)
-            if has_ended:
+            if is_last:
                 self._closed.add(running.id)
-        finally:
-            self._stepping.discard(running.id)
+        self._stepping.discard(running.id)
+        self._registry.changed.set()
 
     def _report(self, running: RunningTournament, error: Exception) -> None:
         if isinstance(error, StorageFailed):

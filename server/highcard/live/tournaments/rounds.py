@@ -4,9 +4,10 @@ A round is stored, with its games' ids, before any of its tables is opened. So h
 take these steps, and wherever one is killed, a pairing has one game.
 """
 
-import asyncio
 import time
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Final
 
 from highcard.errors import UnknownGame, Withdrawn
@@ -28,6 +29,9 @@ from highcard.tournaments.results import forfeit, result_of
 from highcard.tournaments.state import Pairing, Tournament
 from highcard.tournaments.tables import table_settings
 
+Step = Callable[[], Awaitable[None]]
+
+# Each takes a review, and they are worked out in one go.
 _RESULTS_AT_ONCE: Final = 8
 
 
@@ -46,41 +50,40 @@ class Rounds:
         self._pacer = pacer
         self._limits = limits
 
-    async def step(self, running: RunningTournament) -> None:
-        state = running.state
+    def due(self, running: RunningTournament) -> list[Step]:
+        """Return the steps that are due now, which may be taken side by side."""
+        state, change = running.state, self._registry.change
         if state.ending:
-            await self._close_tables(state)
-        elif state.status == "waiting":
+            return [partial(self._close_tables, state)]
+        if state.status == "waiting":
             waited = time.time() - epoch_seconds_of(state.created.at)
-            if waited > self._limits.unstarted_tournament_seconds:
-                await self._registry.change(running, _give_up)
-        elif undecided := state.undecided():
-            # One table that fails must not keep the others waiting.
-            outcomes = await asyncio.gather(
-                self._record_results(running, state),
-                *(self._tend(running, state, pairing) for pairing in undecided.values()),
-                return_exceptions=True,
-            )
-            for failure in filter(None, outcomes):
-                raise failure
-        elif time.monotonic() >= (running.next_round_at or 0):
-            await self._registry.change(running, lambda change: _go_on(change, len(state.rounds)))
+            is_stale = waited > self._limits.unstarted_tournament_seconds
+            return [partial(change, running, _give_up)] if is_stale else []
+        if undecided := state.undecided():
+            return self._due_in_round(running, undecided.values())
+        if time.monotonic() < (running.next_round_at or 0):
+            return []
+        return [partial(change, running, partial(_go_on, len(state.rounds)))]
 
-    async def _tend(self, running: RunningTournament, state: Tournament, pairing: Pairing) -> None:
+    def _due_in_round(self, running: RunningTournament, pairings: Iterable[Pairing]) -> list[Step]:
         """A game under way is left alone: a resignation by the server would fail its audit."""
-        if not (game := pairing.game):
-            return
-        status = running.tables.get(game)
-        gone = any(state.gone_from(pairing.entrants))
-        if status is None:
-            await self._open_table(running, state, pairing)
-        elif status == "waiting" and gone:
-            await self._tables.abort_if_waiting(game, "a player has left the tournament")
-        elif status == "waiting" and time.monotonic() >= running.forfeits_at[game]:
-            await self._tables.abort_if_waiting(game, "a player did not come in time")
-        else:
-            return
-        self._registry.changed.set()
+        state, abort = running.state, self._tables.abort_if_waiting
+        steps: list[Step] = []
+        ended, has_walkover = [], False
+        for pairing in pairings:
+            if not (game := pairing.game):
+                has_walkover = True
+            elif not (status := running.tables.get(game)):
+                steps.append(partial(self._open_table, running, state, pairing))
+            elif status in ("finished", "aborted"):
+                ended.append(game)
+            elif status == "waiting" and any(state.gone_from(pairing.entrants)):
+                steps.append(partial(abort, game, "a player has left the tournament"))
+            elif status == "waiting" and time.monotonic() >= running.forfeits_at[game]:
+                steps.append(partial(abort, game, "a player did not come in time"))
+        if ended or has_walkover:
+            steps.append(partial(self._record_results, running, ended))
+        return steps
 
     async def _open_table(
         self, running: RunningTournament, state: Tournament, pairing: Pairing
@@ -95,18 +98,12 @@ class Rounds:
             reservation=Reservation(state.id, holders, tournament=True),
         )
 
-    async def _record_results(self, running: RunningTournament, state: Tournament) -> None:
-        ended = [
-            game
-            for game in undecided_games(state)
-            if running.tables.get(game) in ("finished", "aborted")
-        ]
-        games = await self._store.fetch(ended[:_RESULTS_AT_ONCE], hidden=True) if ended else {}
+    async def _record_results(self, running: RunningTournament, ended: list[str]) -> None:
         logs = {}
-        for game_id, game in games.items():
+        for game in (await self._store.fetch(ended[:_RESULTS_AT_ONCE], hidden=True)).values():
             await self._pacer.turn()
-            logs[game_id] = Log.read(game.raw)
-        await self._registry.change(running, lambda change: _decide(change, logs))
+            logs[game.raw.game_id] = Log.read(game.raw)
+        await self._registry.change(running, partial(_decide, logs))
 
     async def _close_tables(self, state: Tournament) -> None:
         """A game that has started is played out, since it may be a rated one."""
@@ -120,14 +117,14 @@ def _give_up(change: Change) -> None:
         change.run(Cancel("it was not started in time"))
 
 
-def _go_on(change: Change, rounds_played: int) -> None:
+def _go_on(rounds_played: int, change: Change) -> None:
     state = change.state
     if state.ending or len(state.rounds) != rounds_played:
         return
     change.run(PairRound(lambda _: new_game_id()) if has_round_to_play(state) else Finish())
 
 
-def _decide(change: Change, logs: dict[str, Log]) -> None:
+def _decide(logs: dict[str, Log], change: Change) -> None:
     state = change.state
     for number, pairing in () if state.ending else state.undecided().items():
         gone = state.gone_from(pairing.entrants)

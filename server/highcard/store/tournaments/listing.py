@@ -8,7 +8,9 @@ from sqlalchemy import Connection, false, select, tuple_
 
 from highcard.errors import Refusal
 from highcard.protocol.summary import StatusFilter
+from highcard.store.projections.states import require_whole
 from highcard.store.store import Store
+from highcard.store.tournaments.projection import TOURNAMENT_LIST
 from highcard.store.tournaments.tables import tournaments
 from highcard.store.withdrawals import is_shown
 from highcard.tournaments.view import TournamentSummary
@@ -52,6 +54,7 @@ async def list_tournaments(store: Store, query: TournamentQuery) -> TournamentLi
 
 
 def _rows(connection: Connection, query: TournamentQuery) -> list[tuple[str, str, str]]:
+    require_whole(connection, TOURNAMENT_LIST.name)
     row = tournaments.c
     statement = (
         select(row.created_at, row.tournament, row.summary)

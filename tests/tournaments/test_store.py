@@ -1,0 +1,134 @@
+import asyncio
+import shutil
+
+import pytest
+
+from highcard.errors import HighcardError
+from highcard.record.log import RawLog
+from highcard.store.database import Conflict
+from highcard.store.opening import open_store
+from highcard.store.tournaments.auditing import audit_tournament
+from highcard.store.tournaments.listing import TournamentQuery, list_tournaments
+from highcard.store.tournaments.reading import StoredTournament, fetch, fetch_stored, fetch_view
+from highcard.store.tournaments.writing import add_tournament, append
+from highcard.system.keyfile import load_signer
+from highcard.tournaments.archive import parse_tournament
+from highcard.tournaments.commands import Enter, Finish
+from highcard.tournaments.log import TournamentRecorder
+from highcard.tournaments.view import view_of
+from highcard_clients.sdk import Client
+from tests.support import ROOT
+from tests.support.in_process import highcard
+from tests.support.stores import execute
+from tests.support.wire import http
+from tests.tournaments.holding import Held
+
+
+async def stored(db, size=3):
+    held = Held(size)
+    raw = held.play_out(load_signer())
+    async with open_store(db, write=True) as store:
+        await store.add(held.games.values())
+        await add_tournament(store, raw)
+    return raw
+
+
+def entering(state, name):
+    recorder = TournamentRecorder(state.fork())
+    recorder.run(Enter(name), state.at)
+    return StoredTournament(
+        RawLog(state.id, recorder.rows), {recorder.tournament.seq: name}
+    ), recorder.tournament
+
+
+async def test_a_log_comes_back_as_it_went_in_and_cannot_be_changed(any_db):
+    raw = await stored(any_db)
+    for table, column in (("tournament_events", "seq"), ("tournament_seals", "key")):
+        for statement in (f"DELETE FROM {table}", f"UPDATE {table} SET {column} = {column}"):
+            with pytest.raises(HighcardError, match="append-only"):
+                await execute(any_db, statement)
+    async with open_store(any_db, write=True) as store:
+        with pytest.raises(Conflict, match="already holds"):
+            await add_tournament(store, raw)
+        assert await fetch(store, raw.game_id) == raw
+        pages = [(await fetch_stored(store, raw.game_id, after, 5)).raw for after in (0, 5, 10)]
+    assert [row for page in pages for row in page.rows] == raw.rows
+    assert [page.seal for page in pages] == [None, None, raw.seal]
+
+
+async def test_of_two_writers_one_wins_and_the_loser_cannot_build_on_its_own_events(any_db):
+    held = Held(0, start=False)
+    async with open_store(any_db, write=True) as one, open_store(any_db, write=True) as other:
+        await add_tournament(one, held.recorder.written(load_signer()))
+        tries = [entering(held.state, name) for name in ("Ada", "Bob")]
+        won = await asyncio.gather(append(one, *tries[0]), append(other, *tries[1]))
+        assert sorted(won) == [False, True]
+        (winner, _), (_, losers_state) = tries if won[0] else tries[::-1]
+        assert not await append(one, *entering(losers_state, "Cyd"))
+        assert await fetch_stored(one, held.state.id, 1) == winner
+
+
+async def test_rebuild_repairs_the_rows_that_an_audit_finds_wrong(any_db):
+    tournament = (await stored(any_db)).game_id
+    for damage in ("UPDATE tournaments SET status = 'waiting'", "DELETE FROM tournament_games"):
+        await execute(any_db, damage)
+        async with open_store(any_db) as store:
+            assert (await audit_tournament(store, tournament)).first_failure.name == "derived"
+        await asyncio.to_thread(highcard, "db", "rebuild", "--db", any_db)
+        async with open_store(any_db) as store:
+            assert (await audit_tournament(store, tournament)).ok
+
+
+async def test_a_copy_takes_ended_and_open_tournaments_with_their_tokens(db, any_db, tmp_path):
+    source, held = tmp_path / "source.db", Held(0, start=False)
+    raw, state = await stored(source), held.state
+    async with open_store(source, write=True) as store:
+        await add_tournament(store, held.recorder.written(load_signer()))
+    for name in ("Ada", "Bob"):
+        change, state = entering(state, name)
+        async with open_store(source, write=True) as store:
+            await append(store, change, state)
+        await asyncio.to_thread(highcard, "db", "copy", source, any_db)
+    async with open_store(any_db) as store:
+        assert await fetch(store, raw.game_id) == raw
+        assert (await fetch_stored(store, state.id)).tokens == {2: "Ada", 3: "Bob"}
+        assert len((await list_tournaments(store, TournamentQuery())).tournaments) == 2
+    await asyncio.to_thread(highcard, "audit", "--all", "--db", any_db)
+
+
+async def test_a_damaged_tournament_harms_no_other(db, host):
+    damaged, sound = [(await stored(db)).game_id for _ in range(2)]
+    await execute(
+        db,
+        "DROP TRIGGER tournament_events_refuse_update",
+        f"UPDATE tournament_events SET body = '{{}}' WHERE tournament = '{damaged}' AND seq = 4",
+        f"UPDATE tournaments SET status = 'playing' WHERE tournament = '{damaged}'",
+    )
+    url = (await host()).url
+    status, _, body = await http(url, f"/api/tournaments/{damaged}")
+    assert (status, "event 4" in body) == (500, True)
+    assert (await http(url, f"/api/tournaments/{sound}"))[0] == 200
+    report = await asyncio.to_thread(highcard, "audit", "--all", "--db", db, status=1)
+    assert damaged in report.stdout and sound not in report.stdout
+
+
+async def test_a_large_one_is_served_in_parts_that_add_up(db, host):
+    held = Held(40)
+    for _ in range(39):
+        held.pair()
+        held.decide()
+    held.run(Finish())
+    async with open_store(db, write=True) as store:
+        await add_tournament(store, held.recorder.written(load_signer()))
+        assert await fetch_view(store, held.state.id) == view_of(held.state, {})
+    async with Client((await host()).url) as client:
+        view = await client.tournaments.view(held.state.id)
+        assert view == view_of(held.state, {}) == (await client.tournaments.watch(view.id)).view
+        assert parse_tournament(await client.tournaments.log(view.id)).rows == held.recorder.rows
+
+
+def test_a_released_database_has_none(tmp_path):
+    (released,) = (ROOT / "tests/data/released/format-1").glob("*.db")
+    db = shutil.copy(released, tmp_path)
+    assert "no tournaments" in highcard("tournament", "list", "--db", db).stderr
+    assert "no tournament" in highcard("tournament", "show", "a" * 16, "--db", db, status=2).stderr
