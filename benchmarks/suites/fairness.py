@@ -16,7 +16,7 @@ from benchmarks.errors import require
 from benchmarks.load.link import PATIENCE_SECONDS, Link
 from benchmarks.load.to_highcard import HighcardVisitor, connect
 from benchmarks.programs import simulate
-from benchmarks.run import Row, Run, Target, note
+from benchmarks.run import OURS, RELEASE, Row, Run, Target, note
 from benchmarks.servers import highcard_server
 
 _IDLE: Final = "an idle server"
@@ -104,13 +104,16 @@ def measure(run: Run) -> list[Row]:
         note(f"  simulating {games:,} games")
         simulate(archive, games)
         os.sync()
-        for side in run.interleaved(list(_LOADS), 3):
+        for side in run.interleaved([*_LOADS, *run.sides(RELEASE)[1:]], 3):
             # Each of the others gets a new database, or one load's tables would outlast it.
-            db = archive if _LOADS[side] is _searches else None
-            with highcard_server(run.folder, db) as server, ExitStack() as cleanup:
-                waits = _waits_beside(_Load(server.port, cleanup), _LOADS[side], plays)
+            start = _LOADS.get(side, _LOADS[_IDLE])
+            db, program = archive if start is _searches else None, OURS if side in _LOADS else side
+            with highcard_server(run.folder, db, program) as server, ExitStack() as cleanup:
+                waits = _waits_beside(_Load(server.port, cleanup), start, plays)
             run.record(side, median=median(waits) * 1e3, worst=max(waits) * 1e3)
-    return [
+    work = "A play's median wait on an idle server, ms"
+    idle = run.row(work, "median", RELEASE, Target(1, at_most=True), ours=_IDLE)
+    return [idle] + [
         run.row(f"A play's {name} wait beside {side}, ms", name, _IDLE, target, ours=side)
         for side in _LOADS
         if side != _IDLE

@@ -12,7 +12,7 @@ from tests.support import golden
 from tests.support.postgres import PASSWORD, Postgres
 from tests.support.programs import highcard
 from tests.support.stores import assert_audits_clean, execute, stored_log
-from tests.support.wire import TWO_BOTS, eventually, http, metric
+from tests.support.wire import TWO_BOTS, eventually, http, metric, token_of
 
 
 @pytest.fixture
@@ -179,3 +179,56 @@ async def test_a_server_lets_go_of_a_table_that_another_runs(host, url, wire):
     await ada.table(game, watching=0)
     await eventually(lambda: metric(two.url, "highcard_tables"), 0)
     assert await metric(one.url, "highcard_tables") == 1
+
+
+async def test_a_table_passes_to_the_server_that_has_its_players(host, url, wire):
+    one, two = await host(url), await host(url)
+    ada, bob = await wire(two), await wire(two)
+    game = await (await wire(one)).create(clock=600, bots=TWO_BOTS[:1], seats=3)
+    await ada.join(game, "Ada")
+    await bob.join(game, "Bob")
+    await eventually(lambda: metric(one.url, "highcard_tables"), 0)
+    await asyncio.gather(ada.play_on(game, 0, last_turn=2), bob.play_on(game, 1, last_turn=2))
+    assert await metric(one.url, "highcard_tables") == 0
+
+
+async def test_a_rematch_is_reserved_and_shows_who_waits_on_every_server(host, url, wire):
+    one, two = await host(url), await host(url)
+    ada, bob, eve = await wire(one), await wire(two), await wire(two)
+    game = await seat_two(ada, bob)
+    await bob.ok("resign", game=game)
+    await ada.event(game, "game_finished")
+    rematch = (await ada.ok("rematch", game=game))["game"]
+    await bob.table(game, rematch=rematch)
+    error = await eve.refused("join", game=rematch, name="Bob", token=token_of("Eve"))
+    assert error["code"] == "table_full"
+    await bob.join(rematch, "Bob")
+    await ada.join(waiting := await ada.create(), "Ada")
+
+    async def offered():
+        return {g["id"]: g["connected"] for g in (await eve.ok("list", status="waiting"))["games"]}
+
+    await eventually(offered, {waiting: [0]})
+
+
+async def test_a_database_that_comes_back_behind_corrupts_no_log(host, url, wire):
+    one, two = await host(url), await host(url)
+    ada, bob = await wire(one), await wire(two)
+    game = await seat_two(ada, bob)
+    lost = (await ada.ok("play", game=game, turn=1, slot=0))["seq"]
+    await bob.event(game, "card_played")
+    await execute(
+        url,
+        "SET LOCAL session_replication_role = replica",
+        f"DELETE FROM events WHERE seq = {lost}",
+    )
+    assert not (await bob.ask("play", game=game, turn=1, slot=0))["ok"]
+    for client in (ada, bob):
+        (push,) = await client.until(lambda client=client: client.pushes("error", game))
+        assert push["error"]["code"] == "rewound"
+        client.messages.clear()
+    await ada.join(game, "Ada")
+    await bob.join(game, "Bob")
+    await asyncio.gather(ada.play_on(game, 0, last_turn=2), bob.play_on(game, 1, last_turn=2))
+    await bob.ok("resign", game=game)
+    await assert_audits_clean(url)

@@ -4,7 +4,7 @@ import asyncio
 import json
 import signal
 
-from highcard_clients.cli.hosting.serving import WEB_FOLDER
+from highcard_clients.cli.hosting.serving import WEB_FOLDER, stop_signal
 from tests.support.in_process import highcard
 from tests.support.wire import TWO_BOTS, eventually, http, metric
 
@@ -67,8 +67,17 @@ async def test_a_deleted_database_is_named_and_nothing_is_acknowledged(host, wir
     assert "deleted" in causes[0]
 
 
+async def test_a_hangup_under_nohup_is_still_ignored():
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        stop_signal()
+        assert signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGHUP, before)
+
+
 async def test_a_hangup_drains_the_server(serve, wire):
-    server = serve()
+    server = serve(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
     client = await wire(server)
     server.process.send_signal(signal.SIGHUP)
     await client.reader

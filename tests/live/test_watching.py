@@ -1,9 +1,10 @@
 import asyncio
+import gc
 
 from highcard.live.app import running_server
 from tests.support import golden
 from tests.support.stores import assert_audits_clean
-from tests.support.wire import TWO_BOTS, eventually, metric
+from tests.support.wire import TWO_BOTS, eventually, metric, token_of
 
 
 def seqs(client, game):
@@ -108,3 +109,29 @@ async def test_exhibitions_are_replaced_as_they_end_and_not_doubled_by_a_restart
             return len((await client.ok("list", status="finished", limit=2))["games"])
 
         await asyncio.wait_for(eventually(finished, 2), 60)
+
+
+async def test_a_game_and_its_connections_leave_no_cycles_for_the_collector(server, wire):
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        ada, viewer = await wire(server), await wire(server)
+        game = await ada.create(bots=TWO_BOTS[:1], clock=600)
+        await viewer.ok("lobby")
+        await viewer.ok("watch", game=game)
+        await ada.join(game, "Ada")
+        await ada.refused("leave", game=game)
+        await ada.refused("play", game=game, turn=9, slot=0)
+        await viewer.refused("join", game=game, name="Eve", token=token_of("Eve"))
+        await ada.play_on(game, 0)
+        await ada.close()
+        await viewer.close()
+        await eventually(lambda: metric(server.url, "highcard_connections"), 1)
+        assert await metric(server.url, "highcard_games_in_memory") == 0
+        gc.collect()
+        kinds = {f"{type(thing).__module__}.{type(thing).__name__}" for thing in gc.garbage}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    ours = ("highcard.live", "highcard.record", "uvicorn", "websockets.server")
+    assert {kind for kind in kinds if kind.startswith(ours)} == set()

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -11,6 +10,7 @@ from typing import Any, Final
 
 from highcard.live.admission.admission import Admission
 from highcard.live.admission.open_files import within_open_files
+from highcard.live.gauges import add_gauges
 from highcard.live.http.game_routes import game_routes
 from highcard.live.http.listener import Listener
 from highcard.live.http.listener import PortUnavailable as PortUnavailable
@@ -124,7 +124,7 @@ async def running_server(
             jobs.append(partial(keep_pruning, store, exhibition_days, is_exhibition))
         if exhibitions:
             jobs.append(partial(keep_exhibitions, tables, registry, exhibitions))
-        _add_gauges(metrics, admission, outboxes, registry, queue, pacer)
+        add_gauges(metrics, admission, outboxes, registry, queue, pacer)
 
         jobs += await _take_up_tables(stack, store, peers, tables, registry, queue)
         endpoint = Endpoint(admission, operations, registry, limits, metrics)
@@ -197,26 +197,3 @@ def _log_start(server: Server, unfinished: int, limits: Limits) -> None:
         unfinished=unfinished,
         max_connections=limits.connections,
     )
-
-
-def _add_gauges(
-    metrics: Metrics,
-    admission: Admission,
-    outboxes: Outboxes,
-    registry: Registry,
-    queue: CommandQueue,
-    pacer: Pacer,
-) -> None:
-    gauge, held = metrics.gauge, registry.by_id
-    gauge("connections", "Open connections", lambda: admission.connections)
-    gauge("tables", "Unfinished tables", lambda: len(registry.unfinished))
-    gauge("games_in_memory", "Tables, and ended games still followed", lambda: len(held))
-    gauge(
-        "followers",
-        "Players and spectators, counted at each game that they follow",
-        lambda: sum(len(table.attendance) for table in held.values()),
-    )
-    gauge("waiting_commands", "Commands not yet answered", lambda: queue.waiting_commands)
-    gauge("waiting_reads", "Reads of the database not yet done", lambda: pacer.waiting_reads)
-    gauge("memory_blocks", "Blocks of memory that Python has in use", sys.getallocatedblocks)
-    gauge("unsent_bytes", "Bytes waiting for slow readers", lambda: outboxes.total_bytes)

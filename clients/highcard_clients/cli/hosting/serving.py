@@ -14,7 +14,6 @@ from highcard.live.monitoring.logs import log_to_stderr
 from highcard_clients.cli.collector import collect_rarely
 
 WEB_FOLDER: Final = Path(highcard_clients.__file__).with_name("web")
-_HANGUP: Final = () if sys.platform == "win32" else (signal.SIGHUP,)
 
 
 def serve(starting: AbstractAsyncContextManager[Server]) -> None:
@@ -31,9 +30,13 @@ async def _serve(starting: AbstractAsyncContextManager[Server]) -> None:
 
 def stop_signal() -> asyncio.Event:
     stop = asyncio.Event()
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Under nohup a hangup is ignored, and must stay so.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
     # Windows has no such handlers; there Ctrl-C cancels the task, which also drains the server.
     with suppress(NotImplementedError):
-        for number in (signal.SIGINT, signal.SIGTERM, *_HANGUP):
+        for number in numbers:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop
 

@@ -127,14 +127,17 @@ class Cluster:
 
     def _compare(self, table: Table, others: dict[str, Presence]) -> None:
         peers, this_server = self._peers, self._roster.server
-        is_news = others != table.attendance.elsewhere
+        heard_before = table.attendance.elsewhere
+        is_news = others != heard_before
         if is_news:
             table.hear_from(others)
         runner = _runner_of({**others, this_server: table.presence()})
         before = peers.compared(table.id, runner, is_split=bool(others))
         takes_over = runner == this_server != before
-        # A table that a living server hands over has had its clock kept all along.
-        was_kept = before in peers.servers or (before is None and bool(others))
+        # A server that lives on, and had no player here, has kept the clock and handed it over.
+        last_heard = heard_before.get(before or "")
+        has_handed_over = before in peers.servers and last_heard and not last_heard.seated
+        was_kept = bool(others) if before is None else before in others or has_handed_over
         if takes_over and not was_kept and not table.log.game.ending:
             table.restart_clock()
         if takes_over or is_news:

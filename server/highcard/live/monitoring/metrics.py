@@ -22,7 +22,6 @@ class Metrics:
         self.dropped = self.counter("connections_dropped", "Connections dropped", "limit")
         self.storage_failures = self.counter("storage_failures", "Commits that failed")
         self.races_lost = self.counter("races_lost", "Appends that another server got ahead of")
-        self.games_rewound = self.counter("games_rewound", "Tables found ahead of the database")
         self.commit_seconds = Histogram(
             "highcard_commit_seconds",
             "Time that each commit took",

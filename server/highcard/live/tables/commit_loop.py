@@ -10,10 +10,11 @@ from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.sending.outbox import Outboxes
+from highcard.live.tables.catching_up import CatchingUp
 from highcard.live.tables.command_queue import Batch, CommandQueue
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.pending_commit import PendingCommit, QueuedCommand
-from highcard.live.tables.registry import Registry, loggable_id
+from highcard.live.tables.registry import Registry
 from highcard.live.tables.share import Share
 from highcard.live.tables.table import Table
 from highcard.live.tables.timer import Timer
@@ -49,6 +50,7 @@ class CommitLoop:
         self._health = health
         self._metrics = metrics
         self._outboxes = outboxes
+        self._catching_up = CatchingUp(store, registry, queue, metrics)
         # Tables that have gained events in this round.
         self._advanced: dict[Table, None] = {}
         self._lost_last_time: set[Table] = set()
@@ -110,34 +112,13 @@ class CommitLoop:
         for table in behind:
             for command in batch[table]:
                 command.saw_latest = True
-        # From each table's own last event on, which shows whether the store still has it.
-        tails = await self._store.tails({table.id: table.log.game.seq - 1 for table in behind})
-        for table in behind:
-            lost_last_time = table in self._lost_last_time
-            self._lost_last_time.discard(table)
-            tail, last = tails.get(table.id), table.log.entries[-1]
-            if not tail or (last.event.seq, last.body, last.hash) not in tail.raw.rows[:1]:
-                await self._reload(table)
-            elif len(tail.raw.rows) > 1:
-                try:
-                    table.absorb(tail.raw.rows[1:], tail.raw.seal, tail.secrets)
-                    self._advanced[table] = None
-                except CorruptGame as damage:
-                    self._registry.discard(table, damage)
-            elif lost_last_time:
+        self._advanced |= dict.fromkeys(await self._catching_up.read(behind))
+        for table in self._lost_last_time.intersection(behind):
+            self._lost_last_time.remove(table)
+            if not (table in self._advanced or table.failure):
                 self._refuse(batch.pop(table), StorageFailed("it refuses this game's events"))
                 table.restart_clock()
                 self._set_timer(table, monotonic() + _STALL_SECONDS)
-
-    async def _reload(self, table: Table) -> None:
-        """Start again from what the store holds, which is less or other than the table has."""
-        seq = table.log.game.seq
-        log_event("game_rewound", logging.ERROR, game=loggable_id(table), had_events=seq)
-        self._metrics.games_rewound.inc()
-        cause = f"the server's database has lost or changed some of the game's {seq} events"
-        self._registry.discard(table, Refusal("rewound", f"{cause}; join or watch it afresh"))
-        for reloaded in await self._registry.load([table.id]):
-            self._queue.wake(reloaded)
 
     def _decide(self, batch: Batch) -> list[PendingCommit]:
         """Decide each table's events. Tables that are dealt with here leave the batch."""

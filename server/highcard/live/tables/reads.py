@@ -25,7 +25,7 @@ class Reads:
     async def log(self, game_id: str) -> Log:
         """Return a game's log. That of a running game may grow at any later `await`."""
         await self._pacer.turn()
-        if self._registry.by_id.get(game_id) in self._registry.unfinished:
+        if self._runs_here(game_id):
             async with self._tables.holding(game_id) as table:
                 return table.log
         async with self._pacer.reading():
@@ -35,7 +35,7 @@ class Reads:
         return log
 
     async def summary(self, game_id: str) -> Summary:
-        if game_id not in self._registry.by_id:
+        if not self._runs_here(game_id):
             async with self._pacer.reading():
                 stored = await self._store.summary(game_id)
             if stored and stored.ended_at:
@@ -57,3 +57,6 @@ class Reads:
             await self._pacer.turn()
             parts.append(transcriber.feed(events[start : start + _EVENTS_A_SLICE]))
         return "".join(parts)
+
+    def _runs_here(self, game_id: str) -> bool:
+        return self._registry.by_id.get(game_id) in self._registry.unfinished

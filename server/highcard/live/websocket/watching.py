@@ -8,7 +8,7 @@ from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.pushes import HISTORY_PAGE
 from highcard.live.tables.reads import Reads
 from highcard.live.tables.rematches import Rematches
-from highcard.live.tables.status import ended_status
+from highcard.live.tables.status import RematchOffer, ended_status
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
 from highcard.protocol import messages as p
@@ -50,8 +50,10 @@ class Watching:
         """Nothing more can come, so whoever browses the archive leaves nothing in memory."""
         game, outbox = log.game, caller.outbox
         reservation = await self._reads.reservation(game.id)
-        async with self._pacer.reading():
-            rematch = await self._rematches.offer_after(game.id)
+        rematch = RematchOffer()
+        if game.created.bots < game.created.seats:
+            async with self._pacer.reading():
+                rematch = await self._rematches.offer_after(game.id)
         for start in range(after, game.seq, HISTORY_PAGE):
             outbox.send(events_frame(game.id, log.lines(None, start, HISTORY_PAGE)))
             await outbox.drained()
