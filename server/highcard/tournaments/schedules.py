@@ -66,8 +66,7 @@ def _swiss(tournament: Tournament) -> Schedule:
     order += [_NOBODY] * (len(order) % 2)
     played = [pairing.entrants for past in tournament.rounds for pairing in past.pairings]
     byes = [(past.bye, _NOBODY) for past in tournament.rounds if past.bye is not None]
-    met = Counter([*played, *byes])
-    met.update({(other, one): times for (one, other), times in met.items()})
+    met = Counter([*played, *byes, *((other, one) for one, other in [*played, *byes])])
     rank = {entrant: place for place, entrant in enumerate(order)}
     if _is_crowded(tournament, len(order)):
         pairs = _best_circle(tournament.field, rank, met)
@@ -75,7 +74,7 @@ def _swiss(tournament: Tournament) -> Schedule:
         pairs = _neighbours(order, met)
     # Of two, the one who has been first less often goes first, or else the one who is ahead.
     lead = Counter(first for first, _ in played)
-    lead.subtract(second for _, second in played)
+    lead.subtract(Counter(second for _, second in played))
     pairs.sort(key=lambda pair: min(rank[pair[0]], rank[pair[1]]))
     return _with_bye(
         [(a, b) if (lead[a], rank[a]) < (lead[b], rank[b]) else (b, a) for a, b in pairs]
@@ -115,7 +114,7 @@ def _neighbours(order: list[int], met: Counter[Pair]) -> list[Pair]:
             return
         for distance in range(1, size):
             for there in (here - distance, here + distance):
-                if top <= there < size and not met[vertices[here], vertices[there]]:
+                if top <= there < size and (vertices[here], vertices[there]) not in met:
                     yield there
         if top and byes[here] == fewest:
             yield 0

@@ -4,6 +4,7 @@ A round is stored, with its games' ids, before any of its tables is opened. So h
 take these steps, and wherever one is killed, a pairing has one game.
 """
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -49,6 +50,8 @@ class Rounds:
         self._store = store
         self._pacer = pacer
         self._limits = limits
+        # Each table takes two commits, and a play would wait behind all that were queued.
+        self._opening = asyncio.Semaphore(2)
 
     def due(self, running: RunningTournament) -> list[Step]:
         """Return the steps that are due now, which may be taken side by side."""
@@ -88,15 +91,16 @@ class Rounds:
     async def _open_table(
         self, running: RunningTournament, state: Tournament, pairing: Pairing
     ) -> None:
-        await self._pacer.turn()
         entrants = [state.entrants[number] for number in pairing.entrants]
         holders = {running.tokens.get(one.seq, ""): one.name for one in entrants if not one.bot}
-        await self._tables.create(
-            table_settings(state, len(state.rounds), pairing.entrants),
-            [Join(one.name, one.bot) for one in entrants if one.bot],
-            game_id=pairing.game,
-            reservation=Reservation(state.id, holders, tournament=True),
-        )
+        async with self._opening:
+            await self._pacer.turn()
+            await self._tables.create(
+                table_settings(state, len(state.rounds), pairing.entrants),
+                [Join(one.name, one.bot) for one in entrants if one.bot],
+                game_id=pairing.game,
+                reservation=Reservation(state.id, holders, tournament=True),
+            )
 
     async def _record_results(self, running: RunningTournament, ended: list[str]) -> None:
         logs = {}
