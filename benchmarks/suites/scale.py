@@ -6,16 +6,19 @@ import random
 import shutil
 import tempfile
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from statistics import median
-from typing import Any, Final
+from typing import Any, Final, get_args
 
 from benchmarks.errors import require
 from benchmarks.load.to_highcard import HighcardVisitor, connect
 from benchmarks.programs import bytes_stored, command, simulate
 from benchmarks.run import Row, Run, Target, note
 from benchmarks.servers import highcard_server
+from highcard.protocol.summary import ListOrder, StatusFilter
 
 _GROWTH: Final = 10
 _REQUESTS: Final = 50
@@ -41,11 +44,59 @@ def measure(run: Run) -> list[Row]:
         require(len(ids[large]) == games * _GROWTH, f"the database does not hold {many}")
         for side, db in run.interleaved([(many, large), (few, small)], 7):
             run.record(side, **_sample(run, db, luck.sample(ids[db], _REQUESTS)))
+        filtered = _filtered_lists(run, large, ids[large], many)
     target = Target(1.3, 1.0, at_most=True)
-    return [
+    growth = [
         run.row(f"{work} at {many}, ms", name, few, target, ours=many)
         for name, work in _WORK.items()
     ]
+    return growth + filtered
+
+
+def _filtered_lists(run: Run, db: Path, ids: list[str], many: str) -> list[Row]:
+    """Time every combination of filters and orders, and report the dearest of each order."""
+    with highcard_server(run.folder, db) as server:
+        # The ids come newest first.
+        late, early = (
+            _timed_list(server.port, {"prefix": ids[len(ids) * percent // 100]})[1][0]["ended_at"]
+            for percent in (45, 55)
+        )
+        queries = [{}, *_combinations(early, late)]
+        times: list[list[float]] = [[] for _ in queries]
+        for number in run.interleaved(range(len(queries)), 5):
+            times[number].append(_timed_list(server.port, queries[number])[0])
+    rows = []
+    for order in ("created", "ended"):
+        of_order = (n for n, query in enumerate(queries) if query.get("order") == order)
+        worst = max(of_order, key=lambda number: median(times[number]))
+        note(f"  the dearest list: {queries[worst]}")
+        work = f"The dearest filters by `{order}` at {many}, ms"
+        rows.append(Row(work, times[worst], "no filter", times[0], Target(3, at_most=True)))
+    return rows
+
+
+def _timed_list(port: int, query: dict[str, str]) -> tuple[float, Any]:
+    """Return the median milliseconds and the games. A new connection is within its rate limit."""
+    visitor, times = connect(port), []
+    with closing(visitor.link.socket):
+        for _ in range(3):
+            started = time.perf_counter()
+            games = visitor.ask("list", **query)["games"]
+            times.append((time.perf_counter() - started) * 1e3)
+    return median(times), games
+
+
+def _combinations(early: str, late: str) -> Iterator[dict[str, str]]:
+    choices: dict[str, Sequence[str | None]] = {
+        "status": (None, *get_args(StatusFilter)),
+        "player": (None, "ada", "highest"),
+        "prefix": (None, "k", "kq"),
+        "order": get_args(ListOrder),
+        "since": (None, early),
+        "until": (None, late),
+    }
+    for values in product(*choices.values()):
+        yield {name: value for name, value in zip(choices, values, strict=True) if value}
 
 
 def _build(small: Path, large: Path, games: int) -> None:
