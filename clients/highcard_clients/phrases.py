@@ -1,9 +1,19 @@
 """Words that the plain commands and the full-screen app share. None of them steers a terminal."""
 
+import time
+from math import ceil
+
 from highcard.protocol.summary import Summary
 from highcard.record.wording import counted, inert
 from highcard.rules.events import GameAborted
 from highcard.rules.state import Game
+from highcard.system.clock import epoch_seconds_of
+from highcard.tournaments.view import TournamentSummary
+from highcard_clients.sdk import Entry
+
+
+def sentence(message: str) -> str:
+    return inert(message[:1].upper() + message[1:])
 
 
 def name_of(game: Game, seat: int) -> str:
@@ -34,15 +44,72 @@ def outcome(game: Game, viewer: int | None = None) -> str:
 def players_of(summary: Summary) -> str:
     if summary.kind != "game":
         return f"(a recorded {summary.kind})"
-    return inert(", ".join(player.name for player in summary.players)) or "nobody yet"
+    names = (player.name + " ✓" * player.verified for player in summary.players)
+    return inert(", ".join(names)) or "nobody yet"
+
+
+def is_deserted(summary: Summary) -> bool:
+    """Whether people have sat down at a waiting table, and none of them is connected now."""
+    return summary.connected == [] and any(not player.bot for player in summary.players)
 
 
 def progress_of(summary: Summary) -> str:
     if summary.status == "waiting":
-        return f"{counted(summary.seats - len(summary.players), 'seat')} free"
+        free = f"{counted(summary.seats - len(summary.players), 'seat')} free"
+        return f"{free}, host away" if is_deserted(summary) else free
     if summary.status == "playing" and summary.turns_played is not None:
         return f"turn {summary.turns_played + 1} of {summary.turns}"
-    return "imported" if summary.imported else summary.status
+    return summary.status
+
+
+def result_of(summary: Summary) -> tuple[str, str]:
+    """Return who won an ended game, which may have to be cut short, and how."""
+    scores, winners = summary.scores or (), summary.winners
+    if not (winners and scores):
+        return "", "aborted" if summary.status == "aborted" else "dealt"
+    if len(winners) > 1:
+        return "", f"a tie at {scores[winners[0]]}"
+    winner = inert(next(one.name for one in summary.players if one.seat == winners[0]))
+    if sum(player.resigned for player in summary.players) == summary.seats - 1:
+        return winner, " won by resignation"
+    if summary.seats == 2:
+        return winner, f" won {max(scores)} : {min(scores)}"
+    return winner, f" won with {scores[winners[0]]}"
+
+
+def tournament_progress(summary: TournamentSummary) -> str:
+    if summary.status == "waiting":
+        return f"open, {counted(summary.entrants, 'entrant')}"
+    if summary.status == "playing":
+        return f"round {summary.round} of {summary.planned_rounds}"
+    return "cancelled" if summary.status == "aborted" else summary.status
+
+
+def tournament_outcome(summary: TournamentSummary) -> str:
+    if not summary.winners:
+        return inert(f"The tournament is over: {summary.reason or 'nobody was left'}")
+    wins = "share" if len(summary.winners) > 1 else "wins"
+    return inert(f"{', '.join(summary.winners)} {wins} the tournament")
+
+
+def is_still_in(entry: Entry) -> bool:
+    return bool(entry.standing and not entry.standing.withdrawn and not entry.view.ended_at)
+
+
+def halves(points: float) -> str:
+    return f"{int(points) or ''}½" if points % 1 else str(int(points))
+
+
+def ago(at: str) -> str:
+    minutes = int(time.time() - epoch_seconds_of(at)) // 60
+    if minutes < 60:
+        return f"{minutes} min ago" if minutes > 0 else "just now"
+    return f"{minutes // 60} h ago" if minutes < 24 * 60 else at[:10]
+
+
+def countdown(seconds: float) -> str:
+    minutes, rest = divmod(ceil(seconds), 60)
+    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60} h {minutes % 60:02} min"
 
 
 def provenance(signer: str) -> str:

@@ -1,4 +1,5 @@
 import re
+import shlex
 import signal
 
 import pytest
@@ -7,11 +8,13 @@ from typer.testing import CliRunner
 from highcard.bots.strategies import highest
 from highcard.errors import BadInput
 from highcard_clients.cli.main import app
-from highcard_clients.cli.tables.connect import venue
+from highcard_clients.cli.tables.connect import connect
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Unreachable, address
-from tests.support.clients import play_turns
+from tests.support import ROOT
+from tests.support.clients import eventually, play_turns
 from tests.support.programs import highcard
+from tests.support.relay import relay_to
 
 # The deck runs out after turn 23, and then each slot can be played once more.
 A_WHOLE_GAME = "1\n" * 24 + "2\n3\n"
@@ -50,22 +53,22 @@ def test_a_game_against_a_bot_needs_no_server_and_outlasts_the_program(db):
 
 async def test_with_no_server_running_solo_games_are_embedded_side_by_side(no_usual_server):
     async with (
-        venue(None, None, None, solo=True) as first,
-        venue(None, None, None, solo=True) as second,
+        connect(None, None, None, solo=True) as first,
+        connect(None, None, None, solo=True) as second,
     ):
         seat = await NewTable.of(["counter"]).open(second.client, "Ada")
         await play_turns(seat, highest, 2)
         assert (await first.client.games()).games == []
-    async with venue("last", None, None, solo=False) as again:
+    async with connect("last", None, None, solo=False) as again:
         resumed = await again.client.join(again.game)
         assert (resumed.id, resumed.name, resumed.game.turn) == (seat.id, "Ada", 3)
 
 
 async def test_a_game_with_other_people_is_never_taken_over_from_its_server(no_usual_server):
-    async with venue(None, None, None, solo=True) as place:
+    async with connect(None, None, None, solo=True) as place:
         seat = await NewTable.of([], seats=2).open(place.client, "Ada")
     with pytest.raises(Unreachable, match="highcard serve"):
-        async with venue(seat.id, None, None, solo=False):
+        async with connect(seat.id, None, None, solo=False):
             pass
 
 
@@ -107,3 +110,51 @@ async def test_quitting_before_the_start_frees_the_seat_and_ctrl_c_keeps_it(url,
 def test_flags_that_make_no_table_are_refused(no_usual_server, arguments, cause):
     with pytest.raises(BadInput, match=cause):
         CliRunner().invoke(app, ["play", *arguments.split()], catch_exceptions=False)
+
+
+def test_an_author_plays_their_own_bot_mends_it_and_resumes(db, tmp_path):
+    source = tmp_path / "my bot.py"
+    source.write_text("def first(view): return view.playable[0][0] // (3 - view.turn)")
+    command = ("play", "--bot", f"{source}:first", "--name", "Ada", "--db", db)
+    broken = highcard(*command, stdin=A_WHOLE_GAME, status=1)
+    assert "strategy first raised ZeroDivisionError" in broken.stderr
+    assert "turn 3" in broken.stderr and "line 1" in broken.stderr
+
+    source.write_text("def first(view): return view.playable[0][0]")
+    resume = shlex.split(re.search("To resume: highcard (.*)", broken.stderr)[1])
+    # Whether Ada's third card was sent before the bot failed is a race, so each key is tried.
+    mended = highcard(*resume, stdin="1\n2\n3\n" * 12)
+    assert "Ada has a seat" in mended.stderr and "passes its audit" in mended.stderr
+    assert "\n26) first " in mended.stdout
+
+
+async def test_an_own_bot_sits_beside_the_servers_and_takes_a_rematch(url, client, start):
+    thrifty = f"{ROOT / 'examples' / 'my_bot.py'}:thrifty"
+    flags = ("--bot", thrifty, "--bot", thrifty, "--name", "Ada", "--plain", "--server", url)
+    person = start("play", *flags, "--bot", "lowest", terminal=True)
+    person.type("resign\n")
+    await person.says("A rematch?")
+    person.type("y\n")
+    await eventually(lambda: person.stderr.count("Turn 1 of 13") == 2, lambda: person.stderr)
+    for game in (await client.games()).games:
+        assert {player.name for player in game.players} == {"thrifty", "thrifty-2", "Ada", "lowest"}
+
+
+async def test_a_card_typed_offline_is_sent_and_no_seat_number_misleads(url, client, start):
+    await client.claim("Bea")
+    game = await client.create(clock=0)
+    rival = await client.join(game, "Bea")
+    async with relay_to(url) as relay:
+        person = start("play", f"({relay.url}/games/{game}).", "--name", "Ada", terminal=True)
+        await person.says("Verified: Bea.")
+        assert not re.search(r"seat \d", person.stderr)
+        relay.cut(stay_down=True)
+        await person.says("The connection is lost")
+        person.type("2\n")
+        await person.says("as soon as the connection is back")
+        relay.is_up.set()
+        await rival.play(0)
+        await person.says("Turn 2 of 26")
+        await rival.resign()
+        await person.says("of the server's ledger")
+    assert rival.game.history[0].slots == (0, 1)

@@ -12,6 +12,7 @@ async def test_what_it_lacks_is_named_and_all_else_works(serve, release):
         lacking = {
             "listing games by date": lambda: client.games(since="2024-01-01"),
             "claiming names": lambda: client.claim("Ada"),
+            "tournaments": client.tournaments.list,
         }
         for feature, ask in lacking.items():
             with pytest.raises(ServerTooOld, match=f"too old for {feature}; its operator"):

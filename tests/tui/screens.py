@@ -15,6 +15,14 @@ class User:
         strips = self.pilot.app.screen._compositor.render_strips()
         return "\n".join(strip.text for strip in strips)
 
+    @property
+    def lines(self):
+        return self.screen.splitlines()
+
+    async def reads(self, sentence):
+        """Like `sees`, for a sentence that may wrap."""
+        await eventually(lambda: sentence in " ".join(self.screen.split()), lambda: self.screen)
+
     async def sees(self, *texts):
         def is_shown():
             assert self.pilot.app.failure is None, repr(self.pilot.app.failure)

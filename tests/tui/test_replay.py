@@ -44,6 +44,8 @@ async def test_the_keys_step_jump_autoplay_and_explain(events):
         await user.press("?")
         await user.sees("←  One turn back", "An ace is 15")
         await user.press("escape", "t")
+        await user.sees("26) North")
+        await user.press("home")
         await user.sees(golden("game-682")[:40])
 
 

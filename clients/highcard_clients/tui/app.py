@@ -3,26 +3,21 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import ClassVar, Final, TypeVarTuple
 
-from textual.app import App
-from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.worker import Worker
 
 from highcard.errors import HighcardError, Refusal
-from highcard.record.wording import inert
 from highcard.rules.events import Event
-from highcard_clients.new_table import NewTable
-from highcard_clients.sdk import Client, Seat, Table
+from highcard_clients.new_table import NewTable, free_if_waiting
+from highcard_clients.phrases import is_still_in
+from highcard_clients.sdk import Client, Entry, Seat, Table, Tournament, UnfairGame
+from highcard_clients.tui import navigation as go
+from highcard_clients.tui.base_app import BaseApp
+from highcard_clients.tui.base_screen import Ts, attempt, complain
 from highcard_clients.tui.lobby_screen import LobbyScreen
-from highcard_clients.tui.palette import THEME
 from highcard_clients.tui.replay_screen import replay_of
 from highcard_clients.tui.table_screen import TableScreen
-
-_LEAVE_SECONDS: Final = 2
-
-Ts = TypeVarTuple("Ts")
+from highcard_clients.tui.tournament_screen import TournamentScreen
 
 
 def view_replay(
@@ -32,37 +27,7 @@ def view_replay(
     asyncio.run(ReplayApp(events, turn, signer_if_imported).show())
 
 
-class _App(App[None]):
-    TITLE = "Highcard"
-    CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.failure: Exception | None = None
-        self.register_theme(THEME)
-        self.theme = THEME.name
-
-    async def show(self) -> None:
-        await self.run_async()
-        if self.failure:
-            raise self.failure
-
-    async def action_back(self) -> None:
-        # The bottom of the stack is Textual's own empty screen.
-        if len(self.screen_stack) > 2:
-            await self.pop_screen()
-        else:
-            self.exit()
-
-    def _handle_exception(self, error: Exception) -> None:
-        """Leave the report to the command, since Textual's own is a traceback."""
-        self.failure = self.failure or error
-        self.exit()
-
-
-class ReplayApp(_App):
+class ReplayApp(BaseApp):
     def __init__(self, events: Sequence[Event], turn: int | None, signer: str | None) -> None:
         super().__init__()
         self._replay = events, turn, signer
@@ -71,102 +36,159 @@ class ReplayApp(_App):
         self.push_screen(replay_of(*self._replay))
 
 
-class HighcardApp(_App):
+class HighcardApp(BaseApp):
+    """The screens stack up as the lobby, perhaps a tournament, and then a table or a replay."""
+
     def __init__(
         self,
         client: Client,
-        table: Table | None = None,
+        first: Table | Tournament | None = None,
         *,
         as_player: bool,
         player_name: str | None = None,
     ) -> None:
         super().__init__()
-        self.client = client
-        self.as_player = as_player
-        self.player_name = player_name
         self.last_seat: Seat | None = None
-        self._first_table = table
+        self.last_entry: Entry | None = None
+        # What the checks of the user's games found amiss, which must outlast the screen.
+        self.warnings: list[str] = []
+        self.unfairness: UnfairGame | None = None
+        self._client = client
+        self._first = first
+        self._lobby = LobbyScreen(client, player_name, as_player=as_player)
+        self._tournament: TournamentScreen | None = None
         self._table: Table | None = None
-        self._is_busy = False
+        self._going = asyncio.Lock()
         self._warned: str | None = None
 
     async def on_mount(self) -> None:
-        await self.push_screen(LobbyScreen())
-        if self._first_table:
-            self.attempt(self._open, self._first_table, self.client.address.turn)
+        await self.push_screen(self._lobby)
+        if isinstance(self._first, Table):
+            self._go(self._open, self._first, self._client.address.turn)
+        elif self._first:
+            self._go(self._open_tournament, self._first)
 
-    def attempt(
-        self, work: Callable[[*Ts], Awaitable[None]], *arguments: *Ts, exclusive: bool = True
-    ) -> Worker[None] | None:
-        """Work in the background, and show a failure. A key pressed twice does not work twice."""
-        if exclusive and self._is_busy:
-            return None
-        self._is_busy |= exclusive
+    def on_watch(self, request: go.Watch) -> None:
+        self._go(self._spectate, request.game)
 
-        async def run() -> None:
-            try:
-                await work(*arguments)
-            except (HighcardError, OSError) as error:
-                self.complain(error)
-            finally:
-                self._is_busy &= not exclusive
+    def on_join(self, request: go.Join) -> None:
+        self._go(self._join, request.game, request.name or self._lobby.player_name)
 
-        return self.run_worker(run)
+    def on_create(self, request: go.Create) -> None:
+        self._go(self._create, request.table)
 
-    def complain(self, trouble: object, *, lasting: bool = False) -> None:
-        text, seconds = inert(str(trouble)), 3600 if lasting else None
-        self.notify(text, severity="warning", timeout=seconds, markup=False)
+    def on_rematch(self, request: go.Rematch) -> None:
+        self._go(self._rematch, request.seat)
 
-    async def spectate(self, game: str) -> None:
-        await self._open(await self.client.watch(game))
+    def on_open_tournament(self, request: go.OpenTournament) -> None:
+        self._go(self._follow_tournament, request.tournament, request.as_entrant)
 
-    async def join(self, game: str) -> None:
-        try:
-            seat = await self.client.join(game, self.player_name)
-        except Refusal:
-            # Asking for a seat stopped the watching.
-            if self._table and self._table.id == game:
-                await self.spectate(game)
-            raise
-        await self._open(seat)
-
-    async def create(self, new: NewTable) -> None:
-        await self._open(await new.open(self.client, self.player_name))
-
-    async def rematch(self, seat: Seat) -> None:
-        await self._open(await self.client.join(await seat.rematch(), seat.name))
+    def on_sit(self, request: go.Sit) -> None:
+        attempt(self, self._sit, request.seat)
 
     async def action_back(self) -> None:
         if isinstance(self.screen, TableScreen):
             await self._close_table()
-        if not isinstance(self.screen, LobbyScreen):
+        if self.screen is self._tournament:
+            await self._close_tournament()
+            if self.last_entry and is_still_in(self.last_entry):
+                complain(self, "You are still entered, and forfeit a game that you miss.")
+        elif self.screen is not self._lobby:
             await super().action_back()
 
     async def action_quit(self) -> None:
         await self._close_table()
         self.exit()
 
+    def _go(self, work: Callable[[*Ts], Awaitable[None]], *arguments: *Ts) -> None:
+        """Go one way at a time, so that a key which is pressed twice does not work twice."""
+
+        async def unless_going() -> None:
+            if not self._going.locked():
+                async with self._going:
+                    await work(*arguments)
+
+        attempt(self, unless_going)
+
+    async def _sit(self, seat: Seat) -> None:
+        async with self._going:
+            await self._open(seat)
+
+    async def _spectate(self, game: str) -> None:
+        await self._open(await self._client.watch(game))
+
+    async def _join(self, game: str, name: str | None) -> None:
+        try:
+            seat = await self._client.join(game, name)
+        except Refusal as refusal:
+            # Asking for a seat stopped the watching.
+            if self._table and self._table.id == game and refusal.code != "unknown_game":
+                await self._spectate(game)
+            raise
+        await self._open(seat)
+
+    async def _create(self, new: NewTable) -> None:
+        await self._open(await new.open(self._client, self._lobby.player_name))
+
+    async def _rematch(self, seat: Seat) -> None:
+        game = await seat.rematch()
+        await self._close_table()
+        await self._open(await self._client.join(game, seat.name))
+
     async def _open(self, table: Table, turn: int | None = None) -> None:
-        screen: Screen[None] = TableScreen(table)
+        screen: Screen[None] = TableScreen(self._client, table)
         if table.revealed and not isinstance(table, Seat):
-            summary = await self.client.get(table.id)
-            screen = replay_of(table.events, turn, summary.signer if summary.imported else None)
+            summary = await self._client.get(table.id)
+            signer = summary.signer if summary.imported else None
+            verified = {player.seat for player in summary.players if player.verified}
+            screen = replay_of(table.events, turn, signer, verified)
             await table.close()
         await self._close_table()
-        while len(self.screen_stack) > 2:
-            await self.pop_screen()
+        await self._return_to(self._tournament or self._lobby)
         self._table = table
         self.last_seat = table if isinstance(table, Seat) else self.last_seat
         await self.push_screen(screen)
-        if self.client.key_warning != self._warned:
-            self._warned = self.client.key_warning
-            self.complain(f"Warning: {self._warned}", lasting=True)
+        if self._client.key_warning != self._warned:
+            self._warned = self._client.key_warning
+            complain(self, f"Warning: {self._warned}", lasting=True)
+
+    async def _follow_tournament(self, tournament: str, as_entrant: bool) -> None:
+        tournaments = self._client.tournaments
+        if as_entrant:
+            await self._open_tournament(
+                await tournaments.enter(tournament, self._lobby.player_name)
+            )
+        else:
+            await self._open_tournament(await tournaments.watch(tournament))
+
+    async def _open_tournament(self, tournament: Tournament) -> None:
+        await self._close_tournament()
+        self.last_entry = tournament if isinstance(tournament, Entry) else self.last_entry
+        self._tournament = TournamentScreen(self._client, tournament)
+        await self.push_screen(self._tournament)
+
+    async def _close_tournament(self) -> None:
+        screen, self._tournament = self._tournament, None
+        await self._return_to(self._lobby)
+        if screen:
+            await screen.tournament.close()
+
+    async def _return_to(self, screen: Screen[None]) -> None:
+        while self.screen is not screen:
+            await self.pop_screen()
 
     async def _close_table(self) -> None:
         table, self._table = self._table, None
-        # A game should not start with a player who has walked away.
-        if isinstance(table, Seat) and table.game.status == "waiting":
-            with suppress(HighcardError, OSError, TimeoutError):
-                await asyncio.wait_for(table.leave(), _LEAVE_SECONDS)
+        if isinstance(table, Seat):
+            await free_if_waiting(table)
+            await self._keep_findings(table)
         if table:
             await table.close()
+
+    async def _keep_findings(self, seat: Seat) -> None:
+        with suppress(HighcardError, OSError):
+            try:
+                if seat.revealed and (ledger := await seat.check_ledger()).status == "warning":
+                    self.warnings.append(ledger.message)
+            except UnfairGame as error:
+                self.unfairness = self.unfairness or error

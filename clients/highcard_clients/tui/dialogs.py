@@ -7,23 +7,26 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen, Screen
-from textual.widgets import Footer, Input, Static
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
 
 from highcard.errors import Refusal
 from highcard.record.wording import inert
 from highcard.rules.names import checked_name
 from highcard_clients.tui import palette as ink
+from highcard_clients.tui.keys import bind
+from highcard_clients.tui.scene import BY_CLOCK
 
 _RULES: Final = (
-    "Each turn, everyone plays one card face down. The card with the most points takes the points "
-    "of them all, and if the most is shared nobody scores. An ace is 15, and a jack, queen or "
-    "king 10. The highest score at the end wins."
+    "Each turn, everyone plays one card face down and draws another. The card with the most points "
+    "takes the points of them all, and if the most is shared nobody scores. An ace is 15, and a "
+    "jack, queen or king 10. The highest score at the end wins. When time runs out, the clock "
+    f"plays your highest card ({BY_CLOCK}). ✓ marks a player who holds their name."
 )
 
 
 class Help(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q,enter", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [bind("escape,question_mark,q,enter", "dismiss")]
 
     def __init__(self, bindings: Sequence[BindingType]) -> None:
         super().__init__()
@@ -38,15 +41,15 @@ class Help(ModalScreen[None]):
             Text.assemble((f"{self.app.get_key_display(key):>9}  ", ink.GOLD), key.tooltip)
             for key in self._keys
         ]
-        with VerticalScroll(classes="dialog") as box:
+        with VerticalScroll(classes="dialog wide") as box:
             box.border_title, box.border_subtitle = "Help", "esc closes"
             yield Static(Text("\n").join([*lines, Text(), Text(_RULES, ink.FAINT)]))
 
 
 class Confirm(ModalScreen[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "dismiss(True)"),
-        Binding("n,escape", "dismiss(False)"),
+        bind("y", "dismiss(True)"),
+        bind("n,escape", "dismiss(False)"),
     ]
 
     def __init__(self, question: str) -> None:
@@ -60,7 +63,7 @@ class Confirm(ModalScreen[bool]):
 
 
 class NameForm(ModalScreen[str | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)")]
+    BINDINGS: ClassVar[list[BindingType]] = [bind("escape", "dismiss(None)")]
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -77,19 +80,3 @@ class NameForm(ModalScreen[str | None]):
             self.dismiss(checked_name(submitted.value.strip()))
         except Refusal as refusal:
             self.query_one(".fault", Static).update(Text(inert(refusal.message)))
-
-
-class TranscriptScreen(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,t", "app.back", "Back"),
-        Binding("q", "app.quit", "Quit"),
-    ]
-
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self._text = inert(text)
-
-    def compose(self) -> ComposeResult:
-        with VerticalScroll():
-            yield Static(Text(self._text))
-        yield Footer()

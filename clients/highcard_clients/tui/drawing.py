@@ -43,9 +43,12 @@ def chip(card: Card | None, *, lit: bool = False) -> Text:
         return Text.assemble((" · ", ink.FAINT))
     if card is FACE_DOWN:
         return Text.assemble((" ◇ ", ink.BACK_INK))
-    unlit = Style(color=ink.ALARM if card.suit in _RED_SUITS else ink.CHALK)
-    style = _face_style(card, lit=True) + Style(underline=True) if lit else unlit
+    style = _face_style(card, lit=True) + Style(underline=True) if lit else _style_on_felt(card)
     return Text.assemble((f"{card.face}{_PIPS[card.suit]}".rjust(CHIP_WIDTH), style))
+
+
+def pip(card: Card) -> Text:
+    return Text.assemble((_PIPS[card.suit], _style_on_felt(card)))
 
 
 def fit(text: Text, width: int) -> Text:
@@ -76,6 +79,10 @@ def spread(blocks: Iterable[Block], height: int) -> Block:
     for place, block in enumerate(stack):
         lines += [Text()] * (gap if place else 0) + block
     return lines
+
+
+def _style_on_felt(card: Card) -> Style:
+    return Style(color=ink.ALARM if card.suit in _RED_SUITS else ink.CHALK)
 
 
 def _face_style(card: Card, *, lit: bool) -> Style:

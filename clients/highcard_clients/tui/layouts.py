@@ -16,19 +16,20 @@ from highcard_clients.tui.drawing import (
     fit,
     spread,
 )
-from highcard_clients.tui.scene import Scene
+from highcard_clients.tui.scene import BY_CLOCK, Scene
 
 _PANEL: Final = 25
-_HISTORY: Final = 21
+_HISTORY: Final = 22
+_DUEL_HEIGHT: Final = 3 * CARD_HEIGHT + 1
 _HAND: Final = 3 * CARD_WIDTH + 2
 # A row of the roster, apart from its name and its bar.
-_ROSTER: Final = 38
+_ROSTER: Final = 39
 
 
 def lay_out(scene: Scene, width: int, height: int) -> Block:
     if not scene.game.players:
         lines = spread([_seating(scene)], height)
-    elif len(scene.game.players) == 2:
+    elif len(scene.game.players) == 2 and height >= _DUEL_HEIGHT:
         lines = _duel(scene, width, height)
     else:
         lines = _round_table(scene, width, height)
@@ -36,9 +37,9 @@ def lay_out(scene: Scene, width: int, height: int) -> Block:
 
 
 def _seating(scene: Scene) -> Block:
-    free = fit(Text("○ free", ink.FAINT), 40)
+    free = fit(Text("○ free", ink.FAINT), 24)
     return [
-        Text.assemble((f"Seat {seat + 1:<4}", ink.FAINT), scene.name(seat, 40) if entrant else free)
+        scene.name(seat, 24) if entrant else free
         for seat, entrant in enumerate(scene.game.entrants)
     ]
 
@@ -72,7 +73,10 @@ def _panel(scene: Scene, seat: int) -> Block:
 
 def _caption(scene: Scene, seat: int) -> Text:
     name = "you" if seat == scene.viewer else name_of(scene.game, seat)
-    return centred(Text(name if scene.game.history else "", ink.FAINT), CARD_WIDTH)
+    turn = len(scene.game.history)
+    if (turn, seat) in scene.clock_plays:
+        return centred(Text(f"{BY_CLOCK} clock", ink.ALARM), CARD_WIDTH)
+    return centred(Text(name if turn else "", ink.FAINT), CARD_WIDTH)
 
 
 def _history(scene: Scene, far: int, near: int, height: int) -> Block:
@@ -80,17 +84,21 @@ def _history(scene: Scene, far: int, near: int, height: int) -> Block:
     for number, turn in list(enumerate(scene.game.history, 1))[::-1][: height - 1]:
         points = sum(card.points for card in turn.cards)
         gain = "tie" if turn.winner is None else f"{'▲' if turn.winner == far else '▼'} {points}"
-        cards = (chip(turn.cards[seat], lit=turn.winner == seat) for seat in (far, near))
-        lines.append(
-            Text.assemble((f"{number:>3}  ", ink.FAINT), Text(" ").join(cards), f"  {gain}")
-        )
+        cards = (_played(scene, number, seat) for seat in (far, near))
+        lines.append(Text.assemble((f"{number:>3}  ", ink.FAINT), *cards, f" {gain}"))
     return lines
+
+
+def _played(scene: Scene, number: int, seat: int) -> Text:
+    turn = scene.game.history[number - 1] if number else None
+    card = chip(turn.cards[seat], lit=turn.winner == seat) if turn else chip(None)
+    return Text.assemble(card, scene.clock_mark(number, seat))
 
 
 def _round_table(scene: Scene, width: int, height: int) -> Block:
     seats = range(len(scene.game.players))
     roster = _roster(scene, width)
-    hand = [] if scene.viewer is None else scene.hand(scene.viewer)
+    hand = [] if scene.viewer is None or scene.game.ending else scene.hand(scene.viewer)
     verdict = [scene.last_result(width)]
     played = beside([[*scene.last_card(seat), _caption(scene, seat)] for seat in seats])
     has_room = len(roster) + len(hand) + CARD_HEIGHT + 2 <= height
@@ -101,13 +109,12 @@ def _round_table(scene: Scene, width: int, height: int) -> Block:
 def _roster(scene: Scene, width: int) -> Block:
     game = scene.game
     longest = max(Text(name_of(game, seat)).cell_len for seat in range(len(game.players)))
-    names = max(10, min(longest + 8, width - _ROSTER - 10))
+    names = max(10, min(longest + 10, width - _ROSTER - 10))
     bar = max(1, min(20, width - _ROSTER - names - 2))
-    heading = f"{'':{names}}  {'':8}  {'Hand':11}  Last  Score {'':{bar}}"
+    heading = f"{'':{names}}  {'':8}  {'Hand':11}  Last   Score {'':{bar}}"
     lines = [Text(heading, ink.FAINT)]
-    turn = game.history[-1] if game.history else None
-    for seat, score in enumerate(game.scores):
-        last = chip(turn.cards[seat], lit=turn.winner == seat) if turn else chip(None)
+    for seat in scene.standings():
+        score, last = game.scores[seat], _played(scene, len(game.history), seat)
         cells = [scene.name(seat, names), fit(scene.state(seat), 8), scene.small_hand(seat), last]
         total = Text.assemble((f"{score:>6} ", "bold"), scene.score_bar(seat, bar))
         lines.append(Text("  ").join([*cells, total]))

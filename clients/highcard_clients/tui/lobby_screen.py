@@ -1,72 +1,87 @@
-"""The tables that are live, and the games that have ended."""
+"""The tables that are live, the games that have ended, and the tournaments."""
 
-from typing import TYPE_CHECKING, ClassVar
+import asyncio
+from contextlib import suppress
+from typing import ClassVar, Final
 
 from rich.text import Text
-from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.screen import Screen
+from textual.binding import BindingType
 from textual.widgets import DataTable, Footer, Static
 
-from highcard.errors import HighcardError
+from highcard.errors import HighcardError, Refusal
 from highcard.protocol.summary import Summary
+from highcard.tournaments.view import TournamentSummary
 from highcard_clients.new_table import NewTable
-from highcard_clients.phrases import players_of, progress_of
-from highcard_clients.sdk import saved_seats
+from highcard_clients.phrases import sentence
+from highcard_clients.sdk import Client, ServerTooOld, names, saved_seats
+from highcard_clients.tui import lobby_lists
+from highcard_clients.tui import navigation as go
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.dialogs import Help, NameForm
-from highcard_clients.tui.drawing import fit
+from highcard_clients.tui.base_screen import BaseScreen, attempt
+from highcard_clients.tui.dialogs import NameForm
+from highcard_clients.tui.keys import HELP, QUIT, bind
+from highcard_clients.tui.list_view import ListView
 from highcard_clients.tui.table_form import TableForm
-from highcard_clients.tui.widgets import TitleBar
+from highcard_clients.tui.widgets import TitleBar, tabs
 
-if TYPE_CHECKING:
-    from highcard_clients.tui.app import HighcardApp
+# Each tab, and what it says while it is empty.
+_TABS: Final = {
+    "Live": "No table is open. Press b to play a bot, or n to open one for your friends.",
+    "Ended": "No game has ended yet.",
+    "Tournaments": "There is none yet. `highcard tournament create` makes one.",
+}
+_OWN_GAMES_LOOKED_UP: Final = 10
+_TOURNAMENT_POLL_SECONDS: Final = 4
 
 
-class LobbyScreen(Screen[None]):
+class LobbyScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Open", priority=True, tooltip="Join, resume, watch or replay"),
-        Binding("w", "watch", show=False, tooltip="Watch this table"),
-        Binding("j", "join", show=False, tooltip="Take a seat at this table, or resume yours"),
-        Binding("b", "bot", "Play a bot", tooltip="Start a game against the counter bot"),
-        Binding("n", "new", "New table", tooltip="Open a table for people, bots or both"),
-        Binding("tab", "switch", "Live/Ended", priority=True, tooltip="Live or ended games"),
-        Binding("a", "rename", show=False, tooltip="Change the name that you play as"),
-        Binding("question_mark", "help", "Help"),
-        Binding("q", "app.quit", "Quit", tooltip="Quit"),
+        bind("enter", "open", "Open", "Join, resume, watch or replay", priority=True),
+        bind("w", "watch", help="Watch this table"),
+        bind("j", "join", help="Take a seat or resume yours; enter a tournament"),
+        bind("b", "bot", "Play a bot", "Start a game against the counter bot"),
+        bind("n", "new", "New table", "Open a table for people, bots or both"),
+        bind(
+            "tab", "switch", "Next list", "Live tables, ended games or tournaments", priority=True
+        ),
+        bind("a", "rename", help="Change the name that you play as"),
+        HELP,
+        QUIT,
     ]
 
-    if TYPE_CHECKING:
-        app = getters.app(HighcardApp)
-
-    def __init__(self) -> None:
+    def __init__(self, client: Client, player_name: str | None, *, as_player: bool) -> None:
         super().__init__()
-        self._grid: DataTable[Text] = DataTable(cursor_type="row", cursor_foreground_priority="css")
-        self._title, self._tabs, self._empty = TitleBar(), Static(id="tabs"), Static(id="empty")
+        self.player_name = player_name
+        self._client, self._as_player = client, as_player
+        self._title, self._list = TitleBar(), ListView()
+        self._tabs, self._empty = Static(id="tabs"), Static(id="empty")
+        self._tab = "Live"
         self._live: list[Summary] = []
-        # None while the live tables are shown.
-        self._ended: list[Summary] | None = None
+        self._ended: list[Summary] = []
         self._next_page: str | None = None
-        self._listed: list[Summary] = []
+        self._tournaments: list[TournamentSummary] = []
+        self._hints = dict(_TABS)
+        # The games where this user has a seat, and those of them that no list shows.
         self._ours: set[str] = set()
+        self._unlisted: list[Summary] = []
+        self._default_name = ""
+        self._claimed: str | None = None
 
     def compose(self) -> ComposeResult:
         yield self._title
         yield self._tabs
-        yield self._grid
+        yield self._list
         yield self._empty
         yield Footer()
 
     def on_mount(self) -> None:
-        self.app.attempt(self._follow, exclusive=False)
+        attempt(self, self._follow)
+        attempt(self, self._poll_tournaments)
 
     def on_screen_resume(self) -> None:
-        try:
-            self._ours = {ticket.game for ticket in saved_seats.remembered(self.app.client.address)}
-        except (HighcardError, OSError) as error:
-            self.app.complain(error)
         self._show()
+        attempt(self, self._recall_seats)
 
     def on_resize(self) -> None:
         self._show()
@@ -75,26 +90,27 @@ class LobbyScreen(Screen[None]):
         self.action_open()
 
     def on_data_table_row_highlighted(self, row: DataTable.RowHighlighted) -> None:
-        if self._ended and self._next_page and row.cursor_row == len(self._ended) - 1:
+        if self._tab == "Ended" and self._next_page and row.cursor_row == len(self._ended) - 1:
             cursor, self._next_page = self._next_page, None
-            self.app.attempt(self._load_ended, self._ended, cursor, exclusive=False)
+            attempt(self, self._load_ended, cursor)
 
     def action_open(self) -> None:
-        if not (game := self._selected()):
-            return
-        can_sit = game.status == "waiting" or (game.id in self._ours and not game.ended_at)
-        if can_sit and self.app.as_player:
+        seats = [g.id for g in self._unfinished() if g.status == "waiting" or g.id in self._ours]
+        chosen = self._list.selected or ""
+        if self._as_player and (chosen in seats or self._client.tournaments.has_entered(chosen)):
             self.action_join()
         else:
             self.action_watch()
 
     def action_watch(self) -> None:
-        if game := self._selected():
-            self.app.attempt(self.app.spectate, game.id)
+        if chosen := self._list.selected:
+            is_game = self._tab != "Tournaments"
+            self.post_message(go.Watch(chosen) if is_game else go.OpenTournament(chosen))
 
     def action_join(self) -> None:
-        if game := self._selected():
-            self.app.attempt(self.app.join, game.id)
+        if chosen := self._list.selected:
+            is_game = self._tab != "Tournaments"
+            self.post_message(go.Join(chosen) if is_game else go.OpenTournament(chosen, True))
 
     def action_bot(self) -> None:
         self._open_table(NewTable.of(["counter"]))
@@ -103,81 +119,94 @@ class LobbyScreen(Screen[None]):
         self.app.push_screen(TableForm(), self._open_table)
 
     def action_switch(self) -> None:
-        self._ended = [] if self._ended is None else None
-        self._next_page = None
+        order = list(_TABS)
+        self._tab = order[(order.index(self._tab) + 1) % len(order)]
         self._show()
-        if self._ended is not None:
-            self.app.attempt(self._load_ended, self._ended, None, exclusive=False)
+        if self._tab == "Ended":
+            attempt(self, self._load_ended, None)
 
     def action_rename(self) -> None:
         def rename(name: str | None) -> None:
-            self.app.player_name = name or self.app.player_name
+            self.player_name = name or self.player_name
             self._show()
 
-        self.app.push_screen(
-            NameForm(self.app.player_name or saved_seats.default_name(self.app.client.address)),
-            rename,
-        )
-
-    def action_help(self) -> None:
-        self.app.push_screen(Help(self.BINDINGS))
+        self.app.push_screen(NameForm(self.player_name or self._default_name), rename)
 
     def _open_table(self, new: NewTable | None) -> None:
         if new:
-            self.app.attempt(self.app.create, new)
+            self.post_message(go.Create(new))
 
-    def _selected(self) -> Summary | None:
-        return self._listed[self._grid.cursor_row] if self._listed else None
+    def _unfinished(self) -> list[Summary]:
+        listed = {game.id for game in self._live}
+        return [game for game in self._unlisted if game.id not in listed] + self._live
 
     async def _follow(self) -> None:
-        async for games in self.app.client.lobby():
+        async for games in self._client.lobby():
             self._live = games
             if self.is_current:
                 self._show()
 
-    async def _load_ended(self, shown: list[Summary], cursor: str | None) -> None:
-        page = await self.app.client.games(order="ended", cursor=cursor)
-        if shown is self._ended:
-            shown += page.games
-            self._next_page = page.cursor
+    async def _poll_tournaments(self) -> None:
+        while True:
+            try:
+                if self.is_current:
+                    await self._load_tournaments()
+            except ServerTooOld as error:
+                self._hints["Tournaments"] = sentence(f"{error}.")
+                self._show()
+                return
+            except HighcardError:
+                # The title says when the server is away, and the next poll tries again.
+                pass
+            await asyncio.sleep(_TOURNAMENT_POLL_SECONDS)
+
+    async def _load_tournaments(self) -> None:
+        pages = [await self._client.tournaments.list(status=one) for one in ("unfinished", "ended")]
+        if (listed := [one for page in pages for one in page.tournaments]) != self._tournaments:
+            self._tournaments = listed
             self._show()
 
+    async def _recall_seats(self) -> None:
+        address = self._client.address
+        self._default_name = saved_seats.default_name(address)
+        self._claimed = names.claimed_name(address)
+        ours = list(dict.fromkeys(seat.game for seat in saved_seats.remembered(address)))
+        self._ours = set(ours)
+        self._show()
+        found = []
+        for game in ours[:_OWN_GAMES_LOOKED_UP]:
+            with suppress(Refusal):
+                found.append(await self._client.get(game))
+        self._unlisted = [game for game in found if game.unlisted and not game.ended_at]
+        self._show()
+
+    async def _load_ended(self, cursor: str | None) -> None:
+        page = await self._client.games(order="ended", cursor=cursor)
+        self._ended = [*self._ended, *page.games] if cursor else page.games
+        self._next_page = page.cursor
+        self._show()
+
     def _show(self) -> None:
-        client, is_live = self.app.client, self._ended is None
-        name = Text(
-            f"you are {self.app.player_name or saved_seats.default_name(self.app.client.address)}",
-            ink.FAINT,
+        client, name, running = (
+            self._client,
+            self.player_name or self._default_name,
+            self._unfinished(),
         )
+        you = Text(f"you are {name}{' ✓' * (name == self._claimed)}", ink.FAINT)
         offline = Text("offline, reconnecting...", f"bold {ink.ALARM}")
-        self._title.show(str(client.address), name if client.online else offline)
-        on, off = f"bold {ink.RAIL} on {ink.GOLD}", ink.FAINT
-        live = (f" Live ({len(self._live)}) ", on if is_live else off)
-        tabs = Text.assemble(live, " ", (" Ended ", off if is_live else on))
-        self._tabs.update(tabs)
-        self._list(list(self._live if self._ended is None else self._ended))
-        hint = "No table is open. Press b to play a bot, or n to open one for your friends."
-        self._empty.update(hint if is_live else "No game has ended yet.")
-        self._empty.display, self._grid.display = not self._listed, bool(self._listed)
-        self._grid.focus()
-
-    def _list(self, games: list[Summary]) -> None:
-        """Replace the rows, and keep the cursor on its game as others come and go."""
-        grid, selected, scrolled = self._grid, self._selected(), self._grid.scroll_y
-        width = max(10, self.size.width - 44)
-        grid.clear(columns=True)
-        for label, size in (("Game", 8), ("Players", width), ("State", 15), ("Score", 11)):
-            grid.add_column(label, width=size)
-        for game in games:
-            is_ours = game.id in self._ours and not game.ended_at
-            players = Text("▸ " * is_ours + players_of(game), "bold" if is_ours else "")
-            state = Text(progress_of(game), ink.GOLD if game.status == "waiting" else "")
-            scores = Text(_scores_of(game))
-            grid.add_row(Text(game.id[:8], ink.FAINT), fit(players, width), state, scores)
-        self._listed, ids = games, [game.id for game in games]
-        grid.scroll_y = scrolled
-        grid.move_cursor(row=ids.index(selected.id) if selected and selected.id in ids else 0)
-
-
-def _scores_of(game: Summary) -> str:
-    scores = game.scores or ()
-    return f"best {max(scores)}" if len(scores) > 2 else " : ".join(map(str, scores))
+        self._title.show(str(client.address), you if client.online else offline)
+        under_way = sum(not one.ended_at for one in self._tournaments)
+        heading = tabs(_TABS, self._tab, {"Live": len(running), "Tournaments": under_way})
+        if any(game.id in self._ours and game.status == "playing" for game in running):
+            heading.append("  ▸ Your game is going on", f"bold {ink.GOLD}")
+        self._tabs.update(heading)
+        if self._tab == "Live":
+            listing = lobby_lists.live_games(running, self._ours)
+        elif self._tab == "Ended":
+            listing = lobby_lists.ended_games(self._ended)
+        else:
+            listing = lobby_lists.tournaments(self._tournaments)
+        self._list.show(listing, self.size.width)
+        self._empty.update(Text(self._hints[self._tab]))
+        self._empty.display, self._list.display = not listing.rows, bool(listing.rows)
+        self._list.focus()

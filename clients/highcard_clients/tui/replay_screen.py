@@ -1,23 +1,32 @@
 """Stepping through a game, a turn at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import ClassVar, Final
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
+from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
-from highcard.rules import events as e
+from highcard.review import review
+from highcard.rules.events import Event
 from highcard.rules.evolve import evolve, rebuild
 from highcard.rules.state import Game
+from highcard.rules.turn_boundaries import turn_ends
+from highcard.text.review import headline, swing_sentence
 from highcard.text.transcript import transcript
 from highcard_clients.phrases import outcome, provenance
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.dialogs import Help, TranscriptScreen
-from highcard_clients.tui.scene import Scene
+from highcard_clients.tui.base_screen import BaseScreen
+from highcard_clients.tui.chart import Chart
+from highcard_clients.tui.keys import HELP, QUIT, bind
+from highcard_clients.tui.review_screen import ReviewScreen
+from highcard_clients.tui.scene import Scene, clock_plays_in
+from highcard_clients.tui.transcript_screen import TranscriptScreen
+from highcard_clients.tui.unseen import UnseenPanel
 from highcard_clients.tui.widgets import Board, StatusLines, TitleBar
 
 # Turns a second.
@@ -25,70 +34,89 @@ _SPEEDS: Final = (0.5, 1, 2, 4, 8)
 _TRACK: Final = 52
 
 
-def frames_of(events: Sequence[e.Event]) -> list[Game]:
+def frames_of(events: Sequence[Event]) -> list[Game]:
     """Return the game after the deal, after each turn, and at its end if that is later."""
-    game, frames = rebuild(events[:1]), list[Game]()
-    for event in events[1:]:
-        starts_command = isinstance(event, e.CardPlayed | e.PlayerResigned | e.GameAborted)
-        if starts_command and game.players and len(frames) == len(game.history):
-            frames.append(game.fork())
-        evolve(game, event)
-    if game.ending or len(frames) == len(game.history):
+    game, frames, done = rebuild(events[:1]), list[Game](), 1
+    for end in turn_ends(events):
+        evolve(game, *events[done:end])
+        frames.append(game.fork())
+        done = end
+    evolve(game, *events[done:])
+    if not frames or (game.ending and not frames[-1].ending):
         frames.append(game)
     return frames
 
 
 def replay_of(
-    events: Sequence[e.Event], turn: int | None = None, signer_if_imported: str | None = None
+    events: Sequence[Event],
+    turn: int | None = None,
+    signer_if_imported: str | None = None,
+    verified: Collection[int] = (),
 ) -> Screen[None]:
     if rebuild(events[:1]).created.kind == "game":
-        return ReplayScreen(events, turn or 0, signer_if_imported)
+        return ReplayScreen(events, turn or 0, signer_if_imported, verified)
     # A `deal` or a `deck` has no turns to step through.
     heading = f"{provenance(signer_if_imported)}\n\n" if signer_if_imported else ""
     return TranscriptScreen(heading + transcript(events))
 
 
-class ReplayScreen(Screen[None]):
+class ReplayScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left,h", "step(-1)", "Back", tooltip="One turn back"),
-        Binding("right,l", "step(1)", "On", tooltip="One turn on"),
-        Binding("pageup", "step(-5)", show=False, tooltip="Five turns back"),
-        Binding("pagedown", "step(5)", show=False, tooltip="Five turns on"),
-        Binding("up,home", "step(-999)", "Start", tooltip="To the deal (also home)"),
-        Binding("down,end", "step(999)", "End", tooltip="To the end (also end)"),
-        Binding("space", "autoplay", "Autoplay", tooltip="Start or stop autoplay"),
-        Binding("plus,equals_sign", "speed(1)", show=False, tooltip="Faster"),
-        Binding("minus", "speed(-1)", show=False, tooltip="Slower"),
-        Binding("t", "transcript", show=False, tooltip="Read the transcript"),
-        Binding("question_mark", "help", "Help"),
-        Binding("escape", "app.back", "Close", tooltip="Close the replay"),
-        Binding("q", "app.quit", "Quit", tooltip="Quit"),
+        bind("left,h", "step(-1)", "Back", "One turn back"),
+        bind("right,l", "step(1)", "On", "One turn on"),
+        bind("pageup", "step(-5)", help="Five turns back"),
+        bind("pagedown", "step(5)", help="Five turns on"),
+        bind("up,home", "step(-999)", help="To the deal (also home)"),
+        bind("down,end", "step(999)", help="To the end (also end)"),
+        bind("space", "autoplay", "Play", "Start or stop autoplay"),
+        bind("plus,equals_sign", "speed(1)", help="Faster"),
+        bind("minus", "speed(-1)", help="Slower"),
+        bind("1", "swing(0)", "Swings", "To the turns that swung most", shown_as="1-3"),
+        bind("2", "swing(1)"),
+        bind("3", "swing(2)"),
+        bind("v", "review", "Review", "What the cards were worth, and what the play added"),
+        bind("u", "unseen", help="Show or hide the cards that are still to come"),
+        bind("t", "transcript", help="Read the transcript, from this turn"),
+        HELP,
+        bind("escape", "app.back", "Close", "Close the replay"),
+        QUIT,
     ]
 
-    def __init__(self, events: Sequence[e.Event], turn: int, signer: str | None) -> None:
+    def __init__(
+        self, events: Sequence[Event], turn: int, signer: str | None, verified: Collection[int]
+    ) -> None:
         super().__init__()
         self._events = events
         self._frames = frames_of(events)
+        self._review = review(events) if self._frames[-1].ending else None
+        self._clock_plays = clock_plays_in(events)
+        self._signer, self._verified = signer, verified
         self._last = len(self._frames) - 1
         self._place = max(0, min(turn, self._last))
-        self._signer = signer
         self._speed = 1
         self._autoplay: Timer | None = None
-        self._title, self._status = TitleBar(), StatusLines()
-        self._board = Board(Scene(self._frames[self._place]))
+        self._title, self._chart, self._status = TitleBar(), Chart(), StatusLines()
+        self._board, self._unseen = Board(Scene(self._frames[0])), UnseenPanel(self._frames[0])
 
     def compose(self) -> ComposeResult:
         yield self._title
-        yield self._board
+        yield Horizontal(self._board, self._unseen)
+        yield self._chart
         yield self._status
         yield Footer()
 
     def on_mount(self) -> None:
         self._show()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("swing", "review") or bool(self._review and self._review.turns)
+
     def action_step(self, turns: int) -> None:
-        self._set_autoplay(False)
-        self._go(self._place + turns)
+        self._stop_at(self._place + turns)
+
+    def action_swing(self, rank: int) -> None:
+        if self._review and rank < len(self._review.swings):
+            self._stop_at(self._review.swings[rank].turn)
 
     def action_autoplay(self) -> None:
         self._set_autoplay(self._autoplay is None)
@@ -99,11 +127,16 @@ class ReplayScreen(Screen[None]):
         self._set_autoplay(self._autoplay is not None)
         self._show()
 
-    def action_transcript(self) -> None:
-        self.app.push_screen(TranscriptScreen(transcript(self._events)))
+    def action_review(self) -> None:
+        if self._review:
+            self.app.push_screen(ReviewScreen(self._review), self._stop_at)
 
-    def action_help(self) -> None:
-        self.app.push_screen(Help(self.BINDINGS))
+    def action_unseen(self) -> None:
+        self._unseen.display = not self._unseen.display
+
+    def action_transcript(self) -> None:
+        turn = max(1, len(self._frames[self._place].history))
+        self.app.push_screen(TranscriptScreen(transcript(self._events), turn))
 
     def _set_autoplay(self, running: bool) -> None:
         if self._autoplay:
@@ -114,6 +147,10 @@ class ReplayScreen(Screen[None]):
     def _advance(self) -> None:
         self._go(self._place + 1)
 
+    def _stop_at(self, place: int | None) -> None:
+        self._set_autoplay(False)
+        self._go(self._place if place is None else place)
+
     def _go(self, place: int) -> None:
         self._place = max(0, min(place, self._last))
         if self._place == self._last:
@@ -123,15 +160,27 @@ class ReplayScreen(Screen[None]):
     def _show(self) -> None:
         game = self._frames[self._place]
         done = len(game.history)
-        where = f"After turn {done} of {game.turns}" if done else "The deal"
+        parts = ["Imported" if self._signer else "Replay"]
+        if game.players:
+            parts.append(f"After turn {done} of {game.turns}" if done else "The deal")
+        parts.append(outcome(game) if game.ending else f"{game.deck.top_card} in the deck")
         speed = f"{'▶' if self._autoplay else 'paused ·'} {_SPEEDS[self._speed]:g}x"
-        title = f"Replay · {where} · {game.deck.top_card} in the deck" if game.players else "Replay"
-        self._title.show(title, Text(speed, ink.FAINT))
-        self._board.show(Scene(game))
-        behind = round(_TRACK * self._place / max(1, self._last))
-        track = Text.assemble(("━" * behind + "●", ink.GOLD), ("─" * (_TRACK - behind), ink.FAINT))
-        verdict = Text(outcome(game) if game.ending else "", f"bold {ink.GOLD}")
-        if self._signer:
-            self._status.show(verdict or track, Text(provenance(self._signer), ink.FAINT))
-        else:
-            self._status.show(verdict, track)
+        self._title.show(" · ".join(parts), Text(speed, ink.FAINT))
+        self._board.show(Scene(game, verified=self._verified, clock_plays=self._clock_plays))
+        self._unseen.show(game)
+        if self._review:
+            self._chart.show(self._review, done)
+        self._status.show(*self._remarks(game))
+
+    def _remarks(self, game: Game) -> list[Text]:
+        origin = [Text(provenance(self._signer), ink.FAINT)] if self._signer else []
+        if not (self._review and self._review.turns):
+            behind = round(_TRACK * self._place / max(1, self._last))
+            ahead = ("─" * (_TRACK - behind), ink.FAINT)
+            return [Text.assemble(("━" * behind + "●", ink.GOLD), ahead), *origin]
+        if game.ending:
+            return [Text(headline(self._review), f"bold {ink.GOLD}")]
+        for swing in self._review.swings:
+            if swing.turn == len(game.history):
+                return [Text(swing_sentence(self._review, swing), ink.GOLD)]
+        return origin

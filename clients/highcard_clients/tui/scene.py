@@ -1,14 +1,25 @@
 """One moment at a table, and the pieces that every layout draws from it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Final
 
 from rich.text import Text
 
+from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
+from highcard.rules.events import CardPlayed, Event
 from highcard.rules.state import Game
 from highcard_clients.phrases import name_of
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import CARD_WIDTH, Block, beside, card_block, centred, chip, fit
+
+BY_CLOCK: Final = "◷"
+
+
+def clock_plays_in(events: Iterable[Event]) -> set[tuple[int, int]]:
+    """Return the turn and the seat of each play that the clock made."""
+    plays = (event for event in events if isinstance(event, CardPlayed))
+    return {(play.turn, play.seat) for play in plays if play.by == "clock"}
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,19 @@ class Scene:
     connected: Collection[int] | None = None
     # The viewer's play, while it is on its way to the server.
     sending: int | None = None
+    # The seats whose players have proved that they hold their names.
+    verified: Collection[int] = ()
+    clock_plays: Collection[tuple[int, int]] = ()
+
+    def standings(self) -> list[int]:
+        """Return the seats in their order, or at the end by rank, where resigning comes last."""
+        game, seats = self.game, range(len(self.game.players))
+        if not game.ending:
+            return list(seats)
+        return sorted(seats, key=lambda seat: (seat in game.resigned, -game.scores[seat]))
+
+    def clock_mark(self, turn: int, seat: int) -> Text:
+        return Text(BY_CLOCK if (turn, seat) in self.clock_plays else " ", ink.ALARM)
 
     def name(self, seat: int, width: int) -> Text:
         """Return a name, with a dot that is filled while its player is connected."""
@@ -26,7 +50,7 @@ class Scene:
             dot = Text()
         else:
             dot = Text("● ", ink.PRESENT) if seat in self.connected else Text("○ ", ink.ALARM)
-        tag = " (you)" if seat == self.viewer else ""
+        tag = " ✓" * (seat in self.verified) + " (you)" * (seat == self.viewer)
         name = Text(name_of(self.game, seat), "bold")
         name.truncate(width - dot.cell_len - len(tag), overflow="ellipsis")
         return fit(Text.assemble(dot, name, (tag, ink.FAINT)), width)
@@ -39,6 +63,8 @@ class Scene:
             winners = getattr(game.ending, "winners", ())
             title = "★ winner" if len(winners) == 1 else "★ tied"
             return Text(title, f"bold {ink.GOLD}") if seat in winners else Text()
+        if len(game.timeouts[seat]) >= TIMEOUTS_UNTIL_ABSENT:
+            return Text("absent", ink.ALARM)
         if self.connected is None:
             return Text()
         if seat not in self.connected:
@@ -47,9 +73,10 @@ class Scene:
 
     def score_bar(self, seat: int, width: int) -> Text:
         scores = self.game.scores
-        best = max(*scores, 1)
-        filled = round(width * scores[seat] / best)
-        return fit(Text("━" * filled, ink.GOLD if scores[seat] == best else ink.FAINT), width)
+        standing = [other for other in range(len(scores)) if other not in self.game.resigned]
+        leads = seat in standing and scores[seat] == max(scores[other] for other in standing)
+        filled = round(width * scores[seat] / max(*scores, 1))
+        return fit(Text("━" * filled, ink.GOLD if leads else ink.FAINT), width)
 
     def chosen_slot(self, seat: int) -> int | None:
         if play := self.game.chosen[seat]:

@@ -4,7 +4,7 @@ from typing import ClassVar, Final
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Grid, Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
@@ -14,11 +14,12 @@ from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
 from highcard.rules.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
 from highcard_clients.new_table import DEFAULT_CLOCK, NewTable
+from highcard_clients.tui.keys import bind
 
 # Each field's label, first value, least and most.
 _NUMBERS: Final = {
     "seats": ("Seats", MIN_SEATS, MIN_SEATS, MAX_SEATS),
-    "packs": ("Packs", 1, 1, MAX_PACKS),
+    "packs": ("Packs of 52 cards", 1, 1, MAX_PACKS),
     "clock": ("Seconds a turn (0 for no clock)", DEFAULT_CLOCK, 0, MAX_CLOCK_SECONDS),
     "bots": ("Seats for bots", 0, 0, MAX_SEATS - 1),
 }
@@ -29,8 +30,8 @@ class Choice(Widget, can_focus=True):
     """One of a few words. Textual's Select fails if its screen closes while it is mounting."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "turn(-1)"),
-        Binding("right,space", "turn(1)"),
+        bind("left", "turn(-1)"),
+        bind("right,space", "turn(1)"),
     ]
 
     def __init__(self, options: list[str], id: str) -> None:
@@ -51,8 +52,8 @@ class Choice(Widget, can_focus=True):
 
 class TableForm(ModalScreen[NewTable | None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss(None)"),
-        Binding("enter", "submit", priority=True),
+        bind("escape", "dismiss(None)"),
+        bind("enter", "submit", priority=True),
     ]
 
     def compose(self) -> ComposeResult:

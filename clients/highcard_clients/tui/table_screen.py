@@ -1,74 +1,83 @@
 """A live table, for a player or a spectator."""
 
-from math import ceil
-from typing import TYPE_CHECKING, ClassVar, Final
+from collections.abc import Collection
+from typing import ClassVar
 
 from rich.text import Text
-from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.screen import Screen
+from textual.binding import BindingType
+from textual.containers import Horizontal
 from textual.widgets import Footer
 
-from highcard.errors import HighcardError, Refusal
+from highcard.errors import HighcardError
 from highcard.record.wording import inert
+from highcard.review import Review, review
+from highcard.text.review import headline
 from highcard.text.transcript import transcript
-from highcard_clients.sdk import Seat, Table, UnfairGame, Unseated
-from highcard_clients.sdk.seat import TOO_LATE
+from highcard_clients.new_table import NewTable
+from highcard_clients.phrases import sentence
+from highcard_clients.sdk import Client, HistoryLost, Seat, Table, UnfairGame, Unseated
+from highcard_clients.tui import navigation as go
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.dialogs import Confirm, Help, TranscriptScreen
-from highcard_clients.tui.replay_screen import replay_of
-from highcard_clients.tui.scene import Scene
-from highcard_clients.tui.table_status import status_of
-from highcard_clients.tui.widgets import Board, StatusLines, TitleBar, progress
+from highcard_clients.tui.base_screen import BaseScreen, attempt, complain
+from highcard_clients.tui.chart import Chart
+from highcard_clients.tui.dialogs import Confirm
+from highcard_clients.tui.keys import HELP, bind
+from highcard_clients.tui.replay_screen import frames_of, replay_of
+from highcard_clients.tui.review_screen import ReviewScreen
+from highcard_clients.tui.scene import Scene, clock_plays_in
+from highcard_clients.tui.table_controls import Controls
+from highcard_clients.tui.table_status import clocks_of, progress_of, status_of
+from highcard_clients.tui.transcript_screen import TranscriptScreen
+from highcard_clients.tui.unseen import UnseenPanel
+from highcard_clients.tui.widgets import Board, StatusLines, TitleBar
 
-if TYPE_CHECKING:
-    from highcard_clients.tui.app import HighcardApp
 
-_HURRY_SECONDS: Final = 5
-
-
-class TableScreen(Screen[None]):
+class TableScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "play(0)", "Play", key_display="1 2 3", tooltip="Play a card (or click it)"),
-        Binding("2", "play(1)", show=False),
-        Binding("3", "play(2)", show=False),
-        Binding("j", "join", "Join", tooltip="Take a free seat"),
-        Binding("x", "resign", "Resign", tooltip="Resign, after a question"),
-        Binding("r", "rematch", "Rematch", tooltip="Offer or accept a rematch, after the end"),
-        Binding("left", "replay", "Replay", tooltip="Step back; after the end, with every hand"),
-        Binding("t", "transcript", show=False, tooltip="Read the transcript so far"),
-        Binding("question_mark", "help", "Help"),
-        Binding(
-            "escape", "app.back", "Lobby", tooltip="To the lobby; a started game keeps your seat"
-        ),
-        Binding("q", "app.quit", "Quit", tooltip="Quit; a started game keeps your seat"),
+        bind("1", "play(0)", "Play", "Play a card (or click it)", shown_as="1 2 3"),
+        bind("2", "play(1)"),
+        bind("3", "play(2)"),
+        bind("j", "join", "Join", "Take a free seat"),
+        bind("u", "unseen", "Unseen", "Show or hide the cards that you have not seen yet"),
+        bind("x", "resign", "Resign", "Resign, after a question"),
+        bind("r", "rematch", "Rematch", "Offer, accept or watch a rematch, after the end"),
+        bind("n", "reopen", "New table", "Open another table, after this one has closed"),
+        bind("left", "replay", "Replay", "Step back; after the end, with every hand"),
+        bind("v", "review", "Review", "What the cards were worth, and what the play added"),
+        bind("s", "swing", "Swing", "Replay the turn that swung most"),
+        bind("t", "transcript", help="Read the transcript so far"),
+        HELP,
+        bind("escape", "app.back", "Back", "Leave the table; a started game keeps your seat"),
+        bind("q", "app.quit", "Quit", "Quit; a started game keeps your seat"),
     ]
 
-    if TYPE_CHECKING:
-        app = getters.app(HighcardApp)
-
-    def __init__(self, table: Table) -> None:
+    def __init__(self, client: Client, table: Table) -> None:
         super().__init__()
-        self.table = table
-        self.seat = table if isinstance(table, Seat) else None
-        self._sending: int | None = None
-        self._failure: HighcardError | OSError | None = None
-        self._is_checked = False
+        self._client, self._table = client, table
+        self._seat = table if isinstance(table, Seat) else None
+        self._controls = Controls(self._seat, self._show) if self._seat else None
+        self._verified: Collection[int] = ()
+        self._review: Review | None = None
+        # What the checks at the end have found, or why the table is no longer followed.
+        self._findings: list[Text] = []
+        self._has_failed = False
         self._offered: set[str] = set()
+        self._question: Confirm | None = None
         # Held, not looked up: an event may arrive while the screen is being taken down.
-        self._title, self._status = TitleBar(), StatusLines()
-        self._board = Board(Scene(table.game))
+        self._title, self._chart, self._status = TitleBar(), Chart(), StatusLines()
+        self._board, self._unseen = Board(Scene(table.game)), UnseenPanel(table.game)
 
     def compose(self) -> ComposeResult:
         yield self._title
-        yield self._board
+        yield Horizontal(self._board, self._unseen)
+        yield self._chart
         yield self._status
         yield Footer()
 
     def on_mount(self) -> None:
         self._show()
-        self.app.attempt(self._follow, exclusive=False)
+        attempt(self, self._follow)
         self.set_interval(0.25, self._show_title)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -79,100 +88,135 @@ class TableScreen(Screen[None]):
             self.action_play(clicked.slot)
 
     def action_play(self, slot: int) -> None:
-        seat, game = self.seat, self.table.game
-        if not (seat and seat.my_turn and self._sending is None):
-            return
-        if game.players[seat.number].slots[slot]:
-            self._sending = slot
-            self._show()
-            self.app.attempt(self._play, seat, slot, game.turn, exclusive=False)
+        if self._controls:
+            attempt(self, self._controls.play, slot)
 
     def action_join(self) -> None:
-        self.app.attempt(self.app.join, self.table.id)
+        self.post_message(go.Join(self._table.id))
+
+    def action_unseen(self) -> None:
+        self._unseen.display = not self._unseen.display
 
     def action_resign(self) -> None:
         def answered(is_sure: bool | None) -> None:
-            if is_sure and self.seat:
-                self.app.attempt(self.seat.resign)
+            if is_sure and self._controls:
+                attempt(self, self._controls.resign)
 
-        self.app.push_screen(Confirm("Resign this game?"), answered)
+        self._question = Confirm("Resign this game?")
+        self.app.push_screen(self._question, answered)
 
     def action_rematch(self) -> None:
-        if self.seat:
-            self.app.attempt(self.app.rematch, self.seat)
-        elif self.table.presence and self.table.presence.rematch:
-            self.app.attempt(self.app.spectate, self.table.presence.rematch)
+        if self._seat:
+            self.post_message(go.Rematch(self._seat))
+        elif self._table.presence and self._table.presence.rematch:
+            self.post_message(go.Watch(self._table.presence.rematch))
+
+    def action_reopen(self) -> None:
+        self.post_message(go.Create(NewTable.like(self._table.game)))
 
     def action_replay(self) -> None:
-        self.app.push_screen(replay_of(self.table.events, len(self.table.game.history) - 1))
+        # A running game's last step is the turn before the live one.
+        steps = len(frames_of(self._table.events))
+        self._replay_from(steps - 2 if self._table.game.ending else steps - 1)
+
+    def action_review(self) -> None:
+        if self._review:
+            self.app.push_screen(ReviewScreen(self._review), self._replay_from)
+
+    def action_swing(self) -> None:
+        if self._review:
+            self._replay_from(self._review.swings[0].turn)
 
     def action_transcript(self) -> None:
-        self.app.push_screen(TranscriptScreen(transcript(self.table.events)))
+        table = self._table
+        self.app.push_screen(TranscriptScreen(transcript(table.events), table.game.turn))
 
-    def action_help(self) -> None:
-        self.app.push_screen(Help(self.BINDINGS))
-
-    async def _play(self, seat: Seat, slot: int, turn: int) -> None:
-        try:
-            await seat.play(slot, turn=turn)
-        except (HighcardError, OSError) as error:
-            if isinstance(error, Refusal) and error.code in TOO_LATE:
-                self.app.complain("That card came too late.")
-            elif not self._failure:
-                self.app.complain(error)
-        self._sending = None
-        self._show()
+    def _replay_from(self, turn: int | None) -> None:
+        if turn is not None:
+            self.app.push_screen(replay_of(self._table.events, turn, None, self._verified))
 
     async def _follow(self) -> None:
+        table, entrants, is_concluded = self._table, None, False
         try:
-            async for _ in self.table.changes():
-                if self.table.revealed:
-                    await self.table.ended()
-                    self._is_checked = self.seat is not None
+            async for game in table.changes():
+                if game.entrants != entrants:
+                    entrants = game.entrants
+                    attempt(self, self._look_up_names)
                 self._show()
+                if table.revealed and not is_concluded:
+                    is_concluded = True
+                    await self._conclude()
+                    self._show()
         except (HighcardError, OSError) as error:
-            self._failure = error
+            self._has_failed, self._findings = True, [Text(inert(str(error)), ink.ALARM)]
             self._show()
-            self.app.complain(error, lasting=isinstance(error, UnfairGame))
-            if isinstance(error, Unseated):
-                self.app.attempt(self.app.spectate, self.table.id)
+            complain(self, error, lasting=isinstance(error, UnfairGame | HistoryLost))
+            if isinstance(error, HistoryLost) and self._seat:
+                self.post_message(go.Join(table.id, self._seat.name))
+            elif isinstance(error, Unseated | HistoryLost):
+                self.post_message(go.Watch(table.id))
+
+    async def _look_up_names(self) -> None:
+        """Another player's seat proof is hidden until the end, so the server is asked."""
+        players = (await self._client.get(self._table.id)).players
+        self._verified = {player.seat for player in players if player.verified}
+        self._show()
+
+    async def _conclude(self) -> None:
+        ledger = await self._table.check_ledger()
+        passed = ["✓ Passes its audit"] if self._seat else []
+        passed += [f"✓ {sentence(ledger.message)}"] if ledger.status == "passed" else []
+        self._findings = [Text("  ".join(passed), ink.FAINT)]
+        if ledger.status in ("warning", "unchecked"):
+            colour = ink.ALARM if ledger.status == "warning" else ink.FAINT
+            self._findings.append(Text(sentence(ledger.message), colour))
+        if self._table.game.history:
+            self._review = review(self._table.events)
+            self._chart.show(self._review)
+        self._unseen.display = False
 
     def _abilities(self) -> dict[str, object]:
-        table, game = self.table, self.table.game
-        seat = None if self._failure else self.seat
+        table, game, presence = self._table, self._table.game, self._table.presence
+        seat = None if self._has_failed else self._seat
         is_playing = seat and game.status == "playing" and seat.number not in game.resigned
+        may_go_on = seat and game.ending and not (presence and presence.tournament)
         return {
             "play": is_playing,
             "resign": is_playing,
-            "join": not seat and game.status == "waiting",
-            "rematch": game.ending and (seat or (table.presence and table.presence.rematch)),
-            "replay": table.revealed or (game.history and not is_playing),
+            "unseen": game.status == "playing",
+            "join": not seat and game.status == "waiting" and not (presence and presence.reserved),
+            "rematch": (may_go_on and game.players) or (presence and presence.rematch),
+            "reopen": may_go_on and not game.players,
+            "replay": game.players and (table.revealed or (game.history and not is_playing)),
+            "review": self._review,
+            "swing": self._review and self._review.swings,
         }
 
     def _show(self) -> None:
-        table, presence = self.table, self.table.presence
-        viewer = self.seat.number if self.seat else None
-        connected = presence.connected if presence else range(table.game.created.seats)
-        self._board.show(Scene(table.game, viewer, connected, self._sending))
-        link = self.app.client.address.link(table.id)
-        first, second = status_of(table, link, is_checked=self._is_checked)
-        if self._failure:
-            second = Text(inert(str(self._failure)), ink.ALARM)
-        self._status.show(first, second)
+        table, controls, presence = self._table, self._controls, self._table.presence
+        scene = Scene(
+            table.game,
+            viewer=self._seat.number if self._seat else None,
+            connected=presence.connected if presence else range(table.game.created.seats),
+            sending=controls.sending if controls else None,
+            verified=self._verified,
+            clock_plays=clock_plays_in(table.events),
+        )
+        self._board.show(scene)
+        self._unseen.show(table.game)
+        link = self._client.address.link(table.id)
+        lines = status_of(table, link, controls.unsent if controls else None)
+        if self._has_failed:
+            lines = lines[:1] if table.game.ending else []
+        lines += [Text(headline(self._review))] if self._review else []
+        self._status.show(*lines, *self._findings)
         self._show_title()
         offered = {action for action, able in self._abilities().items() if able}
         if offered != self._offered:
             self._offered = offered
             self.refresh_bindings()
+        if self._question and self._question.is_active and "resign" not in offered:
+            self._question.dismiss(False)
 
     def _show_title(self) -> None:
-        table, parts = self.table, []
-        if not table.online:
-            parts.append(Text("offline", f"bold {ink.ALARM}"))
-        elif table.presence and table.presence.watching:
-            parts.append(Text(f"{table.presence.watching} watching", ink.FAINT))
-        if (seconds := table.seconds_left) is not None:
-            minutes, rest = divmod(ceil(seconds), 60)
-            colour = ink.ALARM if seconds <= _HURRY_SECONDS else ink.CHALK
-            parts.append(Text(f" {minutes}:{rest:02} ", f"bold {ink.RAIL} on {colour}"))
-        self._title.show(progress(table.game), Text("  ").join(parts))
+        self._title.show(progress_of(self._table), clocks_of(self._table))

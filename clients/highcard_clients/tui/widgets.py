@@ -1,14 +1,15 @@
 """The board, and the bars above and below it."""
 
+from collections.abc import Iterable, Mapping
+
 from rich.text import Text
 from textual.events import Click
 from textual.message import Message
 from textual.widget import Widget
+from textual.widgets import Static
 
-from highcard.record.wording import counted
-from highcard.rules.state import Game
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.drawing import centred, fit
+from highcard_clients.tui.drawing import fit
 from highcard_clients.tui.layouts import lay_out
 from highcard_clients.tui.scene import Scene
 
@@ -51,24 +52,18 @@ class TitleBar(Widget):
         return fit(self._left, self.size.width - self._right.cell_len) + self._right
 
 
-class StatusLines(Widget):
-    """Two centred lines."""
+class StatusLines(Static):
+    """A few centred lines, which wrap."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._lines = [Text(), Text()]
-
-    def show(self, first: Text, second: Text) -> None:
-        self._lines = [first, second]
-        self.refresh()
-
-    def render(self) -> Text:
-        return Text("\n").join(centred(line, self.size.width) for line in self._lines)
+    def show(self, *lines: Text) -> None:
+        self.update(Text("\n").join(lines))
 
 
-def progress(game: Game) -> str:
-    if not game.players:
-        return f"{counted(game.created.seats, 'seat')} · {counted(game.created.packs, 'pack')}"
-    if game.ending:
-        return f"Ended after {counted(len(game.history), 'turn')}"
-    return f"Turn {game.turn} of {game.turns} · {counted(game.deck.top_card, 'card')} left"
+def tabs(names: Iterable[str], current: str, counts: Mapping[str, int]) -> Text:
+    return Text(" ").join(
+        Text(
+            f" {name} ({counts[name]}) " if name in counts else f" {name} ",
+            f"bold {ink.RAIL} on {ink.GOLD}" if name == current else ink.FAINT,
+        )
+        for name in names
+    )

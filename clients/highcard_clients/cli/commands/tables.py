@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from highcard.errors import BadInput
+from highcard.rules.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
 from highcard_clients.cli.options import Server, server_of
 
 app = typer.Typer()
 
-_GAME_HELP = "An id, the start of one, `last`, or a link from the browser."
+_GAME_HELP = "A game or a tournament: an id, the start of one, `last`, or a link."
 
 OptionalGame = Annotated[
     str | None, typer.Argument(metavar="GAME", help=_GAME_HELP, show_default=False)
@@ -22,7 +23,7 @@ Plain = Annotated[
 
 @app.command()
 def watch(game: OptionalGame = None, plain: Plain = False, server: Server = None) -> None:
-    """Follow a game live, or open the lobby."""
+    """Follow a game or a tournament live, or open the lobby."""
     import asyncio
 
     from highcard_clients.cli.tables import watching
@@ -34,7 +35,8 @@ def watch(game: OptionalGame = None, plain: Plain = False, server: Server = None
 def play(
     game: OptionalGame = None,
     name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="[default: your login name]")
+        str | None,
+        typer.Option("--name", metavar="NAME", help="[default: your claimed name, or your login]"),
     ] = None,
     plain: Plain = False,
     bots: Annotated[
@@ -42,22 +44,25 @@ def play(
         typer.Option(
             "--bot",
             metavar="STRATEGY",
-            help="Start a game against highest, lowest, random or counter. Repeat it for more.",
+            help="Play against highest, lowest, random, counter, or your own file.py:function. "
+            "Repeat it for more.",
         ),
     ] = None,
     seats: Annotated[
         int | None,
-        typer.Option(metavar="N", min=2, max=10, help="Open a new table with this many seats."),
+        typer.Option(
+            metavar="N", min=MIN_SEATS, max=MAX_SEATS, help="Open a new table with this many seats."
+        ),
     ] = None,
     packs: Annotated[
-        int | None, typer.Option(metavar="P", min=1, max=6, help="A new table's packs.")
+        int | None, typer.Option(metavar="P", min=1, max=MAX_PACKS, help="A new table's packs.")
     ] = None,
     clock: Annotated[
         int | None,
         typer.Option(
             metavar="SECONDS",
             min=0,
-            max=86_400,
+            max=MAX_CLOCK_SECONDS,
             help="A new table's time for a turn, or 0. [default: 30, or 0 against bots alone]",
         ),
     ] = None,
@@ -72,8 +77,16 @@ def play(
         ),
     ] = None,
 ) -> None:
-    """Take a seat or resume one, start a game, or open the lobby."""
-    is_new = bool(bots or seats)
+    """Take a seat, start a game, enter a tournament, or open the lobby."""
+    import asyncio
+
+    from highcard_clients.cli.tables import playing
+    from highcard_clients.new_table import NewTable, is_own_strategy
+
+    bots = bots or []
+    own = [spec for spec in bots if is_own_strategy(spec)]
+    # The user's own bots can also come along to a table that exists.
+    is_new = bool(seats or (bots if game is None else bots != own))
     if game is not None and is_new:
         raise BadInput("--bot and --seats open a new table, so they take no GAME")
     if not is_new and (packs or clock is not None or unlisted):
@@ -81,18 +94,15 @@ def play(
     if db and server:
         raise BadInput("give --db or --server, not both")
 
-    import asyncio
-
-    from highcard_clients.cli.tables import playing
-    from highcard_clients.new_table import NewTable
-
-    new = NewTable.of(bots or [], seats, packs or 1, clock, unlisted) if is_new else None
-    asyncio.run(playing.play(game, new, name, None if db else server_of(server), db, plain=plain))
+    new = NewTable.of(bots, seats, packs or 1, clock, unlisted) if is_new else None
+    server = None if db else server_of(server)
+    asyncio.run(playing.play(game, new, own, name, server, db, plain=plain))
 
 
 @app.command()
 def bot(
-    game: Annotated[str, typer.Argument(metavar="GAME", help=_GAME_HELP)],
+    *,
+    game: OptionalGame = None,
     strategy: Annotated[
         str,
         typer.Option(
@@ -103,11 +113,22 @@ def bot(
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="[default: the strategy's name]")
     ] = None,
+    stay: Annotated[
+        bool,
+        typer.Option("--stay", help="Keep a table open, and play whoever sits down, until Ctrl-C."),
+    ] = False,
     server: Server = None,
 ) -> None:
-    """Seat a strategy at a table, and print the game as it sees it."""
+    """Seat a strategy at a table, enter it in a tournament, or let it wait for players."""
+    if stay == (game is not None):
+        raise BadInput("give either a GAME to play in, or --stay for a table of the bot's own")
+
     import asyncio
 
-    from highcard_clients.cli.tables import playing
+    from highcard_clients.cli.tables import staying
+    from highcard_clients.cli.tables.bot import seat_bot
 
-    asyncio.run(playing.seat_bot(game, strategy, name, server_of(server)))
+    if game is None:
+        asyncio.run(staying.stay(strategy, name, server_of(server)))
+    else:
+        asyncio.run(seat_bot(game, strategy, name, server_of(server)))

@@ -3,11 +3,11 @@
 import asyncio
 import os
 import sys
-import threading
 from contextlib import suppress
 from typing import Final
 
 from highcard_clients.cli.output import note
+from highcard_clients.cli.tables.tasks import in_daemon_thread
 
 _LONGEST_LINE: Final = 1024
 
@@ -34,19 +34,15 @@ class Keyboard:
             # It was closed, so descriptor 0 now belongs to something else.
             return None
         if self._pending is None:
-            self._pending = asyncio.get_running_loop().create_future()
-            # A daemon, since a read cannot be cancelled and must not keep the program alive.
-            threading.Thread(target=_read_into, args=(self._pending,), daemon=True).start()
+            self._pending = in_daemon_thread(_read_line)
+        # A read cannot be cancelled, so its line is kept for the next to ask.
         line = await asyncio.shield(self._pending)
         self._pending = None
         return line
 
 
-def _read_into(pending: asyncio.Future[str | None]) -> None:
+def _read_line() -> str | None:
     raw = b""
     with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as unbuffered:
         raw = unbuffered.readline(_LONGEST_LINE)
-    line = raw.decode("utf-8-sig", errors="replace").strip().lower() if raw else None
-    # The loop may have closed meanwhile.
-    with suppress(RuntimeError):
-        pending.get_loop().call_soon_threadsafe(pending.set_result, line)
+    return raw.decode("utf-8-sig", errors="replace").strip().lower() if raw else None

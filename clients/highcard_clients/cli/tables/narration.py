@@ -4,7 +4,7 @@ from highcard.record.wording import counted, inert
 from highcard.rules import events as e
 from highcard.text.transcript import Transcriber
 from highcard_clients.cli.output import note, result
-from highcard_clients.phrases import name_of, waiting_for
+from highcard_clients.phrases import countdown, name_of, waiting_for
 from highcard_clients.sdk import Seat, Table
 
 
@@ -15,6 +15,7 @@ class Narrator:
         self._transcriber = Transcriber()
         self._told = 0
         self._was_online = True
+        self._told_deadline = False
         self._absent: set[int] = set()
         self._watching = 0
 
@@ -40,7 +41,10 @@ class Narrator:
         self._told += len(events)
         if events and table.game.status == "waiting":
             note(f"{waiting_for(table.game)}...")
-        if isinstance(table, Seat) and table.game.status == "playing":
+        if table.expires_in is not None and not self._told_deadline:
+            self._told_deadline = True
+            note(f"The table closes in {countdown(table.expires_in)} unless it fills.")
+        if table.game.status == "playing":
             self._tell_presence(table)
 
     def _remark_on(self, event: e.Event) -> None:
@@ -53,13 +57,14 @@ class Narrator:
                 name = name_of(self._table.game, event.seat)
                 note(f"The clock plays turn {event.turn} for {name}.")
 
-    def _tell_presence(self, seat: Seat) -> None:
-        game, presence = seat.game, seat.presence
-        if not (presence and seat.online and presence.turn == game.turn):
+    def _tell_presence(self, table: Table) -> None:
+        game, presence = table.game, table.presence
+        if not (presence and table.online and presence.turn == game.turn):
             return
-        absent = set(range(game.created.seats)) - {*presence.connected, seat.number}
+        own = table.number if isinstance(table, Seat) else None
+        absent = set(range(game.created.seats)) - {*presence.connected, own}
         for other in sorted(absent ^ self._absent):
             note(f"{name_of(game, other)} is {'not connected' if other in absent else 'back'}.")
-        if presence.watching != self._watching:
+        if own is not None and presence.watching != self._watching:
             note(f"{counted(presence.watching, 'spectator')} watching.")
         self._absent, self._watching = absent, presence.watching

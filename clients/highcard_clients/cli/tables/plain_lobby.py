@@ -1,34 +1,40 @@
 """The lobby as a numbered list."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
-from highcard.protocol.summary import Summary
 from highcard.record.wording import inert
 from highcard_clients.cli.output import note, result
+from highcard_clients.cli.tables.finding import Found
 from highcard_clients.cli.tables.keyboard import Keyboard
-from highcard_clients.phrases import players_of, progress_of
-from highcard_clients.sdk import Client
+from highcard_clients.phrases import players_of, progress_of, tournament_progress
+from highcard_clients.sdk import Client, ServerTooOld
 
 
-async def list_tables(client: Client) -> list[Summary]:
-    tables = await anext(client.lobby())
-    for number, table in enumerate(tables, 1):
-        result(inert(f"{number}. {table.id} {progress_of(table)}: {players_of(table)}\n"))
-    if not tables:
+async def list_tables(client: Client) -> list[Found]:
+    lines = {
+        Found(table.id): f"{progress_of(table)}: {players_of(table)}"
+        for table in await anext(client.lobby())
+    }
+    with suppress(ServerTooOld):
+        for one in (await client.tournaments.list(status="unfinished")).tournaments:
+            lines[Found(one.id, True)] = f"tournament, {tournament_progress(one)}: {one.title}"
+    for number, (found, line) in enumerate(lines.items(), 1):
+        result(inert(f"{number}. {found.id} {line}\n"))
+    if not lines:
         note(f"No table is open at {client.address}.")
-    return tables
+    return list(lines)
 
 
 async def choose_table(
     client: Client, keyboard: Keyboard, question: str, words: Collection[str] = ()
-) -> str | None:
-    """Return a table's id or one of the words, or None if the user wants neither."""
+) -> Found | str | None:
+    """Return what was chosen from the list, or one of the words, or None for neither."""
     while True:
-        tables = await list_tables(client)
-        ids = {str(number): table.id for number, table in enumerate(tables, 1)}
+        listed = {str(number): one for number, one in enumerate(await list_tables(client), 1)}
         while (answer := await keyboard.ask(f"{question}, Enter to refresh, or quit:")) != "":
             if answer is None or answer in ("q", "quit"):
                 return None
-            if answer in ids or answer in words:
-                return ids.get(answer, answer)
+            if answer in listed or answer in words:
+                return listed.get(answer, answer)
             note(f"{answer!r} is not one of the choices.")

@@ -1,6 +1,6 @@
 """Playing a seat by typed lines."""
 
-import asyncio
+from collections.abc import Awaitable, Callable
 from math import ceil
 from typing import Final
 
@@ -9,6 +9,7 @@ from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.narration import Narrator
+from highcard_clients.cli.tables.tasks import first_of
 from highcard_clients.sdk import Seat
 from highcard_clients.sdk.seat import TOO_LATE
 
@@ -16,7 +17,11 @@ _HELP: Final = "Type a card's number or its code (such as 10D), or resign, or qu
 
 
 class PlainPlayer:
-    def __init__(self, seat: Seat, keyboard: Keyboard) -> None:
+    def __init__(
+        self, seat: Seat, keyboard: Keyboard, withdraw: Callable[[], Awaitable[None]] | None = None
+    ) -> None:
+        # Only a tournament's game has this, and there a seat cannot be given up in any other way.
+        self._withdraw = withdraw
         self._seat = seat
         self._keyboard = keyboard
         self._narrator = Narrator(seat)
@@ -24,14 +29,7 @@ class PlainPlayer:
 
     async def play(self) -> None:
         """Return when the game has ended, or the player quits."""
-        tasks = [asyncio.create_task(self._narrate()), asyncio.create_task(self._obey())]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-        done.pop().result()
+        await first_of(self._narrate(), self._obey())
         if self._seat.game.ending:
             self._narrator.catch_up()
 
@@ -60,17 +58,17 @@ class PlainPlayer:
     async def _obey(self) -> None:
         seat = self._seat
         while True:
-            answer = await self._keyboard.line()
             # A person may resign or quit at any time, but a pipe's lines wait for their turns.
             if not self._keyboard.is_interactive:
                 async for _ in seat.changes():
                     if seat.my_turn:
                         break
                 self._tell()
+            answer = await self._keyboard.line()
             if answer is None:
                 raise BadInput("the input ended before the game did")
             if answer in ("q", "quit"):
-                if seat.game.status == "waiting" and seat.online:
+                if seat.game.status == "waiting" and seat.online and not self._withdraw:
                     await seat.leave()
                 return
             try:
@@ -80,16 +78,25 @@ class PlainPlayer:
 
     async def _act_on(self, answer: str) -> None:
         seat, game = self._seat, self._seat.game
+        if answer == "withdraw" and self._withdraw:
+            await self._withdraw()
+            return
         if answer == "resign":
+            self._tell_if_offline("resignation")
             await seat.resign()
             return
-        if not seat.my_turn:
-            note(f"{'It is not your turn' if seat.online else 'Still reconnecting'}. You can quit.")
+        if not seat.can_play:
+            note("It is not your turn. You can quit.")
             return
         for slot, card in game.seat_view(seat.number, 0).playable:
             if answer in (str(slot + 1), card.code.lower()):
+                self._tell_if_offline(card.code)
                 await seat.play(slot)
                 return
         note(_HELP)
         self._asked_in_turn = 0
         self._tell()
+
+    def _tell_if_offline(self, what: str) -> None:
+        if not self._seat.online:
+            note(f"Sending your {what} as soon as the connection is back. Ctrl-C quits.")

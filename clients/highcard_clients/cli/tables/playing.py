@@ -1,110 +1,127 @@
-"""`highcard play` and `highcard bot`."""
+"""`highcard play`."""
 
-import asyncio
+from contextlib import AsyncExitStack
 
-from highcard.rules.names import MAX_NAME_LENGTH, checked_name
+from highcard.errors import BadInput
+from highcard.rules.names import checked_name
 from highcard_clients.cli.output import note
-from highcard_clients.cli.strategy_loading import load_strategy
-from highcard_clients.cli.tables.connect import Venue, table_to_join, venue
+from highcard_clients.cli.tables.connect import Connected, connect
+from highcard_clients.cli.tables.finding import to_join
+from highcard_clients.cli.tables.following import follow, say_where, tell_checks
 from highcard_clients.cli.tables.keyboard import Keyboard, has_screen
-from highcard_clients.cli.tables.narration import Narrator
+from highcard_clients.cli.tables.own_bots import OwnBots
 from highcard_clients.cli.tables.plain_lobby import choose_table
 from highcard_clients.cli.tables.plain_play import PlainPlayer
+from highcard_clients.cli.tables.plain_tournament import play_tournament, say_how_to_come_back
+from highcard_clients.cli.tables.tasks import first_of
 from highcard_clients.new_table import NewTable
-from highcard_clients.sdk import Client, Seat
-from highcard_clients.sdk.address import locate
+from highcard_clients.sdk import Client, Entry, Seat
 
 
 async def play(
     game: str | None,
     new: NewTable | None,
+    own_strategies: list[str],
     name: str | None,
     server: str | None,
     db: str | None,
     *,
     plain: bool,
 ) -> None:
-    name = None if name is None else checked_name(name)
-    async with venue(game, server, db, solo=bool(new and new.is_solo)) as place:
-        client, seat = place.client, None
+    name = None if name is None else checked_name(name.strip())
+    bots = OwnBots(own_strategies)
+    async with AsyncExitStack() as stack:
+        solo = bool(new and new.is_solo)
+        connected = await stack.enter_async_context(connect(game, server, db, solo=solo))
+        client = connected.client
+        first: Seat | Entry | None = None
         if new:
-            seat = await new.open(client, name)
-        elif place.game is not None:
-            seat = await client.join(await table_to_join(client, place.game), name)
-        if plain or not has_screen():
-            await _play_plainly(place, seat, name)
-            return
+            table = await new.create(client, name)
+            await stack.enter_async_context(bots.seated(client.address, table))
+            first = await client.join(table, name, numbered=True)
+        elif connected.game is not None:
+            found = await to_join(client, connected.game)
+            if not found.is_tournament:
+                await stack.enter_async_context(bots.seated(client.address, found.id))
+                first = await client.join(found.id, name)
+            elif own_strategies:
+                raise BadInput("`highcard bot ID --strategy S` enters a bot in a tournament")
+            else:
+                first = await client.tournaments.enter(found.id, name)
+        player = _Player(connected, name, bots)
+        in_app = has_screen() and not plain
+        await first_of(player.in_app(first) if in_app else player.plainly(first), bots.play())
 
+
+class _Player:
+    def __init__(self, connected: Connected, name: str | None, bots: OwnBots) -> None:
+        self._connected, self._client = connected, connected.client
+        self._name = name
+        self._bot_flags = [word for spec in bots.specs for word in ("--bot", spec)]
+
+    async def in_app(self, first: Seat | Entry | None) -> None:
         from highcard_clients.tui.app import HighcardApp
 
-        app = HighcardApp(client, seat, as_player=True, player_name=name)
+        app = HighcardApp(self._client, first, as_player=True, player_name=self._name)
         try:
             await app.show()
         finally:
-            if app.last_seat:
-                _say_how_to_return(place, app.last_seat)
-        if app.last_seat and app.last_seat.revealed:
-            # A failed audit must outlast the screen that showed it.
-            await app.last_seat.ended()
+            if app.last_entry:
+                say_how_to_come_back(self._client, app.last_entry)
+            elif app.last_seat:
+                self._say_how_to_return(app.last_seat)
+        for warning in app.warnings:
+            note(f"warning: {warning}")
+        if app.unfairness:
+            raise app.unfairness
 
-
-async def seat_bot(game: str, spec: str, name: str | None, server: str | None) -> None:
-    strategy = load_strategy(spec)
-    address, wanted = locate(game, server)
-    async with Client(address) as client:
-        found = await table_to_join(client, wanted)
-        own_name = spec.rpartition(":")[2][:MAX_NAME_LENGTH]
-        seat = await client.join(found, own_name if name is None else name, numbered=not name)
-        _say_where(client, seat)
-        narrator = Narrator(seat)
-        narration = asyncio.create_task(narrator.follow())
-        try:
-            await seat.play_with(strategy)
-        finally:
-            narration.cancel()
-            await asyncio.gather(narration, return_exceptions=True)
-        narrator.catch_up()
-
-
-async def _play_plainly(place: Venue, seat: Seat | None, name: str | None) -> None:
-    client, keyboard = place.client, Keyboard()
-    seat = seat or await _seat_from_lobby(client, keyboard, name)
-    while seat:
-        _say_where(client, seat)
-        try:
-            await PlainPlayer(seat, keyboard).play()
-            if seat.game.ending:
-                await seat.ended()
-                note("The game passes its audit, against your receipts too.")
-        finally:
-            _say_how_to_return(place, seat)
-        if not (seat.game.ending and keyboard.is_interactive):
+    async def plainly(self, first: Seat | Entry | None) -> None:
+        client, keyboard = self._client, Keyboard()
+        seat = first or await _from_lobby(client, keyboard, self._name)
+        if isinstance(seat, Entry):
+            await play_tournament(client, seat, keyboard)
             return
-        if await keyboard.ask("A rematch? (y/N)") not in ("y", "yes"):
-            return
-        finished, seat = seat, await client.join(await seat.rematch(), seat.name)
-        await finished.close()
+        while seat:
+            say_where(client, seat)
+            try:
+                seat = await follow(client, seat, lambda ours: PlainPlayer(ours, keyboard).play())
+                if seat.game.ending:
+                    await tell_checks(seat)
+            finally:
+                self._say_how_to_return(seat)
+            if not (seat.game.ending and keyboard.is_interactive):
+                return
+            seat = await _another_game(client, seat, keyboard)
+
+    def _say_how_to_return(self, seat: Seat) -> None:
+        resume = self._connected.command("play", seat.id, *self._bot_flags)
+        if seat.game.ending:
+            if seat.game.players:
+                note(f"To see every hand: {self._connected.command('replay', seat.id)}")
+        elif seat.number in seat.game.resigned:
+            note(f"You have resigned. To see the game out: {resume}")
+        elif not seat.has_left:
+            note(f"Your seat is kept. To resume: {resume}")
 
 
-async def _seat_from_lobby(client: Client, keyboard: Keyboard, name: str | None) -> Seat | None:
+async def _another_game(client: Client, seat: Seat, keyboard: Keyboard) -> Seat | None:
+    was_played = bool(seat.game.players)
+    question = "A rematch?" if was_played else "Open another table?"
+    if await keyboard.ask(f"{question} (y/N)") not in ("y", "yes"):
+        return None
+    game = await (seat.rematch() if was_played else NewTable.like(seat.game).create(client, None))
+    await seat.close()
+    return await client.join(game, seat.name)
+
+
+async def _from_lobby(client: Client, keyboard: Keyboard, name: str | None) -> Seat | Entry | None:
     offers = {"bot": NewTable.of(["counter"]), "new": NewTable.of([], seats=2)}
-    question = "A table's number to join it, bot to play the computer, new for a table of two"
+    question = "A number to join, bot to play the computer, new for a table of two"
     chosen = await choose_table(client, keyboard, question, offers)
     if chosen is None:
         return None
-    return await (
-        offers[chosen].open(client, name) if chosen in offers else client.join(chosen, name)
-    )
-
-
-def _say_where(client: Client, seat: Seat) -> None:
-    note(f"{seat.name} has seat {seat.number + 1} at {client.address.link(seat.id)}")
-
-
-def _say_how_to_return(place: Venue, seat: Seat) -> None:
-    if seat.game.ending:
-        note(f"To see every hand: {place.command('replay', seat.id)}")
-    elif seat.number in seat.game.resigned:
-        note(f"You have resigned. To see the game out: {place.command('play', seat.id)}")
-    elif not seat.has_left:
-        note(f"Your seat is kept. To resume: {place.command('play', seat.id)}")
+    if isinstance(chosen, str):
+        return await offers[chosen].open(client, name)
+    if chosen.is_tournament:
+        return await client.tournaments.enter(chosen.id, name)
+    return await client.join(chosen.id, name)

@@ -1,11 +1,14 @@
 """`highcard watch`."""
 
 from highcard_clients.cli.output import note
+from highcard_clients.cli.tables.finding import Found, to_watch
+from highcard_clients.cli.tables.following import follow, tell_checks
 from highcard_clients.cli.tables.keyboard import Keyboard, has_screen
 from highcard_clients.cli.tables.narration import Narrator
 from highcard_clients.cli.tables.plain_lobby import choose_table, list_tables
+from highcard_clients.cli.tables.plain_tournament import TournamentNarrator
 from highcard_clients.phrases import provenance
-from highcard_clients.sdk import Client, Table
+from highcard_clients.sdk import Client, Table, Tournament
 from highcard_clients.sdk.address import locate
 
 
@@ -19,26 +22,35 @@ async def print_live(table: Table) -> str:
 async def watch(game: str | None, server: str | None, *, plain: bool) -> None:
     address, wanted = locate(game or "", server)
     async with Client(address) as client:
+        found: object = None if game is None else await to_watch(client, wanted)
         if has_screen() and not plain:
             from highcard_clients.tui.app import HighcardApp
 
-            found = None if game is None else await client.find(wanted, last="created")
-            table = await client.watch(found.id) if found else None
-            await HighcardApp(client, table, as_player=False).show()
-        elif game is not None:
-            await _watch_plainly(client, wanted)
-        elif not (keyboard := Keyboard()).is_interactive:
+            first = await _open(client, found) if isinstance(found, Found) else None
+            await HighcardApp(client, first, as_player=False).show()
+            return
+        if not found and (keyboard := Keyboard()).is_interactive:
+            found = await choose_table(client, keyboard, "A number to watch")
+        elif not found:
             await list_tables(client)
-        elif chosen := await choose_table(client, keyboard, "A table's number to watch it"):
-            await _watch_plainly(client, chosen)
+        if isinstance(found, Found):
+            await _watch_plainly(client, await _open(client, found))
 
 
-async def _watch_plainly(client: Client, game: str) -> None:
-    summary = await client.find(game, last="created")
+async def _open(client: Client, found: Found) -> Table | Tournament:
+    return await (client.tournaments if found.is_tournament else client).watch(found.id)
+
+
+async def _watch_plainly(client: Client, watched: Table | Tournament) -> None:
+    if isinstance(watched, Tournament):
+        await TournamentNarrator(client, watched).follow()
+        return
+    was_live = not watched.revealed
+    summary = await client.get(watched.id)
     if summary.imported and summary.signer:
         note(provenance(summary.signer))
-    table = await client.watch(summary.id)
-    had_secrets = not (summary.open or table.revealed)
-    await print_live(table)
-    if had_secrets:
+    table = await follow(client, watched, print_live)
+    if was_live:
+        await tell_checks(table)
+    if was_live and not summary.open:
         note(f"To see every hand: highcard replay {client.address.link(table.id)}")

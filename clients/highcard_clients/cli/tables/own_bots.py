@@ -1,0 +1,83 @@
+"""The user's own strategies, seated beside them by `play --bot file.py:function`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+from highcard.bots.strategies import choose
+from highcard.errors import Refusal
+from highcard.rules.names import MAX_NAME_LENGTH
+from highcard.rules.seat_view import Strategy
+from highcard_clients.cli.strategy_loading import load_strategy
+from highcard_clients.cli.tables.tasks import first_of, in_daemon_thread
+from highcard_clients.new_table import free_if_waiting
+from highcard_clients.sdk import Client, Seat
+from highcard_clients.sdk.address import Address
+from highcard_clients.sdk.seat import TOO_LATE
+
+
+def bot_name(spec: str) -> str:
+    return spec.rpartition(":")[2][:MAX_NAME_LENGTH]
+
+
+class OwnBots:
+    def __init__(self, specs: Sequence[str]) -> None:
+        self.specs = specs
+        self._strategies = [load_strategy(spec) for spec in specs]
+        self._seated: list[_SeatedBot] = []
+        # One thinks at a time, since each strategy's imports are swapped in while it does.
+        self._thinking = asyncio.Lock()
+
+    @asynccontextmanager
+    async def seated(self, address: Address, game: str) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            for spec, strategy in zip(self.specs, self._strategies, strict=True):
+                # A connection holds one seat in a game.
+                client = await stack.enter_async_context(Client(address))
+                seat = await client.join(game, bot_name(spec), numbered=True)
+                self._seated.append(_SeatedBot(client, seat, strategy, self._thinking))
+                stack.push_async_callback(self._seated[-1].stand_up)
+            yield
+
+    async def play(self) -> None:
+        """Play every game and rematch, until a strategy fails or this is cancelled."""
+        await first_of(asyncio.Event().wait(), *(bot.play() for bot in self._seated))
+
+
+class _SeatedBot:
+    def __init__(
+        self, client: Client, seat: Seat, strategy: Strategy, thinking: asyncio.Lock
+    ) -> None:
+        self._client, self._seat = client, seat
+        self._strategy, self._thinking = strategy, thinking
+
+    async def play(self) -> object:
+        while True:
+            await self._play_game(self._seat)
+            self._seat = await accept_rematch(self._client, self._seat)
+
+    async def stand_up(self) -> None:
+        await free_if_waiting(self._seat)
+
+    async def _play_game(self, seat: Seat) -> None:
+        async for view in seat.turns():
+            # In a thread, so that the screen stays alive while a slow strategy thinks.
+            think = partial(choose, seat.name, self._strategy, view, seat.id)
+            async with self._thinking:
+                slot = await in_daemon_thread(think)
+            try:
+                await seat.play(slot, turn=view.turn)
+            except Refusal as refusal:
+                if refusal.code not in TOO_LATE:
+                    raise
+
+
+async def accept_rematch(client: Client, seat: Seat) -> Seat:
+    """Wait until another player offers one."""
+    async for _ in seat.changes():
+        if seat.presence and seat.presence.rematch:
+            break
+    game = await seat.rematch()
+    await seat.close()
+    return await client.join(game, seat.name)
