@@ -13,7 +13,7 @@ from highcard.text.review import headline, swing_sentence
 from highcard_clients.tui.app import HighcardApp, ReplayApp
 from highcard_clients.tui.chart import draw_chart
 from highcard_clients.tui.replay_screen import frames_of
-from highcard_clients.tui.unseen import unseen_cards
+from highcard_clients.unseen import unseen_cards
 from tests.support.clients import play_turns
 from tests.tui.screens import using
 

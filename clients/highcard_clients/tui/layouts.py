@@ -45,7 +45,7 @@ def _seating(scene: Scene) -> Block:
 
 
 def _duel(scene: Scene, width: int, height: int) -> Block:
-    near = scene.viewer or 0
+    near = scene.near if scene.viewer is None else scene.viewer
     far = 1 - near
     history = scene.game.history
     verdict = [Text(), Text(f"Turn {len(history)}" if history else "", ink.FAINT)]

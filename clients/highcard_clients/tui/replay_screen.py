@@ -1,6 +1,7 @@
 """Stepping through a game, a turn at a time."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import ClassVar, Final
 
 from rich.text import Text
@@ -26,7 +27,7 @@ from highcard_clients.tui.keys import HELP, QUIT, bind
 from highcard_clients.tui.review_screen import ReviewScreen
 from highcard_clients.tui.scene import Scene, clock_plays_in
 from highcard_clients.tui.transcript_screen import TranscriptScreen
-from highcard_clients.tui.unseen import UnseenPanel
+from highcard_clients.tui.unseen_panel import UnseenPanel
 from highcard_clients.tui.widgets import Board, StatusLines, TitleBar
 
 # Turns a second.
@@ -52,9 +53,10 @@ def replay_of(
     turn: int | None = None,
     signer_if_imported: str | None = None,
     verified: Collection[int] = (),
+    near: int = 0,
 ) -> Screen[None]:
     if rebuild(events[:1]).created.kind == "game":
-        return ReplayScreen(events, turn or 0, signer_if_imported, verified)
+        return ReplayScreen(events, turn or 0, signer_if_imported, verified, near)
     # A `deal` or a `deck` has no turns to step through.
     heading = f"{provenance(signer_if_imported)}\n\n" if signer_if_imported else ""
     return TranscriptScreen(heading + transcript(events))
@@ -83,20 +85,27 @@ class ReplayScreen(BaseScreen):
     ]
 
     def __init__(
-        self, events: Sequence[Event], turn: int, signer: str | None, verified: Collection[int]
+        self,
+        events: Sequence[Event],
+        turn: int,
+        signer: str | None,
+        verified: Collection[int],
+        near: int,
     ) -> None:
         super().__init__()
         self._events = events
         self._frames = frames_of(events)
         self._review = review(events) if self._frames[-1].ending else None
-        self._clock_plays = clock_plays_in(events)
-        self._signer, self._verified = signer, verified
+        self._signer = signer
+        self._scene = Scene(
+            self._frames[0], verified=verified, clock_plays=clock_plays_in(events), near=near
+        )
         self._last = len(self._frames) - 1
         self._place = max(0, min(turn, self._last))
         self._speed = 1
         self._autoplay: Timer | None = None
         self._title, self._chart, self._status = TitleBar(), Chart(), StatusLines()
-        self._board, self._unseen = Board(Scene(self._frames[0])), UnseenPanel(self._frames[0])
+        self._board, self._unseen = Board(self._scene), UnseenPanel(self._frames[0])
 
     def compose(self) -> ComposeResult:
         yield self._title
@@ -160,13 +169,13 @@ class ReplayScreen(BaseScreen):
     def _show(self) -> None:
         game = self._frames[self._place]
         done = len(game.history)
-        parts = ["Imported" if self._signer else "Replay"]
+        parts = ["Imported"] if self._signer else [] if game.ending else ["Replay"]
         if game.players:
             parts.append(f"After turn {done} of {game.turns}" if done else "The deal")
         parts.append(outcome(game) if game.ending else f"{game.deck.top_card} in the deck")
         speed = f"{'▶' if self._autoplay else 'paused ·'} {_SPEEDS[self._speed]:g}x"
         self._title.show(" · ".join(parts), Text(speed, ink.FAINT))
-        self._board.show(Scene(game, verified=self._verified, clock_plays=self._clock_plays))
+        self._board.show(replace(self._scene, game=game))
         self._unseen.show(game)
         if self._review:
             self._chart.show(self._review, done)

@@ -33,6 +33,8 @@ class Scene:
     # The seats whose players have proved that they hold their names.
     verified: Collection[int] = ()
     clock_plays: Collection[tuple[int, int]] = ()
+    # The seat at the bottom of the screen, when there is no viewer.
+    near: int = 0
 
     def standings(self) -> list[int]:
         """Return the seats in their order, or at the end by rank, where resigning comes last."""

@@ -29,7 +29,7 @@ from highcard_clients.tui.scene import Scene, clock_plays_in
 from highcard_clients.tui.table_controls import Controls
 from highcard_clients.tui.table_status import clocks_of, progress_of, status_of
 from highcard_clients.tui.transcript_screen import TranscriptScreen
-from highcard_clients.tui.unseen import UnseenPanel
+from highcard_clients.tui.unseen_panel import UnseenPanel
 from highcard_clients.tui.widgets import Board, StatusLines, TitleBar
 
 
@@ -133,7 +133,8 @@ class TableScreen(BaseScreen):
 
     def _replay_from(self, turn: int | None) -> None:
         if turn is not None:
-            self.app.push_screen(replay_of(self._table.events, turn, None, self._verified))
+            near = self._seat.number if self._seat else 0
+            self.app.push_screen(replay_of(self._table.events, turn, None, self._verified, near))
 
     async def _follow(self) -> None:
         table, entrants, is_concluded = self._table, None, False

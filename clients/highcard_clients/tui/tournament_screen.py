@@ -118,7 +118,7 @@ class TournamentScreen(BaseScreen):
     def action_withdraw(self) -> None:
         def answered(is_sure: bool | None) -> None:
             if is_sure and self._entry:
-                attempt(self, self._entry.withdraw)
+                attempt(self, self._withdraw, self._entry)
 
         is_final = self.tournament.view.status != "waiting"
         question = "Withdraw?" + " You cannot come back, and your results stay." * is_final
@@ -134,6 +134,14 @@ class TournamentScreen(BaseScreen):
     async def _go_to_games(self, entry: Entry) -> None:
         async for seat in entry.games():
             self.post_message(go.Sit(seat))
+
+    async def _withdraw(self, entry: Entry) -> None:
+        game = entry.game
+        await entry.withdraw()
+        # The seat was closed on the way to this screen, and the opponent should not wait for it.
+        if game and (await self._client.get(game)).status == "playing":
+            async with await self._client.join(game, entry.name) as seat:
+                await seat.resign()
 
     async def _poll_tables(self) -> None:
         while not self.tournament.view.ended_at:

@@ -3,6 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar, cast
 
+from highcard.review import review
+from highcard.text.review import headline
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.tasks import alongside
 from highcard_clients.phrases import sentence
@@ -35,6 +37,11 @@ async def tell_checks(table: Table) -> None:
         note("The game passes its audit, against your receipts too.")
     if ledger.status in ("passed", "unchecked"):
         note(f"{sentence(ledger.message)}.")
+
+
+def tell_review(table: Table) -> None:
+    if table.game.history:
+        note(headline(review(table.events)))
 
 
 def say_where(client: Client, seat: Seat) -> None:

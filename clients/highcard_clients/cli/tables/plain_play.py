@@ -12,8 +12,9 @@ from highcard_clients.cli.tables.narration import Narrator
 from highcard_clients.cli.tables.tasks import first_of
 from highcard_clients.sdk import Seat
 from highcard_clients.sdk.seat import TOO_LATE
+from highcard_clients.unseen import unseen_cards
 
-_HELP: Final = "Type a card's number or its code (such as 10D), or resign, or quit."
+_HELP: Final = "Type a card's number or its code (such as 10D), or unseen, resign or quit."
 
 
 class PlainPlayer:
@@ -80,6 +81,10 @@ class PlainPlayer:
         seat, game = self._seat, self._seat.game
         if answer == "withdraw" and self._withdraw:
             await self._withdraw()
+            return
+        if answer == "unseen":
+            unseen = unseen_cards(game)
+            note(f"{unseen.total()} unseen: {' '.join(card.code for card in unseen.elements())}")
             return
         if answer == "resign":
             self._tell_if_offline("resignation")

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from highcard.record.wording import counted, inert
 from highcard.tournaments.view import RoundView
 from highcard_clients.cli.output import note, result
-from highcard_clients.cli.tables.following import follow, say_where, tell_checks
+from highcard_clients.cli.tables.following import follow, say_where, tell_checks, tell_review
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.plain_play import PlainPlayer
 from highcard_clients.cli.tables.tasks import alongside, first_of
@@ -90,6 +90,7 @@ async def play_tournament(client: Client, entry: Entry, keyboard: Keyboard) -> N
                 if not seat.game.ending:
                     return
                 await tell_checks(seat)
+                tell_review(seat)
     finally:
         say_how_to_come_back(client, entry)
 

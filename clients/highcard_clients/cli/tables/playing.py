@@ -7,7 +7,7 @@ from highcard.rules.names import checked_name
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.connect import Connected, connect
 from highcard_clients.cli.tables.finding import to_join
-from highcard_clients.cli.tables.following import follow, say_where, tell_checks
+from highcard_clients.cli.tables.following import follow, say_where, tell_checks, tell_review
 from highcard_clients.cli.tables.keyboard import Keyboard, has_screen
 from highcard_clients.cli.tables.own_bots import OwnBots
 from highcard_clients.cli.tables.plain_lobby import choose_table
@@ -87,6 +87,7 @@ class _Player:
                 seat = await follow(client, seat, lambda ours: PlainPlayer(ours, keyboard).play())
                 if seat.game.ending:
                     await tell_checks(seat)
+                    tell_review(seat)
             finally:
                 self._say_how_to_return(seat)
             if not (seat.game.ending and keyboard.is_interactive):

@@ -2,7 +2,7 @@
 
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.finding import Found, to_watch
-from highcard_clients.cli.tables.following import follow, tell_checks
+from highcard_clients.cli.tables.following import follow, tell_checks, tell_review
 from highcard_clients.cli.tables.keyboard import Keyboard, has_screen
 from highcard_clients.cli.tables.narration import Narrator
 from highcard_clients.cli.tables.plain_lobby import choose_table, list_tables
@@ -52,5 +52,6 @@ async def _watch_plainly(client: Client, watched: Table | Tournament) -> None:
     table = await follow(client, watched, print_live)
     if was_live:
         await tell_checks(table)
+        tell_review(table)
     if was_live and not summary.open:
         note(f"To see every hand: highcard replay {client.address.link(table.id)}")
