@@ -65,7 +65,7 @@ async def eventually(condition, what=None):
     try:
         async with asyncio.timeout(30):
             while not condition():
-                await asyncio.sleep(0.01)
+                await asyncio.sleep(0.04)
     except TimeoutError:
         raise AssertionError(f"gave up waiting: {what() if what else condition}") from None
 

@@ -7,7 +7,7 @@ from tests.tui.screens import using
 
 async def test_an_entrant_is_taken_to_each_game_and_withdraws(client, other):
     bots = ["lowest", "highest", "counter"]
-    await other.tournaments.create("[b]Cup", "round-robin", bots=bots, pace=0, pause=0)
+    await other.tournaments.create("[b]Cup", "round-robin", bots=bots, clock=600, pace=0, pause=0)
     async with using(HighcardApp(client, as_player=True, player_name="Ada")) as user:
         await user.sees("Tournaments (1)")
         await user.press("tab", "tab")
@@ -37,7 +37,7 @@ async def test_an_entrant_is_taken_to_each_game_and_withdraws(client, other):
 
 
 async def test_a_spectator_follows_the_live_tables_and_opens_one(client, other):
-    cup = await other.tournaments.create("Cup", "swiss", rounds=1, bots=["lowest"], pace=0)
+    cup = await other.tournaments.create("Cup", "swiss", rounds=1, bots=["lowest"], clock=600)
     entry = await other.tournaments.enter(cup, "Ada")
     await other.tournaments.start(cup)
     seat = await anext(entry.games())

@@ -2,11 +2,10 @@
 
 import asyncio
 
-from textual.events import Key
-
 from highcard.bots.strategies import highest
 from highcard_clients.sdk import Client
 from highcard_clients.tui.app import HighcardApp
+from highcard_clients.tui.keys import RepeatFilter
 from tests.support.clients import eventually, play_turns, restorable_server, until
 from tests.tui.screens import using
 
@@ -34,18 +33,12 @@ async def test_a_card_that_is_pressed_offline_is_shown_as_being_sent(relay, rela
         assert seat.game.history[0].slots[0] == 2
 
 
-async def test_a_key_that_is_held_plays_one_card(client):
-    seat = await against_a_bot(client)
-    async with at(client, seat) as user:
-        await user.sees("Your move")
-        await user.press("1")
-        await user.sees("Turn 2 of 26")
-        for _ in range(30):
-            user.pilot.app.post_message(Key("1", "1"))
-            await asyncio.sleep(0.005)
-        await user.press("2")
-        await user.sees("Turn 3 of 26")
-        assert [turn.slots[0] for turn in seat.game.history] == [0, 1]
+async def test_a_key_that_is_held_counts_once_and_one_that_is_pressed_again_counts_again():
+    repeats = RepeatFilter()
+    held = await asyncio.gather(*(repeats.is_deliberate("1") for _ in range(10)))
+    assert held == [True] + [False] * 9
+    assert await repeats.is_deliberate("1")
+    assert all(await asyncio.gather(repeats.is_deliberate("2"), repeats.is_deliberate("3")))
 
 
 async def test_every_letter_works_with_caps_lock_on(client):
@@ -66,8 +59,8 @@ async def test_the_transcript_opens_at_the_present_turn_and_a_step_back_is_one(c
         await user.sees("10) Ada")
         await user.press("escape", "left")
         await user.sees("After turn 9 of 26")
-        await user.press("pageup", "t")
-        await eventually(lambda: user.lines[0].startswith(" 4) Ada"), lambda: user.screen)
+        await user.press("up", "right", "right", "t")
+        await eventually(lambda: user.lines[0].startswith(" 2) Ada"), lambda: user.screen)
 
 
 async def test_the_clocks_plays_and_an_absent_seat_are_marked(client, other):
@@ -116,14 +109,19 @@ async def test_a_spectator_watches_a_rematch_and_is_offered_no_seat(url, client,
             assert "Join" not in user.screen and "Share" not in user.screen
 
 
-async def test_a_waiting_table_shows_its_deadline_and_then_a_way_on(host):
+async def test_a_waiting_table_shows_its_deadline(client):
+    async with at(client, await client.join(await client.create(), "Ada")) as user:
+        await user.sees("closes in 14:")
+
+
+async def test_a_table_that_has_expired_offers_another_like_it(host):
     async with Client((await host(unstarted_seconds=2)).url) as client:
         seat = await client.join(await client.create(seats=3, packs=2), "Ada")
         async with at(client, seat, player_name="Ada") as user:
-            await user.sees("closes in 0:0")
             await user.sees("Aborted", "New table")
             await user.press("n")
-            await user.sees("3 seats · 2 packs", "Waiting for 2 more players")
+            await eventually(lambda: user.pilot.app.last_seat is not seat)
+            await user.sees("3 seats · 2 packs", "Ada (you)")
 
 
 async def test_the_lobby_marks_an_absent_host_and_leads_back_to_an_unlisted_game(client, other):

@@ -19,8 +19,9 @@ class Listing(NamedTuple):
 
 
 class ListView(DataTable[Text]):
-    def __init__(self) -> None:
+    def __init__(self, *, fitted: bool = False) -> None:
         super().__init__(cursor_type="row", cursor_foreground_priority="css")
+        self._is_fitted = fitted
         self._ids: list[str] = []
 
     @property
@@ -38,6 +39,9 @@ class ListView(DataTable[Text]):
         for cells in listing.rows.values():
             self.add_row(*map(fit, cells, widths))
         self._ids = list(listing.rows)
+        if self._is_fitted:
+            # An automatic height would collapse, and flicker, each time that the rows are cleared.
+            self.styles.height = len(self._ids) + 1
         self.scroll_y = scrolled
         rows = (self._ids.index(one) for one in (selected, preferred) if one in self._ids)
         self.move_cursor(row=next(rows, 0))

@@ -62,7 +62,7 @@ class TournamentScreen(BaseScreen):
         self._offered: set[str] = set()
         self._cross_table: CrossTableScreen | None = None
         self._title, self._status = TitleBar(), StatusLines()
-        self._standings, self._tables = ListView(), ListView()
+        self._standings, self._tables = ListView(fitted=True), ListView(fitted=True)
 
     def compose(self) -> ComposeResult:
         yield self._title
