@@ -67,6 +67,6 @@ export async function checkFile(record, { notes, proof }) {
 async function ownNotes(game) {
   const seat = seatAt(game);
   if (!seat || seat.seat === null) return [];
-  // Unlike a copy, this browser's own record has every play that it ever sent.
-  return (await readNotes(receiptsFile(seat))).filter(({ type }) => type !== "unfinished");
+  // Unlike a copy that was saved early, this browser's own record has every play that it sent.
+  return readNotes(receiptsFile({ ...seat, ended: true }));
 }
