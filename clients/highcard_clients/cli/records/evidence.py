@@ -1,13 +1,14 @@
 """What an audit is given besides the record."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from highcard.errors import BadInput
-from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES
+from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
 from highcard.ledger.inclusion import check_proof
 from highcard.ledger.proofs import Proof
 from highcard.ledger.report import Demands
@@ -20,8 +21,9 @@ from highcard.record.log import RawLog
 from highcard.record.receipts import Note, parse_notes
 from highcard.record.recorder import is_game_id
 from highcard.record.text import decode_text
-from highcard.system.checkpoint_files import read_checkpoint
 from highcard.system.reading import read_limited
+
+T = TypeVar("T")
 
 
 class Evidence:
@@ -37,8 +39,8 @@ class Evidence:
     ) -> None:
         self.keys = keys
         self.receipts = receipts
-        self.proof = _read_proof(proof) if proof else None
-        self._checkpoint = read_checkpoint(checkpoint) if checkpoint else None
+        self.proof = _read(proof, Proof.parse, "proof") if proof else None
+        self._checkpoint = _read(checkpoint, Checkpoint.parse, "checkpoint") if checkpoint else None
         self._max_bytes = max_bytes
         self._folder = receipts if receipts and receipts.is_dir() else None
         self._by_game: dict[str, list[Note]] = defaultdict(list)
@@ -91,12 +93,12 @@ def receipts_in(folder: Path, game_id: str | None) -> Path | None:
     return next((folder / name for name in names if (folder / name).is_file()), None)
 
 
-def _read_proof(path: Path) -> Proof:
+def _read(path: Path, parse: Callable[[str], T], noun: str) -> T:
     data = read_limited(path, MAX_CHECKPOINT_BYTES)
     try:
-        return Proof.parse(decode_text(data))
+        return parse(decode_text(data))
     except (BadInput, UnicodeDecodeError) as error:
         cause = error if isinstance(error, BadInput) else "it is not UTF-8 or UTF-16 text"
         kind = what_it_is(data)
-        other = f"; {kind}" if kind and "proof" not in kind else ""
+        other = f"; {kind}" if kind and f"is a {noun}" not in kind else ""
         raise BadInput(f"cannot read {path}: {cause}{other}") from None

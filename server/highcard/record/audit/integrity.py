@@ -3,13 +3,15 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from hashlib import sha256
+from itertools import count
 from typing import Final, Protocol
 
 import msgspec
 
 from highcard.record.audit.differences import first_difference
 from highcard.record.audit.report import Check, failed, passed, skipped
-from highcard.record.chain import GENESIS, Row, canonical, decode_event, link, too_new
+from highcard.record.chain import GENESIS, Row, canonical, decode_event, too_new
 from highcard.record.log import RawLog
 from highcard.record.recorder import is_game_id
 from highcard.record.wording import counted
@@ -73,7 +75,7 @@ def check_sequence(raw: RawLog, events: Sequence[Event], *, must_end: bool) -> C
 
 
 def _numbering_fault(raw: RawLog, events: Sequence[Event]) -> Check | None:
-    for seq, (row, event) in enumerate(zip(raw.rows, events, strict=False), 1):
+    for seq, row, event in zip(count(1), raw.rows, events, strict=False):
         if not seq == row[0] == event.seq:
             found = row[0] if event.seq == seq else event.seq
             message = "an event is missing, repeated or out of place"
@@ -115,7 +117,7 @@ def _is_time(at: str) -> bool:
 def check_chain(rows: Sequence[Row]) -> Check:
     head = GENESIS
     for seq, (_, body, claimed) in enumerate(rows, 1):
-        head = link(head, body)
+        head = sha256(head + body).digest()
         if head != claimed:
             found = claimed.hex() if claimed else "no valid hash"
             return failed("chain", seq, "it does not match its hash", head.hex(), found)

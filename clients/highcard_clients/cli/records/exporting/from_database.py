@@ -16,7 +16,6 @@ from highcard.store.tournaments.reading import fetch_sealed
 from highcard_clients.cli.records.scratch import Scratch
 from highcard_clients.cli.records.selection import Selection
 from highcard_clients.cli.records.source import Records
-from highcard_clients.cli.tournaments.in_database import StoredTournaments
 
 _GAMES_AT_ONCE: Final = 64
 
@@ -26,6 +25,9 @@ class DatabaseExporter:
         self._store = store
 
     async def tournament(self, text: str) -> AsyncIterator[bytes]:
+        # It brings in the whole SDK.
+        from highcard_clients.cli.tournaments.in_database import StoredTournaments
+
         async for lines in export(self._store, await StoredTournaments(self._store).find(text)):
             yield lines
 

@@ -1,0 +1,59 @@
+"""Auditing every game of a database. Each worker loads this module, so it imports little."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Final
+
+from msgspec.structs import replace
+
+from highcard.record.audit import Report
+from highcard.store.auditing import audit_stored
+from highcard.store.opening import open_store
+from highcard.store.reading import Span
+from highcard.store.store import Store
+from highcard_clients.cli.collector import collect_rarely
+from highcard_clients.cli.records.auditing.parallel import in_order
+from highcard_clients.cli.records.evidence import Evidence
+
+_SPANS_A_TASK: Final = 2
+
+
+async def audit_games(
+    store: Store, db: str | None, evidence: Evidence, jobs: int
+) -> AsyncGenerator[Report]:
+    """Yield every game's report in order of id, holding only a few pages at a time."""
+    if jobs <= 1:
+        collect_rarely()
+        async for span in store.spans():
+            for report in await _audit_span(store, span, evidence):
+                yield report
+        return
+    spans = [span async for span in store.spans()]
+    tasks = (spans[start : start + _SPANS_A_TASK] for start in range(0, len(spans), _SPANS_A_TASK))
+    with closing(in_order(partial(_work, db, evidence), tasks, jobs)) as results:
+        for reports in results:
+            for report in reports:
+                yield report
+            # Waiting for a worker blocks, and Ctrl-C gets through only at an `await`.
+            await asyncio.sleep(0)
+
+
+async def _audit_span(store: Store, span: Span, evidence: Evidence) -> list[Report]:
+    reports = []
+    for stored in await store.read(span):
+        report = audit_stored(stored, keys=evidence.keys, notes=evidence.notes(stored.raw.game_id))
+        # An unlisted game's id is the key to it, so it is given only when there is a fault.
+        if report.log and report.log.game.created.unlisted and report.ok:
+            report = replace(report, game=None)
+        reports.append(replace(report, log=None))
+    return reports
+
+
+def _work(db: str | None, evidence: Evidence, task: Sequence[Span]) -> list[Report]:
+    async def audit_spans() -> list[Report]:
+        async with open_store(db) as store:
+            return [report for span in task for report in await _audit_span(store, span, evidence)]
+
+    return asyncio.run(audit_spans())
