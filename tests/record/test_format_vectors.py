@@ -11,9 +11,11 @@ from highcard.cards.deck import Deck
 from highcard.cards.shuffles import fair_words, glibc_rand, mix, msvc_rand
 from highcard.record.chain import canonical
 from highcard.record.receipts import parse_notes
+from highcard.record.seat_proofs import sign_claim
 from highcard.record.signing import Receipt
 from highcard.rules.commands import DealOut, Resign
 from tests.support import ROOT
+from tests.support.damaged import NAME_KEY, PROOF
 from tests.support.forging import GAME, SECRET, SIGNER, Table, aborted_game, audited, eventful_game
 
 PAGE = (ROOT / "docs" / "format.md").read_text(encoding="utf-8")
@@ -72,3 +74,7 @@ def test_every_kind_of_event_is_canonical_as_rfc_8785_has_it():
 def test_every_character_is_written_as_rfc_8785_has_it():
     text = "".join(chr(code) for code in range(0x110000) if not 0xD800 <= code <= 0xDFFF)
     assert canonical({"entropy": text}) == rfc8785.dumps({"entropy": text})
+
+
+def test_the_documented_seat_proof_and_claim_are_the_ones_that_are_made():
+    assert f"\n{PROOF}\n{sign_claim(NAME_KEY, 'Ada')}\n" in VECTORS
