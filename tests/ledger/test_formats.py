@@ -41,6 +41,9 @@ def path_of(index, leaves):
 
 class Leaves(list):
     async def hashes(self, subtrees):
+        return self.roots(subtrees)
+
+    def roots(self, subtrees):
         return [root_of(self[number << level : number + 1 << level]) for level, number in subtrees]
 
 
@@ -56,11 +59,11 @@ def test_a_growing_tree_has_the_roots_of_the_definition():
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 7, 8, 9, 21])
-async def test_a_path_proves_its_own_entry_at_its_own_place_only(size):
+def test_a_path_proves_its_own_entry_at_its_own_place_only(size):
     leaves = Leaves(LEAVES[:size])
     head = head_of(leaves)
     for index, leaf in enumerate(leaves):
-        path = await inclusion_path(leaves, index, size)
+        path = inclusion_path(leaves.roots, index, size)
         assert path == path_of(index, leaves)
         assert [at for at in range(-1, size + 2) if includes(head, at, leaf, path)] == [index]
         assert not includes(head, index, b"another", path)

@@ -102,12 +102,19 @@ def ref_of(entry: LedgerEntry | None) -> str | None:
     return entry.ref if isinstance(entry, Sealing | RecordWithdrawn | RecordRestored) else None
 
 
-def withdrawal_after(history: Iterable[LedgerEntry | None]) -> WithdrawalReason | None:
-    """Return why a record is withdrawn after these entries about it, if it is."""
+def withdrawal_after(
+    history: Iterable[LedgerEntry | None], *, is_kept: bool = False
+) -> WithdrawalReason | None:
+    """Return why a record is withdrawn after these entries about it, if it is.
+
+    One that `is_kept` by a mirror is not affected by the server's pruning.
+    """
     reason = None
     for entry in history:
-        if isinstance(entry, RecordWithdrawn | RecordRestored):
-            reason = entry.reason if isinstance(entry, RecordWithdrawn) else None
+        if isinstance(entry, RecordRestored):
+            reason = None
+        elif isinstance(entry, RecordWithdrawn) and not (is_kept and entry.reason == "pruned"):
+            reason = entry.reason
     return reason
 
 

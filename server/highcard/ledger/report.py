@@ -14,13 +14,14 @@ from highcard.record.wording import counted
 MOST_NAMED: Final = 100
 
 # `unlisted` counts only those that were not there to audit, `queued` are sealed but not entered
-# yet, and `awaited` are what a mirror has still to fetch.
+# yet. In a mirror, `awaited` are still to be fetched, and `kept` were pruned on the server.
 Counted = Literal[
     "games",
     "tournaments",
     "restores",
     "hidden",
     "pruned",
+    "kept",
     "unlisted",
     "queued",
     "awaited",
@@ -134,6 +135,9 @@ class LedgerReport:
             remarks.append(skipped("ledger", unseen))
         elif number:
             remarks.append(passed("ledger", f"{withdrawn}, each with an entry that says so"))
+        if counts["kept"]:
+            kept = f"{counts['kept']:,} pruned on the server, and kept here"
+            remarks.append(passed("ledger", kept))
         if counts["restores"]:
             times = counted(counts["restores"], "time")
             remarks.append(passed("ledger", f"it was restored from a backup {times}, and says so"))

@@ -1,6 +1,6 @@
 """The Merkle tree of RFC 6962, worked with through its complete subtrees, which never change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from hashlib import sha256
 from itertools import islice
@@ -94,10 +94,12 @@ class Frontier:
         return grown.root == head.root
 
 
-async def inclusion_path(tree: Tree, index: int, size: int) -> list[bytes]:
+def inclusion_path(
+    hashes_of: Callable[[list[Subtree]], list[bytes]], index: int, size: int
+) -> list[bytes]:
     """Return the hashes beside a leaf's way to the root, from its sibling upwards."""
     siblings = [subtrees(*span) for span in _sibling_spans(index, size)]
-    hashes = iter(await tree.hashes([subtree for sibling in siblings for subtree in sibling]))
+    hashes = iter(hashes_of([subtree for sibling in siblings for subtree in sibling]))
     return [fold(list(islice(hashes, len(sibling)))) for sibling in siblings]
 
 

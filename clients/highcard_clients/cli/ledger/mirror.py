@@ -112,9 +112,10 @@ class _Copier:
         news = counted(copied["game"], "game")
         if copied["tournament"]:
             news += f" and {counted(copied['tournament'], 'tournament')}"
-        followed = "".join(f"; {number:,} {change}" for change, number in sorted(changes.items()))
+        if told := ", ".join(f"{number:,} {change}" for change, number in sorted(changes.items())):
+            news += f" (on the server: {told})"
         ledger = f"The ledger of {self._connection.address} has {entries(self._size)}"
-        result(f"Copied and audited {news}{followed}. {ledger}.\n")
+        result(f"Copied and audited {news}. {ledger}.\n")
         copied.clear()
         changes.clear()
         self._size_told = self._size

@@ -4,17 +4,21 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from time import monotonic
 from typing import Final
 
 from highcard.errors import Refusal
 from highcard.ledger.checkpoints import Checkpoint
+from highcard.ledger.proofs import Proof
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.record.signing import Signer
-from highcard.store.ledger.reading import Status
+from highcard.store.ledger.proving import inclusion_of
+from highcard.store.ledger.reading import Status, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
-from highcard.store.ledger.upkeep import enter_queued, notice_restore
+from highcard.store.ledger.upkeep import notice_restore
+from highcard.store.ledger.writing import integrate
 from highcard.store.players.projection import follow_ledger
 from highcard.store.store import Store
 
@@ -58,6 +62,7 @@ class Integrator:
         self._caught_up_at = monotonic()
         self._status: Status | None = None
         self._integrating = _Failures("ledger_stalled")
+        self._trouble_logged: str | None = None
         self._size = metrics.gauge("ledger_entries", "Entries in the ledger")
         metrics.gauge(
             "ledger_lag_seconds",
@@ -80,11 +85,14 @@ class Integrator:
 
     async def checkpoint(self) -> Checkpoint:
         """Sign the head that is on disk now, so that no server of a cluster shows an older one."""
-        trouble = self._heads.trouble
-        checkpoint = await self._heads.sign(self._signer)
-        if self._heads.trouble and not trouble:
-            log_event("checkpoint_not_kept", logging.WARNING, message=self._heads.trouble)
-        return checkpoint
+        return await self._heads.sign(self._signer)
+
+    async def proof(self, record_id: str) -> Proof | None:
+        """Return None while the game waits in the queue."""
+        signed, inclusion = await self._heads.sign_beside(
+            self._signer, partial(inclusion_of, record_id)
+        )
+        return Proof(*inclusion, signed) if inclusion else None
 
     async def _keep_integrating(self) -> None:
         while True:
@@ -110,14 +118,23 @@ class Integrator:
                     done = status
 
     async def _integrate(self) -> None:
-        if behind := await notice_restore(self._store, self._heads):
-            log_event("ledger_restored", logging.ERROR, origin=behind.origin)
-        if self._integrating.latest:
-            await asyncio.sleep(_RECOVERY_SECONDS)
-        started = monotonic()
-        status = await enter_queued(self._store, wait=False)
-        self._size.set(status.size)
+        """A round with nothing to do costs one read."""
+        started, last = monotonic(), self._status
+        status = await ledger_status(self._store)
+        if status != last or status.queued or self._integrating.latest:
+            if behind := await notice_restore(self._store, self._heads):
+                log_event("ledger_restored", logging.ERROR, origin=behind.origin)
+            if self._integrating.latest:
+                await asyncio.sleep(_RECOVERY_SECONDS)
+        if status.queued:
+            await integrate(self._store, wait=False)
+            status = await ledger_status(self._store)
+            await self._heads.check()
         # A busy queue is never seen empty, but all that it holds has come since the round began.
-        if not status.queued or (self._status and status.size > self._status.size):
+        if not status.queued or (last and status.size > last.size):
             self._caught_up_at = started
         self._status = status
+        self._size.set(status.size)
+        if self._heads.trouble not in (None, self._trouble_logged):
+            log_event("checkpoint_not_kept", logging.WARNING, message=self._heads.trouble)
+        self._trouble_logged = self._heads.trouble

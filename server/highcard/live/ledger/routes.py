@@ -1,5 +1,6 @@
 """The ledger over HTTP. Nothing here is cached for good, since a restore replaces tiles."""
 
+from functools import partial
 from http import HTTPStatus
 from time import monotonic
 from typing import Annotated, Final
@@ -14,13 +15,13 @@ from starlette.routing import Route
 from highcard.errors import Refusal
 from highcard.ledger.batches import Packed, pack
 from highcard.ledger.checkpoints import verifier_key
-from highcard.ledger.tiles import Tile, bundle
+from highcard.ledger.tiles import Tile
 from highcard.live.http.responses import TEXT, query_of, respond
 from highcard.live.ledger.integrator import Integrator
 from highcard.live.limits import Limits
 from highcard.live.tables.pacer import Pacer
-from highcard.store.ledger.proving import position_to_prove
-from highcard.store.ledger.reading import ledger_status, reading_ledger
+from highcard.store.ledger import queries
+from highcard.store.ledger.reading import ledger_status
 from highcard.store.ledger.records import shown_logs
 from highcard.store.store import Store
 
@@ -48,25 +49,19 @@ def ledger_routes(
         return respond(request, f"{verifier_key(origin, public_key)}\n".encode(), TEXT)
 
     async def tile(request: Request) -> Response:
-        wanted = Tile.parse(request.path_params["tile"])
-        async with pacer.reading(), reading_ledger(store) as ledger:
-            if not wanted or wanted.least_size > (await ledger.status()).size:
-                raise HTTPException(HTTPStatus.NOT_FOUND)
-            if wanted.level is None:
-                body = bundle(await ledger.bodies(wanted.numbers.start, wanted.numbers.stop))
-            else:
-                body = b"".join(await ledger.hashes(wanted.subtrees))
+        body = None
+        if wanted := Tile.parse(request.path_params["tile"]):
+            async with pacer.reading():
+                body = await store.database.read(partial(queries.tile, wanted=wanted))
+        if not body:
+            raise HTTPException(HTTPStatus.NOT_FOUND)
         return respond(request, body, _BINARY)
 
     async def proof(request: Request) -> Response:
         give_up = monotonic() + _PROOF_SECONDS
         while True:
             async with pacer.reading():
-                position = await position_to_prove(store, request.path_params["game"])
-                if position is not None:
-                    signed = await integrator.checkpoint()
-                    async with reading_ledger(store) as ledger:
-                        proved = await ledger.proof(position, signed)
+                if proved := await integrator.proof(request.path_params["game"]):
                     return respond(request, proved.text.encode(), TEXT)
             if not await integrator.next_round(give_up - monotonic()):
                 raise Refusal("busy", "the game is still waiting for its entry", retry_after=1)

@@ -25,7 +25,8 @@ from highcard.ledger.report import Demands, LedgerReport
 from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.store import schema
 from highcard.store.ledger import tables
-from highcard.store.ledger.reading import PAGE, Ledger, LedgerDamaged, Status, reading_ledger
+from highcard.store.ledger.queries import LedgerDamaged
+from highcard.store.ledger.reading import PAGE, Ledger, Status, reading_ledger
 from highcard.store.ledger.records import (
     due_entries,
     games_after,
@@ -101,12 +102,13 @@ class _Audit:
                 self._found[first.position] = True
                 if first.entry != expected:
                     self._report.fail(f"{what} is not the one that entry {first.position} holds")
-            reason = withdrawal_after([*(entry for _, entry in history), *later])
+            told = [*(entry for _, entry in history), *later]
+            reason = withdrawal_after(told, is_kept=bool(self._status.mirror_of))
             if reason != withdrawn.get(record_id):
                 said, done = reason or "shown", withdrawn.get(record_id, "shown")
                 self._report.fail(f"{what} is {done}, but the ledger says that it is {said}")
-            elif reason:
-                self._report.counts[reason] += 1
+            elif withdrawal_after(told):
+                self._report.counts[reason or "kept"] += 1
 
     async def _check_page(self, ledger: Ledger, frontier: Frontier) -> dict[int, Sealing]:
         """Grow the tree by a page of entries, and return those whose records were not found."""

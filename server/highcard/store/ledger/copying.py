@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
 from sqlalchemy import delete, exists, insert, select, update
 
@@ -9,7 +10,7 @@ from highcard.ledger.entries import GameSealed, encode_entry, ref
 from highcard.ledger.tree import Frontier
 from highcard.store import schema
 from highcard.store.database import WriteConnection
-from highcard.store.ledger import tables
+from highcard.store.ledger import queries, tables
 from highcard.store.ledger.reading import PAGE, Ledger, Status, reading_ledger
 from highcard.store.ledger.upkeep import adding_to_ledger
 from highcard.store.ledger.writing import append, lock
@@ -67,8 +68,9 @@ async def _copy_entries(source: Store, target: Store, size: int) -> None:
     async with reading_ledger(target) as ledger:
         frontier = await Frontier.of(ledger, (await ledger.status()).size)
     while frontier.size < size:
-        async with reading_ledger(source) as ledger:
-            bodies = await ledger.bodies(frontier.size, min(frontier.size + PAGE, size))
+        page = partial(queries.bodies, start=frontier.size, stop=min(frontier.size + PAGE, size))
+        if not (bodies := await source.database.read(page)):
+            raise queries.LedgerDamaged(f"entry {frontier.size} is missing")
         async with target.database.writing() as writer:
             await append(target, writer, frontier, bodies)
 

@@ -120,25 +120,29 @@ class Mirror:
     async def _follow_withdrawals(
         self, writer: WriteConnection, histories: Iterable[Sequence[Numbered]]
     ) -> None:
-        by_reason: dict[str | None, dict[int, Sealing]] = {"hidden": {}, "pruned": {}, None: {}}
-        for history in histories:
-            position, sealing = history[0]
-            if isinstance(sealing, Sealing) and listed_id(sealing):
-                by_reason[withdrawal_after(entry for _, entry in history)][position] = sealing
-        for reason, sealings in by_reason.items():
-            if not sealings:
-                continue
-            ids = [listed_id(entry) or "" for entry in sealings.values()]
-            self.withdrawals[reason or "restored"] += len(ids)
-            await self._stop_awaiting(writer, sealings)
-            await withdrawals.unhide(self.store, writer, ids)
-            if reason:
-                withdraw = withdrawals.hide if reason == "hidden" else withdrawals.prune
-                await withdraw(self.store, writer, ids)
-            else:
-                held = await due_entries(self.store, writer.connection, sealings.values())
-                absent = [at for at, entry in sealings.items() if listed_id(entry) not in held]
-                await self._await(writer, absent)
+        """Hide what the server hides. What it prunes is kept, if it is here already."""
+        listed = [
+            (history[0].position, sealing, [entry for _, entry in history])
+            for history in histories
+            if isinstance(sealing := history[0].entry, Sealing) and listed_id(sealing)
+        ]
+        if not listed:
+            return
+        held = await due_entries(self.store, writer.connection, [one for _, one, _ in listed])
+        marks: dict[str | None, list[str]] = {"hidden": [], "pruned": [], None: []}
+        absent = []
+        for position, sealing, history in listed:
+            record_id = listed_id(sealing) or ""
+            mark = withdrawal_after(history, is_kept=record_id in held)
+            marks[mark].append(record_id)
+            self.withdrawals[withdrawal_after(history) or "restored"] += 1
+            if not (mark or record_id in held):
+                absent.append(position)
+        await self._stop_awaiting(writer, [position for position, _, _ in listed])
+        await self._await(writer, absent)
+        await withdrawals.unhide(self.store, writer, marks[None])
+        await withdrawals.hide(self.store, writer, marks["hidden"])
+        await withdrawals.prune(self.store, writer, marks["pruned"])
 
     async def _await(self, writer: WriteConnection, positions: Iterable[int]) -> None:
         await self.store.database.insert(writer, tables.awaited, [(at, False) for at in positions])

@@ -1,27 +1,43 @@
-"""Finding the entry that a game's proof is about."""
+"""Reading what a game's proof holds besides its checkpoint."""
 
-from sqlalchemy import exists, select
+from functools import partial
+from typing import Final, NamedTuple
 
-from highcard.errors import Refusal, UnknownGame
-from highcard.ledger.entries import ref
+from sqlalchemy import Connection, Text, bindparam, exists, select
+
+from highcard.errors import Refusal, UnknownGame, Withdrawn
+from highcard.ledger.entries import Sealing, ref
+from highcard.ledger.tree import TreeHead, inclusion_path
 from highcard.record.recorder import is_game_id
 from highcard.store import schema
-from highcard.store.ledger.reading import reading_ledger
-from highcard.store.store import Store
+from highcard.store.ledger import queries
+
+_ID: Final = bindparam("id", type_=Text)
+_FATE: Final = select(
+    select(schema.withdrawals.c.reason).where(schema.withdrawals.c.id == _ID).scalar_subquery(),
+    exists().where(schema.seals.c.game == _ID),
+    exists().where(schema.events.c.game == _ID),
+)
 
 
-async def position_to_prove(store: Store, record_id: str) -> int | None:
-    """Return None for a game that is sealed but still queued. Refuse any that has no proof."""
+class Inclusion(NamedTuple):
+    entry: bytes
+    position: int
+    path: list[bytes]
+
+
+def inclusion_of(record_id: str, connection: Connection, head: TreeHead) -> Inclusion | None:
+    """Return None for a game that is sealed but not under this head. Refuse any with no proof."""
     if not is_game_id(record_id):
         raise UnknownGame(record_id)
-    if await store.withdrawn([record_id]):
-        raise await store.absence(record_id)
-    async with reading_ledger(store) as ledger:
-        if (position := await ledger.position_of(ref(record_id))) is not None:
-            return position
-        sealed = exists().where(schema.seals.c.game == record_id)
-        started = exists().where(schema.events.c.game == record_id)
-        is_sealed, has_events = (await ledger.connection.execute(select(sealed, started))).one()
+    reason, is_sealed, has_events = connection.execute(_FATE, {"id": record_id}).one()
+    if reason:
+        raise Withdrawn(f"game {record_id}", reason)
+    for position, entry in queries.about(connection, [ref(record_id)])[ref(record_id)]:
+        if isinstance(entry, Sealing) and position < head.size:
+            (body,) = queries.bodies(connection, position, position + 1)
+            path = inclusion_path(partial(queries.hashes, connection), position, head.size)
+            return Inclusion(body, position, path)
     if is_sealed:
         return None
     if has_events:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Final
 
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.ledger.batches import Packed
@@ -13,15 +13,17 @@ from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
 from highcard.record.signing import Seal
 from highcard.store import schema
 from highcard.store.database import Database
-from highcard.store.ledger.reading import PAGE, reading_ledger
+from highcard.store.ledger import queries
+from highcard.store.ledger.reading import PAGE
 from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
 from highcard.store.tournaments.auditing import sealed_after
-from highcard.store.tournaments.reading import entry_for, fetch_sealed, read_stored
+from highcard.store.tournaments.reading import entry_for, read_stored
 from highcard.store.withdrawals import is_shown
 from highcard.tournaments.log import CorruptTournament, read_tournament
 
 _TOURNAMENTS_A_PAGE: Final = 16
+_IS_SHOWN: Final = select(is_shown(bindparam("id")))
 
 
 async def games_after(
@@ -67,20 +69,24 @@ async def withdrawals_of(connection: AsyncConnection, ids: Collection[str]) -> d
 
 async def shown_logs(store: Store, start: int, stop: int) -> dict[int, Packed]:
     """Return the logs of the listed entries in a range, apart from those that are withdrawn."""
-    async with reading_ledger(store) as ledger:
-        entries = await ledger.entries(start, stop)
+
+    def read(connection: Connection) -> dict[int, Packed]:
+        entries = queries.entries(connection, start, stop)
         games = {one.game: at for at, one in entries if isinstance(one, GameSealed) and one.game}
-        rows = await ledger.connection.execute(_packed_games(store.database), {"ids": list(games)})
-    logs = {
-        games[game_id]: Packed(events, Seal(str(key), str(signature)))
-        for game_id, key, signature, events in rows
-        if events
-    }
-    for position, entry in entries:
-        if isinstance(entry, TournamentSealed) and entry.tournament:
-            for raw in (await fetch_sealed(store, [entry.tournament])).values():
-                logs |= {position: Packed.of(raw, raw.seal)} if raw.seal else {}
-    return logs
+        rows = connection.execute(_packed_games(store.database), {"ids": list(games)})
+        logs = {
+            games[game_id]: Packed(events, Seal(str(key), str(signature)))
+            for game_id, key, signature, events in rows
+            if events
+        }
+        for position, entry in entries:
+            if isinstance(entry, TournamentSealed) and entry.tournament:
+                raw = read_stored(connection, store.database, entry.tournament).raw
+                if raw.seal and connection.scalar(_IS_SHOWN, {"id": entry.tournament}):
+                    logs[position] = Packed.of(raw, raw.seal)
+        return logs
+
+    return await store.database.read(read)
 
 
 @lru_cache(maxsize=2)

@@ -5,18 +5,26 @@ its ledger from signing a second, different history under the same origin.
 """
 
 import asyncio
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import Connection
 
 from highcard.errors import BadInput, Refusal
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.tree import TreeHead
 from highcard.record.signing import Signer
-from highcard.store.ledger.reading import reading_ledger
+from highcard.store.ledger import queries
+from highcard.store.ledger.reading import require_ledger
 from highcard.store.store import Store
 from highcard.system.checkpoint_files import keep_newest, read_checkpoint
 from highcard.system.home import data_folder
+
+_T = TypeVar("_T")
 
 
 class LedgerBehind(Refusal):
@@ -34,33 +42,25 @@ class SignedHeads:
         self._store = store
         # Another server may have signed a head that this one has only seen.
         self._seen: dict[str, TreeHead] = {}
+        self._origin = ""
         self._latest: Checkpoint | None = None
         # Why the newest checkpoint could be remembered only until this program ends.
         self.trouble: str | None = None
 
-    async def head(self) -> TreeHead:
-        """Return the present head. Raise LedgerBehind if it does not extend every earlier one."""
-        seen = dict(self._seen)
-        async with reading_ledger(self._store) as ledger:
-            head = await ledger.head()
-        if head == seen.get(head.origin):
-            return head
-        known = [seen.get(head.origin), _remembered(head.origin)]
-        # A snapshot taken after these were known, so that being behind one of them is no race.
-        async with reading_ledger(self._store) as ledger:
-            status = await ledger.status()
-            for earlier in filter(None, known if status.origin == head.origin else ()):
-                # A backup that has had no write is the start of what was signed since.
-                if not (status.is_backup or await ledger.extends(earlier)):
-                    raise LedgerBehind(earlier)
-        if head.size >= self._seen.get(head.origin, head).size:
-            self._seen[head.origin] = head
-        return head
+    async def check(self) -> None:
+        """Raise LedgerBehind unless the present head extends every earlier one."""
+        await self._observe(lambda connection, head: None)
 
     async def sign(self, signer: Signer) -> Checkpoint:
-        head = await self.head()
+        return (await self.sign_beside(signer, lambda connection, head: None))[0]
+
+    async def sign_beside(
+        self, signer: Signer, work: Callable[[Connection, TreeHead], _T]
+    ) -> tuple[Checkpoint, _T]:
+        """Sign the present head, and return with it what `work` reads from the same snapshot."""
+        head, outcome = await self._observe(work)
         if self._latest and self._latest.head == head:
-            return self._latest
+            return self._latest, outcome
         checkpoint = Checkpoint.sign(head, signer)
         try:
             await asyncio.to_thread(keep_newest, _path(head.origin), checkpoint)
@@ -68,7 +68,36 @@ class SignedHeads:
         except OSError as error:
             self.trouble = f"cannot keep the newest checkpoint in {_path(head.origin)}: {error}"
         self._latest = checkpoint
-        return checkpoint
+        return checkpoint, outcome
+
+    async def _observe(self, work: Callable[[Connection, TreeHead], _T]) -> tuple[TreeHead, _T]:
+        require_ledger(self._store)
+        while True:
+            # Known before the snapshot is taken, so that being behind one of them is no race.
+            origin = self._origin
+            known = {self._seen.get(origin), _remembered(origin)}
+            head, outcome = await self._store.database.read(partial(_read, known, work))
+            self._origin = head.origin
+            if head.origin == origin:
+                if head.size >= self._seen.get(origin, head).size:
+                    self._seen[origin] = head
+                return head, outcome
+
+
+def _read(
+    known: Iterable[TreeHead | None],
+    work: Callable[[Connection, TreeHead], _T],
+    connection: Connection,
+) -> tuple[TreeHead, _T]:
+    status = queries.status(connection)
+    head = queries.head(connection, status)
+    # A backup that has had no write is the start of what was signed since.
+    for earlier in () if status.is_backup else known:
+        if not earlier or earlier == head or earlier.origin != head.origin:
+            continue
+        if not queries.extends(connection, status, earlier):
+            raise LedgerBehind(earlier)
+    return head, work(connection, head)
 
 
 def _remembered(origin: str) -> TreeHead | None:

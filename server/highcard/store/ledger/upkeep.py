@@ -8,7 +8,8 @@ from sqlalchemy import update
 from highcard.errors import BadInput, StorageFailed
 from highcard.store.database import Database
 from highcard.store.ledger import tables
-from highcard.store.ledger.reading import LedgerDamaged, Status, ledger_status
+from highcard.store.ledger.queries import LedgerDamaged
+from highcard.store.ledger.reading import ledger_status
 from highcard.store.ledger.signed_heads import LedgerBehind, SignedHeads
 from highcard.store.ledger.writing import integrate, start_new_origin
 from highcard.store.players.projection import follow_ledger
@@ -41,22 +42,17 @@ async def adding_to_ledger(
 
 async def settle(store: Store) -> None:
     """Enter what is queued, and bring what follows from the ledger up to date."""
-    await follow_ledger(store, await enter_queued(store))
-
-
-async def enter_queued(store: Store, *, wait: bool = True) -> Status:
-    """Integrate, at the cost of one read if there is nothing to do."""
     status = await ledger_status(store)
     if status.queued:
-        await integrate(store, wait=wait)
+        await integrate(store)
         status = await ledger_status(store)
-    return status
+    await follow_ledger(store, status)
 
 
 async def notice_restore(store: Store, heads: SignedHeads) -> LedgerBehind | None:
     """Take a new origin if the database has gone back in time, and say whether it had."""
     try:
-        await heads.head()
+        await heads.check()
     except LedgerBehind as behind:
         await start_new_origin(store, behind.origin)
         return behind
