@@ -88,11 +88,11 @@ async def running_server(
         registry = Registry(store, signer, limits, metrics, peers)
         queue = CommandQueue(registry, limits, peers)
         commit_loop = CommitLoop(queue, registry, store, signer, peers, outboxes, health, metrics)
-        tables = Tables(registry, queue, store, Quota(limits, disk), peers)
+        pacer = Pacer(queue, limits)
+        tables = Tables(registry, queue, store, Quota(limits, disk), pacer, peers)
         rematches = Rematches(tables, store, signer)
 
         # Reading, which gives way to plays.
-        pacer = Pacer(queue, limits)
         reads, lobby = Reads(tables, registry, store, pacer), Lobby(store, registry, pacer, peers)
 
         names = Names(store, pacer, limits)
@@ -128,7 +128,7 @@ async def running_server(
 
         jobs += await _take_up_tables(stack, store, peers, tables, registry, queue)
         endpoint = Endpoint(admission, operations, registry, limits, metrics)
-        listener = Listener(Site(routes, admission), endpoint, outboxes)
+        listener = Listener(Site(routes, admission, pacer), endpoint, outboxes)
         server.url = await listener.open(host, port)
         # Until now nobody could have played.
         registry.restart_clocks()

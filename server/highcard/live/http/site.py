@@ -19,6 +19,7 @@ from highcard.live.admission.admission import Admission
 from highcard.live.http.responses import FOR_GOOD, line_response, refusal_response
 from highcard.live.monitoring.logs import log_bug
 from highcard.live.sending.statuses import SECURITY_HEADERS
+from highcard.live.tables.pacer import Pacer
 
 # Whatever is reached by an id may be unlisted, so no shared cache may keep it.
 _BY_ID: Final = ("/games/", "/tournaments/", "/api/games/", "/api/tournaments/")
@@ -26,7 +27,8 @@ _INERT_TYPES: Final = ("text/javascript", "text/css")
 
 
 class Site:
-    def __init__(self, routes: Sequence[Route], admission: Admission) -> None:
+    def __init__(self, routes: Sequence[Route], admission: Admission, pacer: Pacer) -> None:
+        self._pacer = pacer
         self._admission = admission
         self._routed = Starlette(
             routes=routes,
@@ -43,7 +45,10 @@ class Site:
             await send(message)
 
         try:
-            await self._answer_to(Request(scope))(scope, receive, send_with_headers)
+            answer = self._answer_to(Request(scope))
+            if scope["path"] != "/healthz":
+                await self._pacer.turn()
+            await answer(scope, receive, send_with_headers)
         except Exception:
             log_bug("request_failed", op="http")
 

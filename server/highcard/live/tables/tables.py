@@ -9,6 +9,7 @@ from highcard.errors import StorageFailed, UnknownGame
 from highcard.live.admission.addresses import Address
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.commands import AbortIfWaiting, CatchUp
+from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.quota import Quota
 from highcard.live.tables.registry import Registry
@@ -29,12 +30,19 @@ _SWEEPING_SECONDS: Final = 30
 
 class Tables:
     def __init__(
-        self, registry: Registry, queue: CommandQueue, store: Store, quota: Quota, peers: Peers
+        self,
+        registry: Registry,
+        queue: CommandQueue,
+        store: Store,
+        quota: Quota,
+        pacer: Pacer,
+        peers: Peers,
     ) -> None:
         self._registry = registry
         self._queue = queue
         self._store = store
         self._quota = quota
+        self._pacer = pacer
         self._peers = peers
         registry.on_end(lambda log: quota.release(log.game.id))
 
@@ -118,6 +126,9 @@ class Tables:
     async def _reopen(self, game_id: str) -> Table:
         game = await self._store.history(game_id)
         reservations = await reservations_of(self._store.database, [game_id])
+        if game.raw.seal:
+            # An ended game does not stay in memory, so anyone can have it read again and again.
+            await self._pacer.turn()
         table = self._registry.reopen(game, reservations.get(game_id))
         if not table.log.game.ending:
             self._queue.wake(table)

@@ -5,22 +5,19 @@ It has no task of its own while it is idle, which is what keeps a spectator chea
 
 import asyncio
 from contextlib import suppress
-from http import HTTPStatus
 from typing import Any, Final, cast
 
 from uvicorn import Config
 from uvicorn.server import ServerState
-from websockets import CloseCode, Frame, Opcode, Request, Response, State
+from websockets import CloseCode, Frame, Opcode, Protocol, Request, Side, State
 from websockets.frames import apply_mask  # type: ignore[attr-defined]
 from websockets.server import ServerProtocol
 
-from highcard.errors import Refusal
 from highcard.live.admission.admission import Visitor
 from highcard.live.sending.outbox import Outbox
-from highcard.live.sending.statuses import SECURITY_HEADERS, status_of
 from highcard.live.websocket.endpoint import Endpoint
+from highcard.live.websocket.handshake import response_to
 from highcard.live.websocket.session import Session
-from highcard.protocol.messages import PATH
 
 _GOODBYE_SECONDS: Final = 2
 
@@ -40,7 +37,7 @@ class Connection(asyncio.Protocol):
         self._endpoint: Endpoint = app_state["endpoint"]
         self._visitor: Visitor = app_state["visitor"]
         self._outbox: Outbox = app_state["outbox"]
-        self._websocket = ServerProtocol(max_size=self._endpoint.limits.message_bytes)
+        self._websocket: Protocol = ServerProtocol()
         self._session: Session | None = None
         self._fragments: bytearray | None = None
         self._silences = 0
@@ -103,37 +100,25 @@ class Connection(asyncio.Protocol):
                 self._unparsed -= _least_wire_size(event)
                 self._receive_frame(event)
             elif isinstance(event, Request):
-                self._unparsed = 0
-                self._open(event)
+                self._open(cast(ServerProtocol, websocket), event)
+        if websocket is not self._websocket:
+            websocket.parser.close()
         is_between_messages = not self._unparsed and self._fragments is None
         self._plain_bytes = self._endpoint.limits.message_bytes if is_between_messages else -1
-        if websocket.writes:
+        if self._websocket.writes:
             self._flush()
 
-    def _open(self, request: Request) -> None:
-        self._websocket.send_response(self._response_to(request))
-        if self._websocket.state is State.OPEN:
-            address = self._visitor.address
-            self._session = self._endpoint.new_session(self._transport, self._outbox, address)
-            self._silences = 1
-
-    def _response_to(self, request: Request) -> Response:
-        admission, header = self._endpoint.admission, request.headers.get_all
-        try:
-            admission.check_request(self._visitor, header("X-Forwarded-For"))
-        except Refusal as refusal:
-            return self._rejection(status_of(refusal), f"{refusal.code}: {refusal.message}")
-        if request.path.partition("?")[0] != PATH:
-            return self._rejection(HTTPStatus.NOT_FOUND, f"the websocket is at {PATH}")
-        if not admission.allows_origin(header("Origin"), header("Host")):
-            why = "this origin may not connect; the server's --allow-origin can name it"
-            return self._rejection(HTTPStatus.FORBIDDEN, why)
-        return self._websocket.accept(request)
-
-    def _rejection(self, status: HTTPStatus, line: str) -> Response:
-        response = self._websocket.reject(status, f"{line}\n")
-        response.headers.update({**SECURITY_HEADERS, "Cache-Control": "no-cache"})
-        return response
+    def _open(self, handshake: ServerProtocol, request: Request) -> None:
+        endpoint = self._endpoint
+        handshake.send_response(response_to(handshake, request, self._visitor, endpoint.admission))
+        self._flush()
+        if handshake.state is State.OPEN:
+            # The handshake's parser would keep the request's headers for as long as it lives.
+            self._websocket = Protocol(Side.SERVER, max_size=endpoint.limits.message_bytes)
+            self._session = endpoint.new_session(
+                self._transport, self._outbox, self._visitor.address
+            )
+            self._silences, self._unparsed = 1, 0
 
     def _receive_frame(self, frame: Frame) -> None:
         opcode, session = frame.opcode, self._session
