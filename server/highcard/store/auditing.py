@@ -44,7 +44,7 @@ def _check_derived(found: Derived, is_withdrawn: bool, log: Log) -> Check:
     expected = _NO_ROWS if is_withdrawn else derive(log)
     if found.searches is not None:
         expected = expected._replace(searches=_searches(found))
-    if found != expected:
+    if found != expected and found != _as_released(expected):
         due, stored = _tables(expected), _tables(found)
         _overlook_newer_fields(due, stored)
         _overlook_other_folding(due, stored, log)
@@ -53,6 +53,13 @@ def _check_derived(found: Derived, is_withdrawn: bool, log: Log) -> Check:
             difference = first_difference(due, stored)
             return failed("derived", None, f"{message} (db rebuild repairs them)", *difference)
     return passed("derived", "the rows that lists and searches read follow from the events")
+
+
+def _as_released(derived: Derived) -> Derived:
+    """A short cut for the rows of release 0.1.0, which an upgraded database is full of."""
+    game = derived.game
+    older = game and game._replace(summary=game.summary.replace(',"verified":false', ""))
+    return derived._replace(game=older)
 
 
 def _searches(derived: Derived) -> frozenset[SearchRow]:
