@@ -14,10 +14,10 @@ from tests.support.wire import Wire, token_of
 from tests.web import pages
 from tests.web.pages import PHONE, region
 
-pytestmark = pages.in_browser
+pytestmark = [pages.in_browser, pytest.mark.timeout(360)]
 
 # Long enough for every client to sit down on a busy machine. Only the no-show waits it out.
-WAIT_SECONDS = 12
+WAIT_SECONDS = 20
 KEEP_PLAYING = """new MutationObserver(() => document
     .querySelector(".seated button.slot[aria-disabled=false]")?.click()
 ).observe(document, {subtree: true, attributeFilter: ["aria-disabled"]})"""

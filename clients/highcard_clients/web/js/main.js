@@ -36,6 +36,7 @@ startRouter(async (url, signal) => {
     set(link, { "aria-current": link.dataset.view === view && "page" });
   }
   announce("");
+  fill(root);
   connection.open(subject);
   const loaded = await Promise.all([load(), loadStyles(...styles), sprites]).catch(() => null);
   if (signal.aborted) return;

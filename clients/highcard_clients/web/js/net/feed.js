@@ -5,7 +5,7 @@ import { endingOf } from "../game/frames.js";
 import { notify } from "../ui/notices.js";
 import { Refusal } from "./connection.js";
 import { forgetIdentity, identityOf, seatProof } from "./identity.js";
-import { forgetSeat, keepSeat, noteEnded, randomHex, seatAt } from "./seats.js";
+import { forgetSeat, keepSeat, noteEnded, noteOtherDevices, randomHex, seatAt } from "./seats.js";
 
 /** One game as the server shows it to us, as a spectator or from a seat, across reconnections. */
 export class Feed {
@@ -169,6 +169,8 @@ export class Feed {
     this.#retelling = null;
     this.caughtUp = true;
     this.failure = null;
+    if (this.held?.tournament && identityOf(this.held.name))
+      noteOtherDevices(this.held, this.events);
     if (endingOf(this.events)) noteEnded(this.held ?? seatAt(game));
     else if (this.summary?.status === "waiting") await this.#describe();
     // A server that was restored from a backup knows less than we do.

@@ -1,13 +1,13 @@
 // The seats that this browser holds, each with its token and the evidence for an audit.
 
-/** @import { Evidence, NewTable } from "../types.js" */
+/** @import { Evidence, GameEvent, NewTable } from "../types.js" */
 import { recall, remember } from "../storage.js";
 
 /**
  * @typedef {{turn: number, slot: number, card: string}} Move
  * @typedef {Evidence & {
  *   name: string, token: string, unsent?: Move, ended?: boolean, rematchOf?: string,
- *   tournament?: string
+ *   tournament?: string, coversTo?: number
  * }} Seat
  */
 
@@ -40,6 +40,22 @@ export function noteEnded(seat) {
   if (seat && !seat.ended) keepSeat(Object.assign(seat, { ended: true }));
 }
 
+/**
+ * A name's key takes its tournament seats on any device, so a move that this browser did not make
+ * proves nothing against the server. Its evidence stops there.
+ * @param {Seat} held
+ * @param {GameEvent[]} events
+ */
+export function noteOtherDevices(held, events) {
+  const foreign = events.find((event) => {
+    if (!("seat" in event) || event.seat !== held.seat) return false;
+    if (event.type === "player_resigned") return !held.resigned;
+    if (event.type !== "card_played" || event.by !== "player") return false;
+    return !held.plays.some(({ turn }) => turn === event.turn);
+  });
+  if (foreign) keepSeat(Object.assign(held, { coversTo: foreign.seq - 1 }));
+}
+
 /** @returns {Seat[]} The newest first. */
 export const unfinishedSeats = () =>
   (recall("seats") ?? []).map(seatAt).filter((/** @type {Seat?} */ seat) => seat && !seat.ended);
@@ -70,14 +86,15 @@ export function claimSeat({ game, commitment }, name, reserved) {
  * @param {number} [heard] The last event that the page has.
  */
 export function receiptsFile({ game, commitment, key, seat, entropy, ended, ...sent }, heard = 0) {
-  const seq = Math.max(heard, ...[...sent.plays, ...sent.receipts].map((note) => note.seq ?? 0));
+  const seqs = [...sent.plays, ...sent.receipts].map((note) => note.seq ?? 0);
+  const seq = sent.coversTo ?? (ended ? null : Math.max(heard, ...seqs));
   const notes = [
     { type: "commitment", commitment, key },
     { type: "seated", seat, entropy },
     ...sent.plays.map((play) => ({ type: "play", seat, ...play })),
     ...(sent.resigned ? [{ type: "resign", seat }] : []),
     ...sent.receipts.map((receipt) => ({ type: "receipt", receipt })),
-    ...(ended ? [] : [{ type: "unfinished", seat, seq }]),
+    ...(seq === null ? [] : [{ type: "unfinished", seat, seq }]),
   ];
   return new Blob(notes.map((note) => `${JSON.stringify({ game, ...note })}\n`));
 }

@@ -32,12 +32,14 @@ export function createEntry(connection, id, changed, signal) {
   const form = h("form", { class: "row joined", onsubmit }, name.field, submit);
   const rules = linkButton("How to play", async () => (await import("../ui/rules.js")).showRules());
   const share = linkToShare("Invite with this link", location.origin + tournamentPath(id));
+  /** @type {string | null | undefined} */
+  let present;
   const leave = () =>
     confirmFirst(
       "Withdraw from this tournament?",
-      "Once it has started you cannot come back. Your results stay, and you lose the rest.",
+      "Once it has started you cannot come back. Your results stay, and you resign a game that is under way.",
       ["Yes, withdraw", "Stay in"],
-      () => withdraw(connection, id, signal),
+      () => withdraw(connection, id, present, signal),
     );
 
   /** @param {Event} event */
@@ -67,6 +69,7 @@ export function createEntry(connection, id, changed, signal) {
     if (own && !escorted) escort(connection, id, id, signal);
     escorted ||= listed;
     const pairing = pairingOf(tournament, own?.name);
+    present = isUnderWay(pairing) ? pairing?.game : null;
     const bye = Boolean(own) && rounds.at(-1)?.bye === own?.name;
     const open = status === "waiting";
     const quit = h("button", { class: "quiet", onclick: leave }, "Withdraw");

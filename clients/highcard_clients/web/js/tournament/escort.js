@@ -35,6 +35,8 @@ export function escortEntrant(connection, onShow, signal) {
  */
 export function escort(connection, id, onShow, signal) {
   if (queryText("view") === "projector") return;
+  // Fetched now, since a round starts for everyone at once.
+  import("../pages/game.js");
   const seat = onShow ? seatAt(onShow) : null;
   let playing = seat?.tournament === id && !seat.ended;
   followTournament(connection, id, signal, (tournament) => {

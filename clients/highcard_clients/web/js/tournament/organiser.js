@@ -45,7 +45,7 @@ export function createOrganiser(connection, id, signal) {
   const remove = (name) =>
     confirmFirst(
       `Remove ${isolated(name)}?`,
-      "Once the tournament has started, their results stay and they lose the rest.",
+      "Once the tournament has started, their results stay, and a game that is under way is played out.",
       ["Yes, remove", "Keep them"],
       () => organise(connection, "remove_entrant", id, { name }, signal),
     );

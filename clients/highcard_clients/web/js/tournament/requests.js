@@ -4,7 +4,7 @@
 /** @import { Identity } from "../net/identity.js" */
 import { Refusal } from "../net/connection.js";
 import { forgetIdentity, identityOf, ownIdentity, seatProof } from "../net/identity.js";
-import { randomHex, toHex } from "../net/seats.js";
+import { keepSeat, randomHex, seatAt, toHex } from "../net/seats.js";
 import { remember } from "../storage.js";
 import { notify } from "../ui/notices.js";
 import { mix, sha256, utf8 } from "../verify/hashing.js";
@@ -85,12 +85,26 @@ export async function recoverEntry(connection, id, signal) {
 }
 
 /**
+ * The server resigns for nobody, since that would contradict the player's receipts.
  * @param {Connection} connection
  * @param {string} id
+ * @param {string | null | undefined} game The one under way.
  * @param {AbortSignal} signal
  */
-export const withdraw = (connection, id, signal) =>
-  connection.request("withdraw", { tournament: id, token: partIn(id).token }, signal);
+export async function withdraw(connection, id, game, signal) {
+  await connection.request("withdraw", { tournament: id, token: partIn(id).token }, signal);
+  const held = game ? seatAt(game) : null;
+  if (!held || held.seat === null) return;
+  keepSeat({ ...held, resigned: true });
+  const { name, token, receipts } = held;
+  try {
+    await connection.request("join", { game, name, token, after: receipts.at(-1)?.seq }, signal);
+    await connection.request("resign", { game }, signal);
+  } catch (error) {
+    const closed = error instanceof Refusal && ["game_over", "not_started"].includes(error.code);
+    if (!closed) throw error;
+  }
+}
 
 const warnOfStorage = () =>
   notify("This browser cannot store your place, so a reload will lose it");
