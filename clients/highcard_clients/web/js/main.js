@@ -6,9 +6,12 @@ import { byId, fill, h, set } from "./ui/dom.js";
 import { acceptDrops } from "./ui/drops.js";
 import { releaseClickedControls } from "./ui/focus.js";
 import { announce, notify } from "./ui/notices.js";
-import { loadSprites, loadStyles, message } from "./ui/parts.js";
+import { loadSprites, loadStyles } from "./ui/parts.js";
 import { checkServerKey } from "./ui/server-key.js";
 import "./ui/spoilers.js";
+
+// As Chromium and Firefox, Safari and `loadStyles` put it.
+const FAILED_TO_LOAD = /dynamically imported module|module script|style sheet/;
 
 const root = byId("main");
 const connection = new Connection();
@@ -20,11 +23,14 @@ connection.on("online", () => (offline.textContent = ""));
 connection.on("offline", () => (offline.textContent ||= "Offline. Reconnecting…"));
 connection.on("delayed", (reason) => notify(`${reason}. Trying again…`));
 
-// Handlers leave these two to us: a refusal is for the user, and leaving a page ends its requests.
+// Handlers leave these to us: a refusal is for the user, leaving a page ends its requests, and a
+// browser never asks again for a module that it failed to fetch.
 addEventListener("unhandledrejection", (rejection) => {
   const { reason } = rejection;
   if (reason instanceof Refusal) notify(reason.message);
-  if (reason instanceof Refusal || reason?.name === "AbortError") rejection.preventDefault();
+  else if (reason instanceof TypeError && FAILED_TO_LOAD.test(reason.message)) offerReload();
+  else if (reason?.name !== "AbortError") return;
+  rejection.preventDefault();
 });
 
 acceptDrops();
@@ -38,19 +44,17 @@ startRouter(async (url, signal) => {
   announce("");
   fill(root);
   connection.open(subject);
-  const loaded = await Promise.all([load(), loadStyles(...styles), sprites]).catch(() => null);
+  const [show] = await Promise.all([load(), loadStyles(...styles), sprites]);
   if (signal.aborted) return;
-  if (!loaded) return offerReload();
-  loaded[0](root, connection, signal);
+  show(root, connection, signal);
   if (recall("seats"))
     (await import("./ui/your-move.js")).watchForYourMove(connection, subject, signal);
   if (recall("tournaments"))
     (await import("./tournament/escort.js")).escortEntrant(connection, subject, signal);
 });
 
-// A browser never asks again for a module that it failed to fetch.
 function offerReload() {
-  const why = h("p", {}, "The server is out of reach, or has been upgraded.");
-  const reload = h("button", { onclick: () => location.reload() }, "Reload");
-  fill(root, message("This page could not be loaded", why, reload));
+  const why = "Part of this page could not be loaded. The server may have been upgraded.";
+  const reload = h("button", { class: "quiet", onclick: () => location.reload() }, "Reload");
+  fill(byId("reload"), h("p", { class: "notice row" }, why, reload));
 }

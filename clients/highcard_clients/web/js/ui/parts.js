@@ -21,9 +21,10 @@ function loadSheet(name) {
   const href = new URL(`../../css/${name}.css`, import.meta.url).href;
   const loading =
     sheets.get(name) ??
-    new Promise((onload, onerror) =>
-      document.head.append(h("link", { rel: "stylesheet", href, onload, onerror })),
-    );
+    new Promise((onload, reject) => {
+      const onerror = () => reject(new TypeError(`the style sheet ${name} could not be fetched`));
+      document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
+    });
   sheets.set(name, loading);
   return loading;
 }
