@@ -6,7 +6,7 @@ import pytest
 from highcard.bots.strategies import highest
 from highcard_clients.sdk import Client
 from tests.support import ROOT
-from tests.support.clients import eventually, play_turns, restorable_server
+from tests.support.clients import eventually, play_turns, restorable_server, until
 from tests.support.in_process import highcard
 
 
@@ -78,7 +78,7 @@ async def test_a_bot_that_stays_plays_all_comers_through_restarts(tmp_path, star
             quick = await bea.join(re.findall(r"/games/(\w+)", bot.stderr)[-1], "Bea")
             await quick.play_with(highest)
             rematch = await bea.join(await quick.rematch(), "Bea")
-            await play_turns(rematch, highest, 1)
+            await until(rematch, lambda: rematch.game.status == "playing")
             await rematch.resign()
             await bot.says(f"{rematch.id} Bea, lowest: lowest wins by resignation")
 

@@ -63,6 +63,15 @@ def remembered(address: Address) -> list[SavedSeat]:
     return [seat for seat in read(_FILE, list[SavedSeat]) if seat.host == address.token_host]
 
 
+def is_idle(seat: SavedSeat) -> bool:
+    """Whether no running program is using a seat."""
+    lock = SeatLock(seat)
+    try:
+        return lock.is_exclusive
+    finally:
+        lock.release()
+
+
 def default_name(address: Address) -> str:
     """Return the name that this user has claimed on a server, or else their login name."""
     if claimed := names.claimed_name(address):

@@ -5,7 +5,6 @@ import signal
 from contextlib import suppress
 from typing import Final
 
-from highcard.bots.strategies import StrategyFailed
 from highcard.errors import HighcardError, Refusal
 from highcard.rules.names import checked_name
 from highcard.rules.seat_view import Strategy
@@ -17,12 +16,13 @@ from highcard_clients.cli.tables.own_bots import accept_rematch, bot_name
 from highcard_clients.cli.tables.tasks import alongside, cancel, first_of
 from highcard_clients.new_table import free_if_waiting
 from highcard_clients.phrases import name_of, outcome
-from highcard_clients.sdk import Client, Seat, Unreachable, saved_seats
+from highcard_clients.sdk import Client, Seat, UnfairGame, Unreachable, Unseated, saved_seats
 from highcard_clients.sdk.address import Address, locate
 from highcard_clients.sdk.connection import backoff
 
 # Well under what a server allows one address.
 _MOST_TABLES: Final = 16
+_SEATS_RECALLED: Final = 100
 _REMATCH_SECONDS: Final = 60
 # Waiting does not mend these.
 _HOPELESS: Final = frozenset({"name_taken", "name_blocked", "bad_request"})
@@ -31,7 +31,8 @@ _HOPELESS: Final = frozenset({"name_taken", "name_blocked", "bad_request"})
 async def stay(spec: str, name: str | None, server: str | None) -> None:
     strategy = load_strategy(spec)
     address, _ = locate("", server)
-    bot = _StayingBot(address, strategy, checked_name(name or bot_name(spec)), numbered=not name)
+    own_name = checked_name((name or bot_name(spec)).strip())
+    bot = _StayingBot(address, strategy, own_name, numbered=not name)
     stopped = asyncio.Event()
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopped.set)
@@ -70,8 +71,8 @@ class _StayingBot:
         self._is_open[task] = True
 
     async def _games_to_resume(self) -> list[str]:
-        saved = saved_seats.remembered(self._address)
-        games = [seat.game for seat in saved if seat.name == self._name][: 2 * _MOST_TABLES]
+        ours = [seat for seat in saved_seats.remembered(self._address) if seat.name == self._name]
+        games = [seat.game for seat in ours[:_SEATS_RECALLED] if saved_seats.is_idle(seat)]
         delays = backoff()
         while True:
             try:
@@ -90,9 +91,8 @@ class _StayingBot:
                     self._last_trouble = ""
                     await self._play_on(client, seat)
                 return
-            except HighcardError as error:
-                is_hopeless = isinstance(error, Refusal) and error.code in _HOPELESS
-                if is_hopeless or isinstance(error, StrategyFailed):
+            except (Refusal, Unreachable, UnfairGame, Unseated) as error:
+                if isinstance(error, Refusal) and error.code in _HOPELESS:
                     raise
                 self._complain(error)
                 await asyncio.sleep(delay)
@@ -123,7 +123,7 @@ class _StayingBot:
 
     async def _notice_start(self, task: asyncio.Task[None], seat: Seat) -> None:
         async for game in seat.changes():
-            if game.status != "waiting":
+            if game.status != "waiting" or (seat.presence and seat.presence.reserved):
                 break
         self._close(task)
 
