@@ -15,6 +15,7 @@ async def test_a_person_and_a_bot_play_every_round_while_another_watches(url, cl
     view = await client.tournaments.view(cup)
     assert {(one.games, one.forfeits) for one in view.standings} == {(2, 0)}
     assert len({text.splitlines()[-1] for text in printed}) == 1
+    assert printed[2].count("Points") <= 3
     assert view.winners[0] in printed[2].splitlines()[-1]
     assert person.stderr.count("passes its audit") == bot.stderr.count("passes its audit") == 2
 

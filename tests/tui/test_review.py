@@ -49,6 +49,9 @@ def test_a_chart_fills_its_room_and_no_more(seats, packs, width, height):
     lines = draw_chart(found, 1, width, height)
     assert len(lines) == height and max(line.cell_len for line in lines) <= width
     assert sum("漢字" in line.plain for line in lines) == min(seats, height - 1, 4)
+    assert len({line.plain.split()[-2] for line in lines if "漢字" in line.plain}) == min(
+        seats, height - 1, 4
+    ), "a long name keeps the end that tells it from the others"
 
 
 async def test_a_games_end_shows_its_review_and_its_checks(client):

@@ -9,10 +9,11 @@ from textual.widget import Widget
 from highcard.review import Review
 from highcard.text.review import seat_names
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.drawing import Block, fit
+from highcard_clients.tui.drawing import Block, fit, shortened
 
 _AXIS: Final = 6
-_LABEL: Final = 17
+_NAME: Final = 10
+_LABEL: Final = _NAME + 7
 _INKS: Final = (ink.GOLD, ink.SKY, ink.PRESENT, ink.ALARM)
 _BLANK_BRAILLE: Final = 0x2800
 # The bit of each of a cell's eight dots, by row and column.
@@ -65,7 +66,7 @@ def draw_chart(review: Review, turn: int | None, width: int, height: int) -> Blo
     names, now = seat_names(review), review.expected[-1 if turn is None else turn]
     label_rows = _apart([y_of(review.scores[seat]) // 4 for seat in inks], rows)
     labels = {
-        row: Text.assemble(" ", fit(Text(names[seat]), _LABEL - 7), f" {now[seat]:>4.0f}")
+        row: _label(names[seat], now[seat], inks[seat])
         for row, seat in zip(label_rows, inks, strict=True)
     }
     lines = []
@@ -76,9 +77,7 @@ def draw_chart(review: Review, turn: int | None, width: int, height: int) -> Blo
             dots, colour = cells.get((row, column), (0, ink.FAINT))
             style = f"{colour} on {ink.RAIL}" if column == cursor else colour
             line.append(chr(_BLANK_BRAILLE + dots) if dots else " ", style)
-        if row in labels:
-            line.append(labels[row].plain, [*inks.values()][label_rows.index(row)])
-        lines.append(line)
+        lines.append(line + labels.get(row, Text()))
 
     track = [Text("─", ink.FAINT) for _ in range(columns)]
     if cursor is not None:
@@ -89,6 +88,11 @@ def draw_chart(review: Review, turn: int | None, width: int, height: int) -> Blo
         track[column] = Text(str(rank), f"bold {ink.RAIL} on {paper}")
     corner, legend = ("└".rjust(_AXIS), ink.FAINT), (" expected score", ink.FAINT)
     return [*lines, Text.assemble(corner, *track, legend)]
+
+
+def _label(name: str, score: float, colour: str) -> Text:
+    padded = fit(Text(shortened(name, _NAME)), _NAME).plain
+    return Text.assemble((f" {padded} {score:>4.0f}", colour))
 
 
 def _line_through(corners: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -14,7 +14,7 @@ from highcard.record.wording import inert
 from highcard.tournaments.view import PairingView, RoundView, TournamentView
 from highcard_clients.phrases import halves
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.drawing import Block, fit
+from highcard_clients.tui.drawing import Block, fit, shortened
 from highcard_clients.tui.keys import QUIT, bind
 from highcard_clients.tui.widgets import TitleBar
 
@@ -64,7 +64,10 @@ def cross_table(view: TournamentView) -> Block:
     lines = [Text(f"{'':{_NAME + 5}}Points  {headings}", ink.FAINT)]
     for place, standing in enumerate(view.standings, 1):
         row = {**({} if is_swiss else {place: Text("╲", ink.FAINT)}), **cells[standing.name]}
-        start = (f"{place:>3}  ", ink.FAINT), fit(Text(inert(standing.name), "bold"), _NAME)
+        start = (
+            (f"{place:>3}  ", ink.FAINT),
+            fit(Text(shortened(inert(standing.name), _NAME), "bold"), _NAME),
+        )
         marks = (fit(row.get(column, Text("·", ink.FAINT)), width) for column in columns)
         lines.append(Text.assemble(*start, f"{halves(standing.points):>6}  ", *marks))
     legend = "Each row's points against each column" if view.matches else _LEGEND

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Final
 
+from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
 
@@ -56,6 +57,14 @@ def fit(text: Text, width: int) -> Text:
     fitted = Text.assemble(text)
     fitted.truncate(max(width, 1), overflow="ellipsis", pad=True)
     return fitted
+
+
+def shortened(name: str, width: int) -> str:
+    """Cut a name in the middle, since names at one table often differ only at their ends."""
+    if cell_len(name) <= width:
+        return name
+    end = name[-max(1, width // 3) :]
+    return set_cell_size(name, max(0, width - 1 - cell_len(end))).rstrip() + "…" + end
 
 
 def centred(text: Text, width: int) -> Text:

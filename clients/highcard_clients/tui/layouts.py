@@ -14,6 +14,7 @@ from highcard_clients.tui.drawing import (
     centred,
     chip,
     fit,
+    shortened,
     spread,
 )
 from highcard_clients.tui.scene import BY_CLOCK, Scene
@@ -76,7 +77,7 @@ def _caption(scene: Scene, seat: int) -> Text:
     turn = len(scene.game.history)
     if (turn, seat) in scene.clock_plays:
         return centred(Text(f"{BY_CLOCK} clock", ink.ALARM), CARD_WIDTH)
-    return centred(Text(name if turn else "", ink.FAINT), CARD_WIDTH)
+    return centred(Text(shortened(name, CARD_WIDTH) if turn else "", ink.FAINT), CARD_WIDTH)
 
 
 def _history(scene: Scene, far: int, near: int, height: int) -> Block:
@@ -109,7 +110,8 @@ def _round_table(scene: Scene, width: int, height: int) -> Block:
 def _roster(scene: Scene, width: int) -> Block:
     game = scene.game
     longest = max(Text(name_of(game, seat)).cell_len for seat in range(len(game.players)))
-    names = max(10, min(longest + 10, width - _ROSTER - 10))
+    # On a narrow screen the names matter more than the bars.
+    names = max(10, min(longest + 10, max(width - _ROSTER - 10, min(20, width - _ROSTER - 1))))
     bar = max(1, min(20, width - _ROSTER - names - 2))
     heading = f"{'':{names}}  {'':8}  {'Hand':11}  Last   Score {'':{bar}}"
     lines = [Text(heading, ink.FAINT)]

@@ -16,6 +16,7 @@ from highcard_clients.phrases import (
     tournament_progress,
 )
 from highcard_clients.tui import palette as ink
+from highcard_clients.tui.drawing import shortened
 from highcard_clients.tui.list_view import Listing
 
 
@@ -39,12 +40,10 @@ def ended_games(games: Sequence[Summary]) -> Listing:
 
     def row(game: Summary) -> list[Text]:
         winner, how = result_of(game)
-        result = Text(winner)
-        result.truncate(result_width - len(how), overflow="ellipsis")
         return [
             Text(game.id[:8], ink.FAINT),
             Text.assemble(("imported: " * game.imported, ink.FAINT), players_of(game)),
-            result.append(how),
+            Text(shortened(winner, result_width - len(how)) + how),
             Text(ago(game.ended_at or game.created_at), ink.FAINT),
         ]
 

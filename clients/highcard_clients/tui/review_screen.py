@@ -14,7 +14,7 @@ from highcard.review import Review
 from highcard.text.review import headline, seat_names, swing_sentence
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.chart import Chart
-from highcard_clients.tui.drawing import fit
+from highcard_clients.tui.drawing import fit, shortened
 from highcard_clients.tui.keys import QUIT, bind
 from highcard_clients.tui.widgets import TitleBar
 
@@ -65,7 +65,11 @@ class ReviewScreen(Screen[int | None]):
             score, by_clock = review.scores[seat], len(review.clock_plays[seat])
             figures = f"{score:>7}{deal:>9}{score - deal:>+9}{review.best[seat]:>12}"
             clock = f"  {by_clock} by the clock" if by_clock else ""
-            lines.append(Text.assemble(fit(Text(name, "bold"), _NAME), figures, (clock, ink.ALARM)))
+            lines.append(
+                Text.assemble(
+                    fit(Text(shortened(name, _NAME), "bold"), _NAME), figures, (clock, ink.ALARM)
+                )
+            )
         return lines
 
     def _swings(self) -> list[Text]:

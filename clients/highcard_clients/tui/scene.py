@@ -11,7 +11,16 @@ from highcard.rules.events import CardPlayed, Event
 from highcard.rules.state import Game
 from highcard_clients.phrases import name_of
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.drawing import CARD_WIDTH, Block, beside, card_block, centred, chip, fit
+from highcard_clients.tui.drawing import (
+    CARD_WIDTH,
+    Block,
+    beside,
+    card_block,
+    centred,
+    chip,
+    fit,
+    shortened,
+)
 
 BY_CLOCK: Final = "◷"
 
@@ -53,9 +62,8 @@ class Scene:
         else:
             dot = Text("● ", ink.PRESENT) if seat in self.connected else Text("○ ", ink.ALARM)
         tag = " ✓" * (seat in self.verified) + " (you)" * (seat == self.viewer)
-        name = Text(name_of(self.game, seat), "bold")
-        name.truncate(width - dot.cell_len - len(tag), overflow="ellipsis")
-        return fit(Text.assemble(dot, name, (tag, ink.FAINT)), width)
+        name = shortened(name_of(self.game, seat), width - dot.cell_len - len(tag))
+        return fit(Text.assemble(dot, (name, "bold"), (tag, ink.FAINT)), width)
 
     def state(self, seat: int) -> Text:
         game = self.game
@@ -118,6 +126,5 @@ class Scene:
             return Text("A tie: nobody scores", ink.GOLD)
         if winner == self.viewer:
             return Text(f"You take {points}", ink.GOLD)
-        result, deed = Text(name_of(self.game, winner), ink.GOLD), f" takes {points}"
-        result.truncate(width - len(deed), overflow="ellipsis")
-        return result.append(deed)
+        deed = f" takes {points}"
+        return Text(shortened(name_of(self.game, winner), width - len(deed)) + deed, ink.GOLD)

@@ -47,7 +47,8 @@ class TournamentNarrator:
                 break
             result(inert(round_text(played)) + "\n")
             self._rounds_told += 1
-        if self._rounds_told > told or view.ended_at:
+        # The last round's standings are the final ones, and wait for the end.
+        if told < self._rounds_told < view.planned_rounds or view.ended_at:
             result(inert(standings_text(view)) + "\n")
         if view.ended_at:
             self._has_ended = True
