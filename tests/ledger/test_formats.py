@@ -120,7 +120,9 @@ def test_a_checkpoint_may_bear_other_signatures_and_no_change():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_checkpoint_is_read_however_a_shell_saved_it(tmp_path, encoding):
     checkpoint = Checkpoint.sign(head_of(LEAVES), SIGNER)
-    (tmp_path / "kept").write_text(checkpoint.text.rstrip(), encoding, newline="\r\n")
+    (tmp_path / "kept").write_text(
+        checkpoint.text.replace("\n", "  \n").rstrip(), encoding, newline="\r\n"
+    )
     assert read_checkpoint(tmp_path / "kept") == checkpoint
 
 
@@ -143,7 +145,12 @@ def test_an_entry_is_canonical_and_an_unknown_type_is_skipped():
     spelled = f'{{"at":"{AT}","head":"{"0" * 64}","ref":"{ref}","type":"game_sealed"}}'
     assert encode_entry(entry) == spelled.encode()
     assert decode_entry(b'{"at":"","type":"of_a_later_release"}') is None
-    for malformed in (b'{"at":"","type":"game_sealed"}', b"[]", b"{", b'{"type":"\xff"}'):
+    for malformed in (
+        b'{"at":"","type":"game_sealed"}',
+        b"[]",
+        b"{",
+        b'{"at":"\xff","type":"later"}',
+    ):
         with pytest.raises(ValueError):
             decode_entry(malformed)
 

@@ -269,12 +269,13 @@ def test_a_restore_is_reported_with_the_games_that_the_server_lost(db, copy, tmp
 
 
 def test_a_game_that_is_entered_but_gone_or_changed_is_named(db, copy):
-    gone, changed, sound = ids(store(db, games(3)))
+    gone, changed, unsealed, sound = ids(store(db, games(4)))
+    tamper(db, f"UPDATE seals SET key = 'none' WHERE game = '{unsealed}'")
     delete_game(db, gone)
     tamper(db, f"UPDATE events SET body = replace(body, 'North', 'Nerth') WHERE game = '{changed}'")
     with hosted(db) as url:
         said = highcard("mirror", url, "--db", copy, status=1).stderr
-        assert gone in said and changed in said
+        assert gone in said and changed in said and unsealed in said
         assert sound in listed(copy) and changed not in listed(copy)
         assert gone in highcard("audit", "--all", "--db", copy, status=1).stdout
         highcard("admin", "hide", changed, "--db", db)

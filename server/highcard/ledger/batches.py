@@ -18,10 +18,17 @@ class _Start(Struct):
     next: int
 
 
+class _AnySeal(Struct):
+    """A malformed seal fails its own record's audit, and not the whole batch."""
+
+    key: str
+    signature: str
+
+
 class _Heading(Struct):
     position: int
     bytes: Annotated[int, Meta(ge=0)]
-    seal: Seal
+    seal: _AnySeal
 
 
 _decode_heading: Final = msgspec.json.Decoder(_Heading).decode
@@ -59,11 +66,12 @@ def unpack(data: bytes) -> tuple[dict[int, Packed], int]:
         start = first_event + heading.bytes
         if not first_event < start <= len(data):
             raise ValueError("it is cut short")
-        logs[heading.position] = Packed(data[first_event : start - 1], heading.seal)
+        seal = Seal(heading.seal.key, heading.seal.signature)
+        logs[heading.position] = Packed(data[first_event : start - 1], seal)
     return logs, next_position
 
 
 def _lines(logs: Mapping[int, Packed]) -> Iterator[bytes]:
     for position, (events, seal) in sorted(logs.items()):
-        yield canonical(_Heading(position, len(events) + 1, seal))
+        yield canonical(_Heading(position, len(events) + 1, _AnySeal(seal.key, seal.signature)))
         yield events

@@ -36,7 +36,7 @@ class Checkpoint(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Checkpoint":
         """Read a checkpoint without checking its signature. Raise BadInput if it is not one."""
-        lines = "\n".join(text.strip().splitlines())
+        lines = tidied(text)
         body, _, signatures = lines.partition("\n\n")
         fields = _BODY.fullmatch(f"{body}\n")
         if not fields:
@@ -61,6 +61,11 @@ class Checkpoint(NamedTuple):
         for key, signature in product(keys, signatures):
             if is_public_key(key) and signature[:4] == _key_id(origin, key):
                 yield key, signature[4:].hex()
+
+
+def tidied(text: str) -> str:
+    """Undo what a terminal or an editor does to the ends of lines."""
+    return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
 
 def is_public_key(text: str) -> bool:

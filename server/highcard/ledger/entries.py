@@ -129,7 +129,7 @@ def encode_entry(entry: LedgerEntry) -> bytes:
 def decode_entry(body: bytes) -> LedgerEntry | None:
     """Return None for a type that a later release added. Raise ValueError for any other fault."""
     try:
-        return _decode(body)
+        return _decode(body.decode())
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     except msgspec.ValidationError:

@@ -12,6 +12,7 @@ from highcard.ledger.checkpoints import (
     NUMBER_PATTERN,
     Checkpoint,
     base64,
+    tidied,
 )
 from highcard.ledger.entries import Sealing, decode_entry, ref
 from highcard.ledger.tree import includes
@@ -31,7 +32,7 @@ class Proof(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Proof":
         """Read a proof without checking it. Raise BadInput if it is not one."""
-        first, _, rest = "\n".join(text.strip().splitlines()).partition("\n")
+        first, _, rest = tidied(text).partition("\n")
         if first != _FIRST_LINE:
             raise BadInput(f"it is not a proof, which starts with {_FIRST_LINE}")
         fields = _PATH.match(rest)

@@ -29,6 +29,11 @@ Counted = Literal[
 ]
 
 Place = Literal["database", "mirror", "server"]
+_SEEN: Final = {
+    "database": "the records",
+    "mirror": "those that are here",
+    "server": "those that are shown",
+}
 
 
 class Demands(NamedTuple):
@@ -109,8 +114,10 @@ class LedgerReport:
             records = counted(self.counts["games"], "game")
             if self.counts["tournaments"]:
                 records += f" and {counted(self.counts['tournaments'], 'tournament')}"
-            size = entries(self.head.size)
-            checks.insert(0, passed("ledger", f"{size}, which match {records} one to one"))
+            matched = f"{_SEEN[self._place]} match them one to one"
+            checks.insert(
+                0, passed("ledger", f"{entries(self.head.size)}, for {records}; {matched}")
+            )
         return checks + self._remarks() if self.head else checks
 
     def as_json(self) -> dict[str, Any]:
@@ -127,9 +134,8 @@ class LedgerReport:
     def _remarks(self) -> list[Check]:
         counts, remarks = self.counts, []
         number = counts["hidden"] + counts["pruned"]
-        withdrawn = (
-            f"{number:,} withdrawn ({counts['hidden']:,} hidden, {counts['pruned']:,} pruned)"
-        )
+        reasons = f" ({counts['hidden']:,} hidden, {counts['pruned']:,} pruned)" if number else ""
+        withdrawn = f"{number:,} withdrawn{reasons}"
         if self._place != "database":
             unseen = f"not seen: {counts['unlisted']:,} unlisted, and {withdrawn}"
             remarks.append(skipped("ledger", unseen))

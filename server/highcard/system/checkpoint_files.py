@@ -9,16 +9,16 @@ from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
 from highcard.record.text import decode_text
 from highcard.system.files import sync
 from highcard.system.home import data_folder
-from highcard.system.reading import read_limited, shown_name
+from highcard.system.reading import read_limited
 
 
-def read_checkpoint(name: str | Path) -> Checkpoint:
+def read_checkpoint(path: Path) -> Checkpoint:
     """Raise BadInput, naming the file, if it holds no checkpoint."""
-    data = read_limited(name, MAX_CHECKPOINT_BYTES)
+    data = read_limited(path, MAX_CHECKPOINT_BYTES)
     try:
         return Checkpoint.parse(decode_text(data))
     except (BadInput, UnicodeDecodeError) as error:
-        raise BadInput(f"cannot read {shown_name(name)}: {error}") from None
+        raise BadInput(f"cannot read {path}: {error}") from None
 
 
 def keep_newest(path: Path, checkpoint: Checkpoint) -> None:
