@@ -29,6 +29,8 @@ def main() -> int:
             f"Seed {storm.seed}, {trouble}: {storm.kills:,} kills, {place.outages:,} outages, "
             f"{len(promises.games):,} games, {promises.plays:,} acknowledged plays, "
             f"{promises.resent:,} requests resent, {pushed:,} distinct pushed events, "
+            f"{len(promises.claims):,} claims, {len(promises.tournaments):,} tournaments, "
+            f"{promises.mirror_updates:,} updates of the mirror, "
             f"{len(found):,} faults."
         )
         if found:

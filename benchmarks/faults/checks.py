@@ -6,10 +6,21 @@ from pathlib import Path
 from typing import Final
 
 import msgspec
+from sqlalchemy import select
 
-from benchmarks.faults.promises import Event, GamePromises, Promises
+from benchmarks.faults.promises import (
+    Event,
+    GamePromises,
+    Promises,
+    ToldPairing,
+    TournamentPromises,
+)
 from highcard.record.log import RawLog
 from highcard.store.opening import open_store
+from highcard.store.players.tables import claims
+from highcard.store.store import Store
+from highcard.store.tournaments.reading import fetch_view
+from highcard.tournaments.view import TournamentView
 from tests.support.programs import PROGRAM
 
 _TURNS: Final = 26
@@ -21,6 +32,10 @@ async def faults(db: str | Path, promises: Promises) -> list[str]:
     found = list(promises.complaints)
     unseen = dict(promises.games)
     async with open_store(db) as store:
+        found += await _lost_claims(store, promises.claims)
+        for tournament, promised in promises.tournaments.items():
+            view = await fetch_view(store, tournament)
+            found += (f"{tournament}: {line}" for line in _faults_of_tournament(view, promised))
         async for page in store.scan(derived=False):
             for stored in page:
                 game = stored.raw.game_id
@@ -28,6 +43,32 @@ async def faults(db: str | Path, promises: Promises) -> list[str]:
                 found += (f"{game}: {line}" for line in lines)
     found += (f"{game}: an acknowledged game is not in the database" for game in unseen)
     return found + list(_audit(db))
+
+
+async def _lost_claims(store: Store, promised: dict[str, str]) -> list[str]:
+    held = await store.database.read(
+        lambda at: at.execute(select(claims.c.name, claims.c.key)).all()
+    )
+    lost = promised.items() - {(name, key) for name, key in held}
+    return [f"the claim to {name} was acknowledged, and is gone" for name, _ in lost]
+
+
+def _faults_of_tournament(view: TournamentView, promised: TournamentPromises) -> Iterator[str]:
+    if view.status != "finished":
+        yield "the tournament did not finish"
+    if promised.entrants != {standing.name for standing in view.standings}:
+        yield f"its entrants are not the acknowledged ones, {promised.entrants}"
+    final = {
+        (one_round.round, tuple(pairing.names)): ToldPairing.of(
+            one_round.round, msgspec.to_builtins(pairing)
+        )
+        for one_round in view.rounds
+        for pairing in one_round.pairings
+    }
+    for told in promised.pairings:
+        kept = final.get((told.round, told.names))
+        if not (kept and told.game in (None, kept.game) and told.points in (None, kept.points)):
+            yield f"pushed, but not in the log: {told}"
 
 
 def _events(raw: RawLog) -> dict[int, Event]:

@@ -18,10 +18,10 @@ Message = dict[str, Any]
 
 
 class Endpoint:
-    """Where the server is, while it is up."""
+    """Where the server is, whether it is up, and what it has said."""
 
-    def __init__(self) -> None:
-        self.port = 0
+    def __init__(self, port: int) -> None:
+        self.port = port
         self.is_up = asyncio.Event()
         self.promises = Promises()
 
@@ -53,7 +53,7 @@ class Client:
     def _resume(self) -> None:
         """Ask for what must come first on a new connection."""
 
-    def _on_events(self, events: list[Event]) -> None:
+    def _on_push(self, push: Message) -> None:
         """Take in a push."""
 
     async def _converse(self, connection: ClientConnection) -> None:
@@ -61,7 +61,7 @@ class Client:
         self._unanswered = {
             number: asked
             for number, asked in self._unanswered.items()
-            if asked[0]["op"] in ("create", "play")
+            if asked[0]["op"] not in ("join", "watch", "watch_tournament")
         }
         owed = [request for request, _ in self._unanswered.values()]
         self._promises.resent += sum(request not in self._unsent for request in owed)
@@ -78,18 +78,24 @@ class Client:
             require("error" not in message, f"the server refused: {message}")
             if "id" in message:
                 self._unanswered.pop(message["id"])[1](message)
-            elif message["push"] == "events":
-                self._on_events(message["events"])
+            else:
+                self._on_push(message)
 
 
-async def create(endpoint: Endpoint, **settings: object) -> str:
+async def ask_once(endpoint: Endpoint, op: str, **fields: object) -> Message:
     client = Client(endpoint)
     reply: Message = {}
-    client.ask("create", reply.update, **settings)
+    client.ask(op, reply.update, **fields)
     await client.run()
+    return reply
+
+
+async def create(endpoint: Endpoint, **settings: object) -> tuple[str, str]:
+    """Return the game and its commitment."""
+    reply = await ask_once(endpoint, "create", **settings)
     claim = {"type": "game_created", "seq": 1, "commitment": reply["commitment"]}
     endpoint.promises.games[reply["game"]].acknowledged.append(claim)
-    return str(reply["game"])
+    return reply["game"], reply["commitment"]
 
 
 class Spectator(Client):
@@ -110,6 +116,10 @@ class Spectator(Client):
         behind = f"{self._game}: event {self._seq} was pushed, and the log ends at {reply['seq']}"
         require(reply["seq"] >= self._seq, behind)
 
+    def _on_push(self, push: Message) -> None:
+        if push["push"] == "events":
+            self._on_events(push["events"])
+
     def _on_events(self, events: list[Event]) -> None:
         for event in events:
             self._seq += 1
@@ -119,11 +129,14 @@ class Spectator(Client):
 
 
 class Player(Spectator):
-    def __init__(self, endpoint: Endpoint, game: str, name: str, luck: random.Random) -> None:
+    def __init__(
+        self, endpoint: Endpoint, game: str, name: str, luck: random.Random, **secrets: str
+    ) -> None:
         super().__init__(endpoint, game)
         self._name = name
         self._luck = random.Random(luck.random())
         self._secrets = {"token": luck.randbytes(16).hex(), "entropy": luck.randbytes(16).hex()}
+        self._secrets |= secrets
         self._seat: int | None = None
         self._slots: set[int] = set()
         self._turn = 1

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Event = dict[str, Any]
 
@@ -17,12 +17,37 @@ class GamePromises:
     pushed: set[bytes] = field(default_factory=set)
 
 
+class ToldPairing(NamedTuple):
+    round: int
+    names: tuple[str, ...]
+    game: str | None
+    points: tuple[float, ...] | None
+
+    @classmethod
+    def of(cls, number: int, pairing: dict[str, Any]) -> "ToldPairing":
+        points = pairing["points"] and tuple(pairing["points"])
+        return cls(number, tuple(pairing["names"]), pairing["game"], points)
+
+
+@dataclass
+class TournamentPromises:
+    entrants: set[str] = field(default_factory=set)
+    # Once for each state in which a pairing was pushed.
+    pairings: set[ToldPairing] = field(default_factory=set)
+
+
 @dataclass
 class Promises:
     games: defaultdict[str, GamePromises] = field(default_factory=lambda: defaultdict(GamePromises))
+    tournaments: defaultdict[str, TournamentPromises] = field(
+        default_factory=lambda: defaultdict(TournamentPromises)
+    )
+    # The key of each name.
+    claims: dict[str, str] = field(default_factory=dict)
     # Refusals, gaps and waits without end, as the clients met them.
     complaints: list[str] = field(default_factory=list)
     resent: int = 0
+    mirror_updates: int = 0
 
     @property
     def plays(self) -> int:

@@ -39,10 +39,10 @@ def copy_without(source, target, *deletions):
 
 
 def last_plays(promises):
-    """For each game between two remote players, its last acknowledged play."""
+    """For each game between two guests, its last acknowledged play."""
     for game, promised in promises.games.items():
         plays = [claim for claim in promised.acknowledged if claim["type"] == "card_played"]
-        if len(plays) == 52:
+        if len(plays) == 52 and any(claim.get("name") == "Ada" for claim in promised.acknowledged):
             yield game, max(plays, key=lambda play: play["seq"])
 
 
@@ -50,12 +50,15 @@ async def test_kills_under_load_lose_nothing(aftermath):
     db, promises = aftermath
     assert await faults(db, promises) == []
     assert promises.plays >= 52
+    assert promises.claims and promises.tournaments
     assert all(len(promised.pushed) > 100 for promised in promises.games.values())
 
 
 async def weathered(trouble, folder, **options):
     with place_for(trouble, folder) as place:
-        promises = await weather(Storm(2, 4, seed=1, **options), place, folder, lambda _: None)
+        promises = await weather(
+            Storm(2, 4, seed=1, everything=False, **options), place, folder, lambda _: None
+        )
         assert place.outages and promises.plays
         return await faults(place.db, promises)
 
@@ -90,6 +93,19 @@ async def test_the_checks_find_a_lost_play_and_half_a_command(aftermath, db):
         f"{halved}: the command at event {whole_play['seq']} is half stored"
     ]
     assert found[-1].startswith("audit --all failed")
+
+
+async def test_the_checks_find_a_lost_claim_and_a_second_game_for_a_pairing(aftermath):
+    db, promises = aftermath[0], deepcopy(aftermath[1])
+    promises.claims["Gone"] = "0" * 64
+    tournament, promised = next(iter(promises.tournaments.items()))
+    twin = next(told for told in promised.pairings if told.game)._replace(game="another")
+    promised.pairings.add(twin)
+
+    assert await faults(db, promises) == [
+        "the claim to Gone was acknowledged, and is gone",
+        f"{tournament}: pushed, but not in the log: {twin}",
+    ]
 
 
 async def test_the_checks_find_a_changed_play_a_lost_game_and_a_doubled_one(aftermath):
