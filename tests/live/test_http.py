@@ -2,6 +2,7 @@ import asyncio
 import gzip
 import json
 import re
+import socket
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 
@@ -100,8 +101,8 @@ async def test_one_connection_fetches_the_page_and_its_files_compressed_and_for_
             paths = re.findall(r'"(/static/[^"#]+)', gzip.decompress(body).decode())
             assert len(paths) >= 3
             for path in paths:
-                file, body, socket = get(path)
-                assert (socket, "immutable" in file.headers["Cache-Control"]) == (
+                file, body, used = get(path)
+                assert (used, "immutable" in file.headers["Cache-Control"]) == (
                     first_socket,
                     True,
                 )
@@ -203,3 +204,26 @@ async def test_a_request_that_is_too_slow_or_too_long_is_cut_off(host, sent):
         writer.write(sent)
         assert await asyncio.wait_for(reader.read(), 30) == b""
     await eventually(lambda: metric(server.url, "highcard_connections"), 1)
+
+
+async def test_a_download_that_is_not_read_is_dropped(host, wire):
+    server = await host(unsent_seconds=1)
+    game = await ended_game(await wire(server), packs=6)
+    with socket.socket() as narrow:
+        narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        narrow.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
+        narrow.sendall(f"GET /games/{game}/archive.jsonl HTTP/1.1\r\nHost: a\r\n\r\n".encode() * 4)
+        dropped = 'highcard_connections_dropped_total{limit="unsent_seconds"}'
+        await eventually(lambda: metric(server.url, dropped), 1)
+    assert await metric(server.url, "highcard_unsent_bytes") == 0
+
+
+async def test_each_request_on_a_proxy_s_connection_counts_for_its_own_client(host):
+    server = await host(options={"proxies": ["127.0.0.1"]}, address_requests_per_second=1)
+    clients = ["192.0.2.1", "192.0.2.2", "192.0.2.3", *["192.0.2.4"] * 20]
+    reader, writer = await asyncio.open_connection(*server.url.removeprefix("http://").split(":"))
+    with closing(writer):
+        for client in clients:
+            writer.write(f"GET /key HTTP/1.1\r\nX-Forwarded-For: {client}\r\n\r\n".encode())
+        statuses = re.findall(rb"HTTP/1.1 (\d+)", await asyncio.wait_for(reader.read(), 30))
+    assert (statuses[:4], statuses[-1]) == ([b"200"] * 4, b"429")
