@@ -87,7 +87,8 @@ async def test_a_what_if_agrees_with_the_game_and_with_the_best_line_of_every_se
 
 
 async def test_a_file_gets_its_review_from_the_server_only_when_asked(visit, library, club):
-    for server, answer in [(library, "The cards"), (club, "This server has no review")]:
+    headline = json.loads(served(library, library.resigned, "review.json"))["headline"]
+    for server, answer in [(library, headline), (club, "This server has no review")]:
         page = await visit(f"{server.url}/?view=file")
         await expect(page.get_by_text("Choose a file")).to_be_visible()
         await pages.drop(page, eventful_game().archive())

@@ -65,11 +65,13 @@ async def test_everyone_finishes_despite_a_no_show_a_withdrawal_and_a_kill(serve
         fay = await visit(there.url + path)
         await until(tournament, lambda view: view.entrants == 2)
         await pages.claim(ada, "Ada")
+        # The first round pairs them as they entered: Fay with Ada, and Eve with Bo.
+        await pages.enter(fay, "Fay")
+        await pages.enter(ada, "Ada")
         absent = await Wire.open(there.url)
         await absent.ok("enter", tournament=cup, name="Eve", token=token_of("Eve"))
         await absent.close()
-        for page, name in [(fay, "Fay"), (ada, "Ada"), (bo, "Bo")]:
-            await pages.enter(page, name)
+        await pages.enter(bo, "Bo")
         for page in (ada, bo):
             await page.evaluate(KEEP_PLAYING)
         typing = asyncio.create_task(keep_typing(terminal))
