@@ -36,7 +36,7 @@ export async function showReport(checking, record) {
   );
   const { tone, text } = verdictOf(finding);
   fill(status, h("p", { class: `verdict ${tone}` }, icon(ICONS[tone]), text));
-  const findings = [checkList(finding), nextSteps(finding, dialog), limits(finding)];
+  const findings = [nextSteps(finding, dialog), checkList(finding), limits(finding)];
   body.append(h("div", { class: "findings" }, ...findings), details);
   const bad = events.querySelector(".bad");
   if (bad instanceof HTMLElement) events.scrollTop = bad.offsetTop - events.clientHeight / 3;
