@@ -85,6 +85,7 @@ def test_an_oversized_archive_is_refused_by_its_limit(command, tmp_path, home):
     [
         ([], "give a game or --all"),
         (["last", "--all"], "not both"),
+        (["last", GAME], "give one game"),
         (["last", "--key", "abc"], "64 hex digits"),
         (["last", "--receipts", "lost.jsonl"], "cannot read lost.jsonl"),
         (["last", "--db", "a", "--server", "b"], "not both"),

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO, Final, NamedTuple, Self, cast
 
 from highcard.errors import BadInput
@@ -18,6 +18,7 @@ from highcard.system.reading import STANDARD_INPUT, opened, over_the_limit, show
 
 _SUFFIXES: Final = (".jsonl", ".gz")
 _CHUNK_BYTES: Final = 2**16
+_COPIED_IN_MEMORY: Final = 2**20
 _GZIP_MAGIC: Final = b"\x1f\x8b"
 _USUAL_GAME_BYTES: Final = 25_000
 _USUAL_COMPRESSION: Final = 4
@@ -102,7 +103,8 @@ class ArchiveFiles:
             yield from iter(partial(copy.read, _CHUNK_BYTES), b"")
             return
         if _is_pipe(file):
-            copy = self._copies[file] = self._stack.enter_context(TemporaryFile())  # noqa: SIM115
+            spool = SpooledTemporaryFile(_COPIED_IN_MEMORY)  # noqa: SIM115
+            copy = self._copies[file] = self._stack.enter_context(spool)
         with opened(file) as raw:
             buffered = io.BufferedReader(cast(io.RawIOBase, raw))
             try:

@@ -33,6 +33,8 @@ def audit_named(
 ) -> int:
     if len(names) == 1 and not is_file(names[0]):
         return _print_one(asyncio.run(_audit_kept(place, names[0], evidence)), evidence, as_json)
+    if any(name == "last" or whole_id(name) for name in names if not is_file(name)):
+        raise BadInput("give one game, or --all, or files and folders")
     with (
         ArchiveFiles(names, place.max_bytes) as files,
         closing(audit_files(files, evidence, jobs)) as everything,

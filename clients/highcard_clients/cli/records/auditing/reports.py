@@ -88,7 +88,8 @@ class Tally:
         if self.failed:
             return f"The audit FAILED for the ledger, though each record holds by itself: {seen}."
         if self.unreadable:
-            return f"The audit is incomplete: {unread}. The rest passed: {seen}."
+            rest = f" The rest passed: {seen}." if self._events else ""
+            return f"The audit is incomplete: {unread}.{rest}"
         return f"The audit passed: {seen}."
 
 
