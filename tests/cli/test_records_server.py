@@ -20,6 +20,8 @@ def test_a_server_gives_what_its_database_gives(serve, db):
     link = f"{url}/games/{GAME}?turn=25"
     assert f"imported, signed by {SIGNER.public_key}" in highcard("audit", link).stdout
     assert highcard("replay", link, "--step").stdout.startswith("25) ")
+    for pasted in (f"{link}.", f"{link})", f"<{link}>"):
+        assert highcard("replay", pasted, "--step").stdout.startswith("25) ")
     assert highcard("key", "--server", url).stdout == highcard("key").stdout
     assert "there is no game" in highcard("audit", "z" * 16, "--server", url, status=2).stderr
 
