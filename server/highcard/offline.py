@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from highcard.bots.strategies import StrategyFailed, choose
+from highcard.bots.strategies import StrategyFailed, choose, highest
+from highcard.cards.player import house_slot
 from highcard.errors import HighcardError
 from highcard.record.log import Log
 from highcard.record.recorder import Recorder
@@ -44,8 +45,14 @@ def play_game(
     seats = [(seat, bot.strategy_name, bot.strategy) for seat, bot in enumerate(bots)]
     for turn in range(1, game.turns + 1):
         for seat, name, strategy in seats:
+            # Drawn for every seat, so that one's luck does not depend on the others' strategies.
+            chance = luck()
             try:
-                slot = choose(name, strategy, game.seat_view(seat, luck()), game_id)
+                # The house rule needs no view, and to make none saves a tenth of such a game.
+                if strategy is highest:
+                    slot = house_slot(game.players[seat].slots)
+                else:
+                    slot = choose(name, strategy, game.seat_view(seat, chance), game_id)
             except StrategyFailed as failure:
                 recorder.run(Abort(f"strategy {name} failed in turn {turn}"), at)
                 raise GameAbandoned(failure, _sealed(recorder, signer)) from failure

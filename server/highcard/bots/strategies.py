@@ -48,6 +48,8 @@ def choose(name: str, strategy: Strategy, view: SeatView, game_id: str) -> int:
         answer = strategy(view)
     except (Exception, SystemExit) as error:
         raise _failed(name, f"raised {error!r}", view, game_id, place_of(error)) from error
+    if type(answer) is int and 0 <= answer < SLOTS and view.hand[answer]:
+        return answer
     if deed := fault_in(answer, view):
         raise _failed(name, deed, view, game_id)
     return operator.index(answer)
@@ -55,7 +57,7 @@ def choose(name: str, strategy: Strategy, view: SeatView, game_id: str) -> int:
 
 def fault_in(answer: Any, view: SeatView) -> str | None:
     """Say what a strategy did wrong, in words that go before "in turn 3", if it did."""
-    slot = answer if type(answer) is int else _as_int(answer)
+    slot = _as_int(answer)
     if slot is None or not 0 <= slot < SLOTS:
         return f"returned {reprlib.repr(answer)}, which is not slot 0, 1 or 2,"
     return f"picked the empty slot {slot}" if view.hand[slot] is None else None
