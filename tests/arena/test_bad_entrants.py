@@ -36,6 +36,7 @@ MOODY = """
         global calls
         calls += 1
         print("thinking" * 2000)
+        print("\\udc80")
         print("aloud" * 2000, file=sys.stderr)
         return random.choice(view.playable[calls % len(view.playable) :])[0]
 """

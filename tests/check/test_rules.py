@@ -203,6 +203,12 @@ def test_deck_and_deal_are_read_however_a_console_wrapped_them(width):
                 assert faults(programs.deal(seed, hands, mistake), seed) == [rule], (mistake, seed)
 
 
+def test_hands_may_have_other_captions():
+    for mistake, broken in (("", []), ("in blocks", ["deal"])):
+        text = re.sub(r"Hand = \( (.*) \)", r"Player #1\n\1", programs.deal(4, 5, mistake))
+        assert rules(text, 4) == broken
+
+
 def test_a_lost_card_is_named():
     head, _, tail = programs.deck(4).rpartition("7 of Hearts / ")
     (fault,) = check_output(head + tail, None).faults

@@ -7,6 +7,7 @@ import os
 import random
 import resource
 import signal
+import sys
 import traceback
 from collections.abc import Iterator
 from typing import Final
@@ -38,6 +39,8 @@ def host(spec: str, seed: str, views: int, answers: int, errors: int, *, is_hear
         place = os.fsencode(place).decode(errors="backslashreplace")
         os.write(answers, msgspec.json.encode(Said(words, place)) + b"\n")
 
+    # That stream takes any text, and holds none back when the process is ended.
+    sys.stdout = sys.stderr
     faulthandler.enable(errors, all_threads=False)
     faulthandler.register(WHERE_SIGNAL, errors, all_threads=False)
     random.seed(seed)

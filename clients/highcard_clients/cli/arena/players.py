@@ -34,6 +34,7 @@ _OURS: Final = (
 )
 # A line of a stack trace, in most languages.
 _NAMES_A_LINE: Final = re.compile(r'[^\s("]+\.[a-z]{1,5}(?::|", line )\d+')
+_TELLS_AN_ERROR: Final = re.compile(r"(?:\S+ )?\S*(?:error|exception|panic)(?: \[\w+\])?:", re.I)
 
 
 class Timing(msgspec.Struct):
@@ -138,6 +139,7 @@ class ProcessPlayer(Player):
         errors = process.errors.decode(errors="replace")
         if self._launch.command:
             place = f"{self._place}{_last_words(errors)}"
+            place += "; does it flush its output?" * (is_timeout and is_starting)
         else:
             frames = [frame for frame in _FRAME.findall(errors) if not frame[0].startswith(_OURS)]
             place = own_place(frames[::-1]) or self._place
@@ -167,9 +169,7 @@ def _last_words(errors: str) -> str:
     lines = [line.strip() for line in errors.splitlines()[-40:] if line.strip()]
     if not lines:
         return ""
-    error = next(
-        (line for line in reversed(lines) if re.match(r"\S*(Error|Exception)\b", line)), ""
-    )
+    error = next(filter(_TELLS_AN_ERROR.match, reversed(lines)), "")
     # Python lists the innermost call last, and most other languages first.
     places = _NAMES_A_LINE.findall("\n".join(lines))[:: -1 if "Traceback" in errors else 1]
     place = " at " + places[0].replace('"', "") if places else ""

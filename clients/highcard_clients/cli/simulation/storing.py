@@ -24,7 +24,7 @@ from highcard_clients.cli.simulation.keeper import Keeper, perform
 _BATCH_BYTES: Final = 1_900_000
 _BATCH_SECONDS: Final = 0.5
 # Lets the playing go on through the start-up, a checkpoint or a slow sync.
-_BATCHES_AHEAD: Final = 10
+_BATCHES_AHEAD: Final = 14
 
 
 def packed(log: Log) -> bytes:

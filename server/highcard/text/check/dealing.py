@@ -12,7 +12,7 @@ from highcard.text.check.decks import DEALER, PACK, codes_of, packs_in
 from highcard.text.check.findings import Faults
 from highcard.text.check.output import Output, Shown, squeezed
 
-_OPENS_A_HAND: Final = re.compile(r"(?:hand|player)[#\[]?\d*\]?[=:(]+\W{0,3}$", re.IGNORECASE)
+_OPENS_A_HAND: Final = re.compile(r"(?:hand|player)(?:[#\[]?\d+\]?|[=:(])\W{0,4}$", re.IGNORECASE)
 _ONE_AT_A_TIME: Final = "Cards are dealt one at a time, to each hand in turn, until none is left."
 
 Hands = list[list[Shown]]
@@ -27,7 +27,7 @@ def read_hands(output: Output, cards: list[Shown]) -> Hands | None:
         if not hands:
             return None
         hands[-1].append(card)
-    return hands
+    return hands if len(hands) > 1 else None
 
 
 def check_deck_output(
