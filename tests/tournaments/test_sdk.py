@@ -108,6 +108,7 @@ async def test_a_blocked_name_cannot_enter_and_a_released_one_enters_as_a_guest(
         await asyncio.to_thread(highcard, "admin", *command, "--db", db)
     await refusal_of(client.tournaments.enter(tournament, "rude"))
     await refusal_of(client.tournaments.add_bot(tournament, "random", "Rude"))
+    assert not client.tournaments.has_entered(tournament)
     entry = await client.tournaments.enter(tournament, "Ada")
     assert [(one.name, one.verified) for one in entry.view.standings] == [("Ada", False)]
 

@@ -26,7 +26,15 @@ from highcard_clients.sdk.tournament_finding import find_tournament
 from highcard_clients.sdk.tournament_tokens import EntryLock
 
 _NEVER_ENTERED: Final = frozenset(
-    {"name_taken", "name_not_claimed", "already_started", "table_full", "game_over", "bad_request"}
+    {
+        "name_taken",
+        "name_blocked",
+        "name_not_claimed",
+        "already_started",
+        "table_full",
+        "game_over",
+        "bad_request",
+    }
 )
 _NAMES_TRIED: Final = 5
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Final, NamedTuple, cast
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from highcard.errors import Withdrawn
 from highcard.ledger.entries import TournamentSealed, tournament_sealed
@@ -146,6 +146,13 @@ async def every_id(store: Store) -> AsyncIterator[str]:
 def rested_on(connection: Connection, game_ids: Collection[str]) -> set[str]:
     """Return those of these games that belong to a tournament."""
     return set(connection.scalars(_RESTED_ON, {"ids": list(game_ids)}))
+
+
+def unsealed_games(connection: Connection) -> list[str]:
+    """Return the games that tournaments name, and that are unfinished or not here."""
+    game = tables.games.c.game
+    is_sealed = exists().where(schema.seals.c.game == game)
+    return list(connection.scalars(select(game).where(~is_sealed)))
 
 
 def games_if_ended(connection: Connection, tournament_id: str) -> list[str] | None:
