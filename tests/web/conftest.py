@@ -43,11 +43,12 @@ def shared_server(folder, *commands):
     """A server that outlives a test, on a database that these commands have filled."""
     db = folder / "games.db"
     env = {name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")}
-    with patch.dict(os.environ, env, clear=True, HIGHCARD_HOME=str(folder)):
-        for command in commands:
-            highcard(*command, "--db", db)
-        server = ServerProcess(db, folder / "server.log").start()
+    server = ServerProcess(db, folder / "server.log")
     try:
+        with patch.dict(os.environ, env, clear=True, HIGHCARD_HOME=str(folder)):
+            for command in commands:
+                highcard(*command, "--db", db)
+            server.start()
         yield server
     finally:
         server.kill()

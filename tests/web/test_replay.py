@@ -52,6 +52,8 @@ async def test_keys_the_scrubber_the_chart_and_the_list_all_move_the_replay(visi
         await at(page, position)
     await page.get_by_role("slider").fill("20")
     await at(page, "Turn 20 of 26")
+    await expect(page.locator(".headline")).to_be_visible()
+    await page.locator(".chart").scroll_into_view_if_needed()
     label = await page.locator(".chart text").get_by_text("13", exact=True).bounding_box()
     await page.mouse.click(label["x"] + label["width"] / 2, label["y"] - 30)
     await at(page, "Turn 13 of 26")

@@ -26,7 +26,7 @@ KEEP_PLAYING = """new MutationObserver(() => document
 async def keep_typing(terminal):
     answered = 0
     while True:
-        slots = re.findall(r"Turn \d+ of 26: (\d) is", terminal.stderr)
+        slots = re.findall(r"Turn \d+ of 26[^:]*: (\d) is", terminal.stderr)
         for slot in slots[answered:]:
             terminal.type(f"{slot}\n")
         answered = len(slots)

@@ -29,7 +29,7 @@ export function createStandings(onRemove) {
    * @param {Tournament} tournament
    * @param {{own?: string, organising?: boolean}} viewer
    */
-  function render({ status, standings, round }, { own, organising }) {
+  function render({ status, standings, round, format }, { own, organising }) {
     const ranked = round > 0 && !resultsHidden();
     const removable = Boolean(organising) && (status === "waiting" || status === "playing");
     const shown =
@@ -61,7 +61,7 @@ export function createStandings(onRemove) {
       });
       refill(row, [standing, place, ranked, removable, names.length], () => [
         h("td", { class: "place" }, String(place)),
-        h("th", { scope: "row" }, entrant(standing, names)),
+        h("th", { scope: "row" }, entrant(standing, names, format !== "arena")),
         ...(ranked ? figures(standing) : []),
         removable &&
           h("td", {}, !withdrawn && iconButton("cross", `Remove ${name}`, () => onRemove(name))),
@@ -78,14 +78,15 @@ export function createStandings(onRemove) {
 /**
  * @param {Standing} standing
  * @param {string[]} names
+ * @param {boolean} amongPeople
  */
-const entrant = ({ name, verified, bot, withdrawn }, names) =>
+const entrant = ({ name, verified, bot, withdrawn }, names, amongPeople) =>
   h(
     "span",
     { class: "row" },
     nameElement(name, names),
     verified && verifiedMark(name),
-    bot && badge("bot"),
+    amongPeople && bot && !withdrawn && badge("bot"),
     withdrawn && badge(withdrawn, "warn"),
   );
 

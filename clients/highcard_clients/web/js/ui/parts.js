@@ -59,9 +59,11 @@ export const linkButton = (label, onclick) =>
 export function nameElement(name, others) {
   const letters = name.match(/\P{M}\p{M}*|\p{M}+/gu) ?? [];
   const rivals = others.filter((other) => other !== name);
-  const shared = letters.findIndex(
+  const differs = letters.findIndex(
     (_, i) => !rivals.some((other) => other?.startsWith(letters.slice(0, i + 1).join(""))),
   );
+  // A name that is the start of another differs by where it ends.
+  const shared = differs < 0 ? letters.length - 1 : differs;
   if (shared < 3) return h("bdi", { class: "name", title: name }, name);
   const parts = [letters.slice(0, shared), letters.slice(shared)];
   return h(
