@@ -124,6 +124,10 @@ class SqliteDatabase(Database):
             reader = await ThreadedConnection.open(self._blocking.connect)
             try:
                 await reader.execute("VACUUM INTO ?", [str(target)])
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname != "SQLITE_FULL":
+                    raise
+                raise HighcardError("the backup does not fit on its disk") from None
             finally:
                 await reader.interrupt()
                 await reader.close()
@@ -231,6 +235,8 @@ class SqliteDatabase(Database):
 
     def _explain(self, cause: BaseException) -> str:
         text = super()._explain(cause)
+        if isinstance(cause, OSError) and cause.strerror:
+            return f"{cause.strerror}: {cause.filename or self.path}"
         if getattr(cause, "sqlite_errorname", "").startswith(DISK_ERRORS):
             folder, free = self.path.parent, self.free_bytes()
             if not os.access(self.path, os.R_OK):
