@@ -30,7 +30,8 @@ async def writable(store: Store, contents: Contents, *, adding: bool) -> AsyncIt
                 bar.advance(step.records)
     async with AsyncExitStack() as stack:
         if adding:
-            with progress_bar("Entering games in the ledger", None, wanted=is_older) as bar:
+            games = await store.count() if is_older else None
+            with progress_bar("Entering games in the ledger", games, wanted=is_older) as bar:
                 await stack.enter_async_context(adding_to_ledger(store, bar.advance))
         yield store
 

@@ -12,10 +12,12 @@ if TYPE_CHECKING:
 class Bar:
     def __init__(self, progress: "Progress | None") -> None:
         self._progress = progress
+        self._done = 0
 
     def advance(self, games: int = 1) -> None:
-        if self._progress:
-            self._progress.advance(self._progress.task_ids[0], games)
+        self._done += games
+        if progress := self._progress:
+            progress.update(progress.task_ids[0], completed=self._done, so_far=f"{self._done:,}")
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -34,17 +36,23 @@ def progress_bar(doing: str, games: int | None, *, wanted: bool = True) -> Itera
         yield Bar(None)
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        TimeElapsedColumn,
+        TimeRemainingColumn,
+    )
 
     with Progress(
         doing,
         BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
+        MofNCompleteColumn() if games else "{task.fields[so_far]}",
+        TimeRemainingColumn() if games else TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
         refresh_per_second=4,
     ) as progress:
-        progress.add_task("", total=games)
+        progress.add_task("", total=games, so_far="")
         yield Bar(progress)
