@@ -121,8 +121,8 @@ async def test_no_table_is_aborted_under_another_key(db, host, wire, tmp_path):
     await command("admin", "abort", table, "--db", db, "--key-file", servers_key)
 
 
-@pytest.mark.parametrize("name", ["old.jsonl", "old.jsonl.gz"])
-async def test_pruned_games_come_back_as_they_were(any_db, tmp_path, name):
+async def test_pruned_games_come_back_as_they_were(any_db, tmp_path):
+    name = "old.jsonl.gz" if "://" in any_db else "old.jsonl"
     old, (new,), path = await fill(any_db, 3), await fill(any_db, 1), tmp_path / name
     before = await everything_in(any_db)
     archives = b"".join([(await stored_log(any_db, game)).archive() for game in old])

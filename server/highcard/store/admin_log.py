@@ -1,10 +1,13 @@
-"""What an operator did. Commands write it, and running servers read it, to act on it and log it."""
+"""What an operator did in the last day, for running servers to act on and to log.
+
+These are messages, which no copy carries. The lasting record is the ledger.
+"""
 
 import time
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from highcard.store import schema
 from highcard.store.database import WriteConnection
@@ -12,8 +15,10 @@ from highcard.store.store import Store
 from highcard.system.clock import timestamp
 
 _PAGE: Final = 1000
+_KEPT_MICROSECONDS: Final = 86_400 * 10**6
 _number: Final = schema.admin_log.c.number
 _LATEST: Final = select(func.coalesce(func.max(_number), 0))
+_FORGET: Final = delete(schema.admin_log).where(_number < bindparam("number"))
 _AFTER: Final = (
     select(schema.admin_log).where(_number > bindparam("number")).order_by(_number).limit(_PAGE)
 )
@@ -42,6 +47,7 @@ async def record(
     at = timestamp()
     rows = [AdminAction(n, at, action, subject) for n, subject in enumerate(subjects, first)]
     await store.database.insert(writer, schema.admin_log, rows)
+    await writer.connection.execute(_FORGET, {"number": first - _KEPT_MICROSECONDS})
 
 
 async def latest(store: Store) -> int:

@@ -224,8 +224,8 @@ class SqliteDatabase(Database):
 
     async def _drop_writer(self) -> None:
         if self._writer:
-            await super()._drop_writer()
-            self._files.writer_closed()
+            with self._files.writer_closing():
+                await super()._drop_writer()
 
     def _open_writer(self) -> sqlite3.Connection:
         if not self.path.exists():

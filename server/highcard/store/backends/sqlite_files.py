@@ -5,7 +5,8 @@ to whichever file lies beside it.
 """
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import lock_descriptor
@@ -40,10 +41,12 @@ class SqliteFiles:
         self._opened |= {str(path): _identity(path) for path in (self.log, self.log_index)}
         self._write_note(f"{_identity(self.log)};{self._opened[str(self.main)]}")
 
-    def writer_closed(self) -> None:
+    @contextmanager
+    def writer_closing(self) -> Iterator[None]:
         """The log goes with the last connection, and the next writer may find another."""
         for path in (self.log, self.log_index):
             self._opened.pop(str(path), None)
+        yield
         if self._opened and not self.log.exists():
             self._write_note("")
 

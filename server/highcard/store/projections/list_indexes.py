@@ -57,10 +57,9 @@ def equip(connection: Connection) -> None:
         trigger = f"{name} AFTER {change} FOR EACH ROW"
         if connection.dialect.name == "sqlite":
             run(f"CREATE TRIGGER IF NOT EXISTS {trigger} BEGIN {statement}; END")
-        else:
+        elif not run(f"SELECT 1 FROM pg_trigger WHERE tgfoid = to_regproc('{name}')").all():
             run(f"""
                 CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql
                 AS $$ BEGIN {statement}; RETURN NULL; END $$
             """)
-            run(f"DROP TRIGGER IF EXISTS {name} ON {change.split()[-1]}")
             run(f"CREATE TRIGGER {trigger} EXECUTE FUNCTION {name}()")
