@@ -58,6 +58,12 @@ async def test_a_parameter_that_cannot_work_is_named(postgres, parameter):
     assert PASSWORD not in str(refusal.value)
 
 
+@pytest.mark.parametrize(("given", "used"), [("off", "on"), ("remote_apply", "remote_apply")])
+async def test_commits_are_synchronous_whatever_the_host_prefers(postgres, given, used):
+    db = f"{postgres.url('postgres')}?synchronous_commit={given}"
+    assert await execute(db, "SHOW synchronous_commit") == [(used,)]
+
+
 async def test_of_two_hosts_the_one_that_answers_is_used(postgres):
     with socket.create_server(("127.0.0.1", 0)) as silent, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -29,9 +29,12 @@ _MIGRATION_LOCK: Final = 0x68696768_63617264
 # Sent as statements, since PgBouncer refuses them as start-up parameters.
 # A server that hangs in a transaction must not hold its games' next keys for long. And every
 # query here goes by key: a plan made while the tables are small would scan them.
+# Whatever a host prefers, a commit must be on disk before it is acknowledged.
 _SETTINGS: Final = """
     SET idle_in_transaction_session_timeout = '4s'; SET lock_timeout = '5s';
-    SET enable_seqscan = off; SET jit = off
+    SET enable_seqscan = off; SET jit = off;
+    SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off'
 """
 # Appends take `events` first, so that none is caught half way and none deadlocks.
 _BEGIN_MIGRATION: Final = f"""
