@@ -57,6 +57,7 @@ class PlayedGame(Struct):
     ended_at: str
     outcome: Outcome
     score: int
+    resigned: bool
     play: float
     opponents: list[Opponent]
     # After the game; null unless it was rated.

@@ -16,6 +16,7 @@ class Opponent(Struct, frozen=True):
     key: str | None
     score: int
     place: int
+    resigned: bool
 
 
 class SeatResult(Struct, frozen=True):
@@ -24,6 +25,7 @@ class SeatResult(Struct, frozen=True):
     seeded: bool
     score: int
     place: int
+    resigned: bool
     play: float
     opponents: list[Opponent]
 
@@ -40,7 +42,7 @@ def seat_results(game: Game, keys: Sequence[str | None]) -> dict[int, SeatResult
     """Return a finished game's result for each seat that has its holder's key."""
     entrants = filter(None, game.entrants)
     seats = [
-        Opponent(entrant.name, entrant.bot, key, score, place)
+        Opponent(entrant.name, entrant.bot, key, score, place, entrant.seat in game.resigned)
         for entrant, key, score, place in zip(
             entrants, keys, game.scores, places(game), strict=True
         )
@@ -53,6 +55,7 @@ def seat_results(game: Game, keys: Sequence[str | None]) -> dict[int, SeatResult
             seeded,
             own.score,
             own.place,
+            own.resigned,
             play[seat],
             seats[:seat] + seats[seat + 1 :],
         )

@@ -60,10 +60,13 @@ def _game(game: PlayedGame) -> Sequence[str]:
     return (
         game.id,
         game.ended_at[:16].replace("T", " "),
-        f"{_OUTCOMES[game.outcome]} {game.score}",
+        "resigned" if game.resigned else f"{_OUTCOMES[game.outcome]} {game.score}",
         f"{game.play:+z.1f}",
         str(game.rating or "-"),
-        ", ".join(f"{other.name} {other.score}" for other in game.opponents),
+        ", ".join(
+            f"{other.name} {'resigned' if other.resigned else other.score}"
+            for other in game.opponents
+        ),
     )
 
 

@@ -124,6 +124,7 @@ def _played(result: SeatResult, after: Standing | None) -> p.PlayedGame:
         result.ended_at,
         result.outcome,
         result.score,
+        result.resigned,
         result.play,
         result.opponents,
         rating,

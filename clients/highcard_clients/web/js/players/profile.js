@@ -98,19 +98,27 @@ function against(title, who, rows, named) {
  * @param {PlayedGame} game
  * @param {boolean} hidden
  */
-function gameRow({ id, ended_at, outcome, score, play, opponents, rating }, hidden) {
+function gameRow(game, hidden) {
+  const { id, ended_at, outcome, play, opponents, rating } = game;
   const names = opponents.map(({ name, bot }) => `${isolated(name)}${bot ? " (bot)" : ""}`);
-  const scores = opponents.length === 1 ? `${score}–${opponents[0].score}` : `with ${score}`;
   const details = [dateText(ended_at), rating === null ? "unrated" : "rated"];
   const row = h(
     "a",
     { href: gamePath(id) },
     h("b", { class: "name" }, `vs ${names.join(", ")}`),
-    h("span", { class: !hidden && outcome }, !hidden && `${OUTCOMES[outcome]} ${scores}`),
+    h("span", { class: !hidden && outcome }, !hidden && resultText(game)),
     h("span", { class: "muted" }, details.join(" · ")),
     h("span", { class: "muted" }, !hidden && `play ${signed(play)}`),
   );
   return h("li", {}, row);
+}
+
+/** @param {PlayedGame} game */
+function resultText({ outcome, score, resigned, opponents }) {
+  if (resigned) return "Resigned";
+  if (opponents.every((other) => other.resigned)) return "Won by resignation";
+  const scores = opponents.length === 1 ? `${score}–${opponents[0].score}` : `with ${score}`;
+  return `${OUTCOMES[outcome]} ${scores}`;
 }
 
 /**

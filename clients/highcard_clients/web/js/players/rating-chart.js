@@ -2,7 +2,7 @@
 import { svg } from "../ui/dom.js";
 
 const [WIDTH, HEIGHT] = [440, 190];
-const [LEFT, RIGHT, TOP, BOTTOM] = [36, 432, 8, 168];
+const [LEFT, RIGHT, TOP, BOTTOM] = [40, 432, 8, 168];
 
 /**
  * The rating after each rated game, inside the band where the player's strength likely lies.

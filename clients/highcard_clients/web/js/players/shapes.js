@@ -6,8 +6,8 @@
  * @typedef {Results & {key: string, rating: number, rating_interval: Interval, provisional: boolean}} RatedPlayer
  * @typedef {{players: RatedPlayer[], total: number}} Leaderboard
  * @typedef {{at: string, rating: number, interval: Interval}} RatingAt
- * @typedef {{name: string, bot: string | null, key: string | null, score: number}} Opponent
- * @typedef {{id: string, ended_at: string, outcome: "win" | "tie" | "loss", score: number, play: number, opponents: Opponent[], rating: number | null}} PlayedGame
+ * @typedef {{name: string, bot: string | null, key: string | null, score: number, resigned: boolean}} Opponent
+ * @typedef {{id: string, ended_at: string, outcome: "win" | "tie" | "loss", score: number, resigned: boolean, play: number, opponents: Opponent[], rating: number | null}} PlayedGame
  * @typedef {RatedPlayer & {history: RatingAt[], head_to_head: Results[], against_bots: Results[], recent: PlayedGame[]}} Profile
  */
 

@@ -1,0 +1,43 @@
+from playwright.async_api import expect
+
+from highcard.rules.commands import Join
+from highcard.store.opening import open_store
+from tests.support.browser import assert_usable
+from tests.support.holders import Holder, game_between
+from tests.web import pages
+
+pytestmark = pages.in_browser
+
+MARKUP = "<img/src=x>?#%"
+
+
+async def test_the_leaderboard_leads_to_profiles_which_hide_results_when_asked(visit, serve, db):
+    async with open_store(db, write=True) as store:
+        ada, eve = [await Holder(name).claims_in(store) for name in ("Ada", MARKUP)]
+        await store.add([game_between(ada, eve, resigning=[1]) for _ in range(2)])
+        await store.add([game_between(eve, Join("Heron", "counter"))])
+    page = await visit(f"{serve().url}/players", viewport={"width": 320, "height": 640})
+    await expect(page.get_by_role("row")).to_contain_text(["Player", "2–0–0", "0–0–2"])  # noqa: RUF001
+    await expect(page.get_by_text("a few wins show little")).to_be_visible()
+    await assert_usable(page)
+
+    await page.get_by_role("link", name=MARKUP).click()
+    await page.reload()
+    await expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    await expect(page.get_by_role("img", name="Rating from")).to_be_visible()
+    await expect(page.get_by_role("table", name="bots")).to_contain_text("counter")
+    await expect(page.get_by_text("Resigned", exact=True)).to_have_count(2)
+    await assert_usable(page)
+
+    await page.get_by_role("switch", name="Hide results").check()
+    await expect(page.get_by_text("Results are hidden")).to_be_visible()
+    for spoiler in ("Resigned", "Rating", "Won", "Lost"):
+        await expect(page.locator("main")).not_to_contain_text(spoiler)
+
+
+async def test_a_name_that_nobody_holds_and_an_empty_leaderboard_say_so(visit, serve):
+    page = await visit(f"{serve().url}/players")
+    await expect(page.get_by_text("No ratings yet")).to_be_visible()
+    await page.goto(f"{page.url}/Nobody")
+    await expect(page.get_by_role("heading", level=1)).to_contain_text("Nobody holds the name")
+    visit.excuse_refusals()
