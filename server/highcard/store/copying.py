@@ -56,7 +56,12 @@ async def copy(source: Store, target: Store, *, as_backup: bool = False) -> Asyn
         async for games in source.scan(derived=False):
             yield await _copy_games(list(games), target)
         if source.is_current:
-            if problems := await features.copy_after_games(source, target):
+            problems = await features.copy_after_games(source, target)
+            late = await features.games_to_copy_again(target)
+            for start in range(0, len(late), _PAGE):
+                found = await source.fetch(late[start : start + _PAGE], hidden=True)
+                problems += (await _copy_games(list(found.values()), target)).problems
+            if problems:
                 yield Step(0, 0, problems)
             await _copy_withdrawals(source, target, is_replica=is_replica)
     await features.follow_copied_ledger(target)

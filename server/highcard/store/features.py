@@ -21,8 +21,14 @@ async def copy_after_games(source: Store, target: Store) -> list[str]:
     # Names bring the tables of look-alikes, which a server that prunes may never need.
     from highcard.store.players import copying
 
+    problems = await writing.copy(source, target) + await copying.copy(source, target)
     await reservations.copy(source.database, target.database)
-    return await writing.copy(source, target) + await copying.copy(source, target)
+    return problems
+
+
+async def games_to_copy_again(target: Store) -> list[str]:
+    """A tournament is copied after its games, and may hold the results of some that ended since."""
+    return await target.database.read(reading.unsealed_games)
 
 
 async def follow_copied_ledger(target: Store) -> None:
