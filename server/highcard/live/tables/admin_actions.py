@@ -40,13 +40,19 @@ class AdminActions:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             try:
-                while actions := await admin_log.after(self._store, self._seen):
-                    for action in actions:
-                        self._note(action)
-                    self._seen = actions[-1].number
+                await self._look()
             except StorageFailed as failure:
                 # On an idle server, this is what notices that the database has gone.
                 self._health.storage_failed(failure)
+
+    async def _look(self) -> None:
+        latest = await admin_log.latest(self._store)
+        # A database that has come back behind uses its numbers again.
+        self._seen = min(self._seen, latest)
+        while self._seen < latest and (actions := await admin_log.after(self._store, self._seen)):
+            for action in actions:
+                self._note(action)
+            self._seen = actions[-1].number
 
     def _note(self, done: AdminAction) -> None:
         self._count.labels(done.action).inc()

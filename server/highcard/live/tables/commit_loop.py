@@ -26,6 +26,10 @@ from highcard.system.clock import timestamp
 _DECIDING_SECONDS: Final = 0.02
 # After this much of a round, a table's bots get one play each time that it comes up.
 _THINKING_SECONDS: Final = 0.005
+# A commit costs as much CPU as about ten plays, whatever it holds. So after a round of this many
+# tables the next one gathers commands for a moment. A quiet server never waits.
+_BUSY_TABLES: Final = 6
+_GATHERING_SECONDS: Final = 0.008
 _STALL_SECONDS: Final = 1
 _RETRY_SECONDS: Final = 0.25
 
@@ -62,8 +66,9 @@ class CommitLoop:
         queue = self._queue
         while not queue.is_stopping or queue.waiting_commands:
             if queue or self._is_unattended_turn(others_wait=False):
+                gathered = monotonic() + _GATHERING_SECONDS if len(queue) >= _BUSY_TABLES else 0
                 await self.run_round()
-                await asyncio.sleep(0)
+                await asyncio.sleep(gathered - monotonic())
                 continue
             if queue.has_unattended:
                 self._rested.fire_by(self._unattended_share.rests_until, queue.arrived.set)
@@ -106,7 +111,9 @@ class CommitLoop:
             pushes.tell_spectators()
 
     async def _catch_up(self, batch: Batch) -> None:
-        behind = [table for table in self._queue.take_behind(batch) if not table.failure]
+        behind = self._queue.take_behind(batch)
+        self._lost_last_time.difference_update(table for table in behind if table.failure)
+        behind = [table for table in behind if not table.failure]
         if not behind:
             return
         for table in behind:
