@@ -5,6 +5,7 @@ import pytest
 
 from highcard.errors import HighcardError
 from highcard.record.log import RawLog
+from highcard.store.copying import copy
 from highcard.store.database import Conflict
 from highcard.store.opening import open_store
 from highcard.store.tournaments.auditing import audit_tournament
@@ -132,3 +133,16 @@ def test_a_released_database_has_none(tmp_path):
     db = shutil.copy(released, tmp_path)
     assert "no tournaments" in highcard("tournament", "list", "--db", db).stderr
     assert "no tournament" in highcard("tournament", "show", "a" * 16, "--db", db, status=2).stderr
+
+
+async def test_a_copy_holds_the_games_that_a_tournament_played_while_it_was_made(db, tmp_path):
+    await stored(db)
+    async with (
+        open_store(db) as source,
+        open_store(tmp_path / "copy.db", write=True, adding=False) as target,
+    ):
+        steps = copy(source, target)
+        await anext(steps)
+        meanwhile = (await stored(db)).game_id
+        assert not [problem async for step in steps for problem in step.problems]
+        assert (await audit_tournament(target, meanwhile)).failure is None
