@@ -5,7 +5,10 @@ import pytest
 from highcard.live.tournaments import watchers
 from highcard.store.opening import open_store
 from highcard.store.tournaments.auditing import audit_tournament
+from highcard.store.tournaments.writing import add_tournament
+from highcard.system.keyfile import load_signer
 from tests.support.wire import eventually, http, metric, token_of
+from tests.tournaments.holding import Held
 from tests.tournaments.on_the_wire import (
     ORGANISER,
     QUICK,
@@ -313,3 +316,12 @@ async def test_each_limit_is_named_when_it_is_reached(host, wire):
     third = await create(bob, title="Third")
     assert await limit_of(bob, "create_tournament", **new) == "tournaments"
     assert await limit_of(ada, "watch_tournament", tournament=third) == "tournaments_followed"
+
+
+async def test_a_nearly_full_disk_takes_no_tournament_and_no_entry(host, wire, db):
+    held = Held(0, start=False)
+    async with open_store(db, write=True) as store:
+        await add_tournament(store, held.recorder.written(load_signer()))
+    ada = await wire(await host(free_disk_bytes=2**53))
+    assert await code_of(ada, "enter", held.state.id, name="Ada") == "busy"
+    assert (await ada.refused("create_tournament", token=ORGANISER, **QUICK))["code"] == "busy"
