@@ -11,6 +11,7 @@ from typing import Final, get_args
 from benchmarks.errors import Invalid
 from benchmarks.faults.checks import faults
 from benchmarks.faults.places import Trouble, place_for
+from benchmarks.faults.promises import Promises
 from benchmarks.faults.storm import Storm, weather
 from benchmarks.programs import scratch_folder
 from benchmarks.run import note
@@ -44,9 +45,12 @@ def main() -> int:
     return int(bool(found) or not promises.plays)
 
 
-def _note_progress(kills: int) -> None:
-    if kills % 10 == 0:
-        note(f"{kills} kills")
+def _note_progress(promises: Promises) -> None:
+    if promises.kills % 10 == 0:
+        so_far = f"{len(promises.games):,} games, {promises.mirror_updates:,} updates of the mirror"
+        note(f"{promises.kills:,} kills, {so_far}")
+        for complaint in promises.complaints[-1:]:
+            note(f"  the latest fault: {complaint}")
 
 
 def _parse_options() -> tuple[Storm, Trouble]:

@@ -46,6 +46,7 @@ class Promises:
     claims: dict[str, str] = field(default_factory=dict)
     # Refusals, gaps and waits without end, as the clients met them.
     complaints: list[str] = field(default_factory=list)
+    kills: int = 0
     resent: int = 0
     mirror_updates: int = 0
 

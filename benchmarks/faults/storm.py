@@ -37,7 +37,7 @@ class Storm(NamedTuple):
 
 
 async def weather(
-    storm: Storm, place: Place, folder: Path, on_kill: Callable[[int], None]
+    storm: Storm, place: Place, folder: Path, on_kill: Callable[[Promises], None]
 ) -> Promises:
     """Keep the clients busy through all the kills, and then let them finish."""
     endpoint, luck, over = Endpoint(_free_port()), random.Random(storm.seed), asyncio.Event()
@@ -68,7 +68,9 @@ async def weather(
                     await asyncio.to_thread(place.under_load, random.Random(luck.random()))
                 await _kill_after(luck.uniform(*_SECONDS_UNDER_LOAD), server, endpoint)
             await asyncio.to_thread(place.after_kill)
-            on_kill(number)
+            promises.kills = number
+            promises.mirror_updates = mirror.updates if mirror else 0
+            on_kill(promises)
         over.set()
         await _start(server, endpoint)
         done, stuck = await asyncio.wait(clients, timeout=_SECONDS_TO_FINISH)
@@ -78,7 +80,6 @@ async def weather(
             promises.complaints.append(f"{len(stuck)} clients waited without end")
         if mirror:
             await asyncio.sleep(_LEDGER_SECONDS)
-            promises.mirror_updates = mirror.updates
             promises.complaints += mirror.faults()
         _check_log(server, endpoint)
     finally:
