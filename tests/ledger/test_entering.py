@@ -7,11 +7,13 @@ import pytest
 
 from highcard.errors import HighcardError
 from highcard.ledger.checkpoints import Checkpoint
-from highcard.ledger.entries import GameSealed, LedgerRestored, ref
+from highcard.ledger.entries import GameSealed, LedgerRestored, ref, ref_of
 from highcard.ledger.origins import lineage
 from highcard.store.copying import copy
+from highcard.store.ledger.copying import carrying_ledger
 from highcard.store.ledger.writing import integrate
 from highcard.store.opening import open_store
+from highcard.store.tournaments.writing import add_tournament
 from highcard.system.keyfile import load_signer
 from tests.ledger.support import (
     entered,
@@ -26,6 +28,7 @@ from tests.ledger.support import (
 )
 from tests.support import DATA, programs
 from tests.support.in_process import highcard
+from tests.tournaments.holding import Held
 
 
 def head(db, *flags):
@@ -201,6 +204,26 @@ def test_a_copy_that_its_source_has_outrun_is_a_backup(db, tmp_path, is_interrup
     store(db, games(1))
     assert status(db).origin != status(source).origin
     assert len(entered(db)) == 3
+
+
+def test_a_copy_enters_only_the_tournaments_that_it_holds_sealed(db, tmp_path):
+    copied, missed = (Held(2).play_out(load_signer()) for _ in range(2))
+
+    async def copy_while_both_end():
+        async with (
+            open_store(tmp_path / "source.db", write=True) as source,
+            open_store(db, write=True, adding=False) as target,
+            carrying_ledger(source, target),
+        ):
+            await add_tournament(source, copied)
+            await add_tournament(target, copied)
+            await add_tournament(source, missed)
+            await source.add(games(1, unlisted=True))
+            await integrate(source)
+
+    asyncio.run(copy_while_both_end())
+    highcard("db", "upgrade", "--db", db)
+    assert [ref_of(entry) for entry in entries(db)] == [None, ref(copied.game_id)]
 
 
 def test_a_new_key_signs_the_same_ledger(db, tmp_path):

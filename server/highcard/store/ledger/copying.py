@@ -6,12 +6,12 @@ from functools import partial
 
 from sqlalchemy import delete, exists, insert, select, update
 
-from highcard.ledger.entries import GameSealed, encode_entry, ref
+from highcard.ledger.entries import GameSealed, TournamentSealed, encode_entry, ref
 from highcard.ledger.tree import Frontier
 from highcard.store import schema
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import queries, tables
-from highcard.store.ledger.reading import PAGE, Ledger, Status, reading_ledger
+from highcard.store.ledger.reading import PAGE, Ledger, Status, queued_entry, reading_ledger
 from highcard.store.ledger.upkeep import adding_to_ledger
 from highcard.store.ledger.writing import append, lock
 from highcard.store.store import Store
@@ -76,13 +76,13 @@ async def _copy_entries(source: Store, target: Store, size: int) -> None:
 
 
 async def _unqueue_copied(target: Store) -> None:
-    """Copying a record has queued it again. Keep only the games that the entries lack."""
+    """Copying a record has queued it again. Keep only the sealings that the entries lack."""
     queue, after = tables.queue.c, 0
     while True:
         async with target.database.writing() as writer:
-            later = select(queue.position, queue.game).where(queue.position > after)
+            later = select(queue.position, queue.game, queue.body).where(queue.position > after)
             page = await writer.connection.execute(later.order_by(queue.position).limit(PAGE))
-            refs = {position: game and ref(game) for position, game in page}
+            refs = {position: _sealed_ref(game, body) for position, game, body in page}
             if not refs:
                 return
             entered = await Ledger(writer.connection).about(filter(None, refs.values()))
@@ -96,7 +96,8 @@ async def _queue_the_rest(original: Ledger, newer: range, writer: WriteConnectio
     rest: list[_Queued] = []
     for _, entry in await original.entries(newer.start, newer.stop):
         if isinstance(entry, GameSealed):
-            rest.append((entry.game, None))
+            # An unlisted one cannot be named, and keeps the place that its copy took.
+            rest += [(entry.game, None)] if entry.game else []
         elif entry:
             rest.append((None, encode_entry(entry).decode()))
     queue = tables.queue.c
@@ -107,8 +108,20 @@ async def _queue_the_rest(original: Ledger, newer: range, writer: WriteConnectio
 
 
 async def _move_to_end(rows: Sequence[_Queued], writer: WriteConnection) -> None:
-    """A game that the copy lacks, or holds unfinished, is not in its queue and stays out."""
+    """A record is left out unless the copy holds it sealed, in which case it has queued it."""
     copied = await Ledger(writer.connection).queued_games([game for game, _ in rows if game])
     await writer.connection.execute(delete(tables.queue).where(tables.queue.c.game.in_(copied)))
-    if due := [{"game": game, "body": body} for game, body in rows if body or game in copied]:
+    due = [
+        {"game": game, "body": body}
+        for game, body in rows
+        if game in copied or not _sealed_ref(game, body)
+    ]
+    if due:
         await writer.connection.execute(insert(tables.queue), due)
+
+
+def _sealed_ref(game: str | None, body: str | None) -> str | None:
+    if game:
+        return ref(game)
+    entry = queued_entry(body)
+    return entry.ref if isinstance(entry, TournamentSealed) else None
