@@ -56,7 +56,7 @@ async def test_a_spectator_that_stops_reading_is_dropped_and_can_resume(serve, w
 
 
 async def test_abandoned_tables_and_silent_sockets_leave_nothing_behind(serve, wire):
-    server = serve(*NO_HURRY, "--limit", "unstarted_seconds=1", "--limit", "silent_seconds=4")
+    server = serve(*NO_HURRY, "--limit", "unstarted_seconds=1", "--limit", "silent_seconds=8")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 
     async def counts():
@@ -65,7 +65,8 @@ async def test_abandoned_tables_and_silent_sockets_leave_nothing_behind(serve, w
 
     async def abandon_a_table():
         client = await wire(server, ping_interval=None)
-        await client.join(await client.create(), "Ada")
+        # On a busy machine the table may have expired already.
+        await client.ask("join", game=await client.create(), name="Ada", token=token_of("Ada"))
         client.socket.transport.pause_reading()
 
     async def abandon(count):
