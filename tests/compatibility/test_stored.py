@@ -1,4 +1,4 @@
-"""What earlier releases stored. Add a folder for each new format, and never change an old one."""
+"""What release 0.1.0 stored. Add a folder for each new format, and never change an old one."""
 
 import asyncio
 import json
@@ -10,8 +10,8 @@ from tests.support import DATA
 from tests.support.in_process import highcard
 from tests.support.stores import assert_audits_clean
 
-RELEASES = sorted((DATA / "released").iterdir())
-ARCHIVES = sorted((DATA / "released").glob("*/*.jsonl"))
+RELEASES = sorted((DATA / "released").glob("format-*"))
+ARCHIVES = sorted((DATA / "released").glob("format-*/*.jsonl"))
 
 
 def named(path):
