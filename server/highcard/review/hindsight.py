@@ -1,7 +1,6 @@
 """The most that a seat could have scored, knowing every card and every other seat's plays."""
 
 from collections.abc import Generator, Sequence
-from functools import cache
 
 from highcard.review.streams import Stream
 
@@ -43,9 +42,8 @@ def best_line(
 
     slots, line = list(own.hands[0]), []
     for turn, drawn in enumerate(own.drawn):
-        hand = tuple(sorted(slots))
         *_, slot = max(
-            (outcome(turn, hand, card), card == own.played[turn], at == own.slots[turn], at)
+            (outcome(turn, tuple(slots), card), card == own.played[turn], at == own.slots[turn], at)
             for at, card in enumerate(slots)
             if card
         )
@@ -54,9 +52,7 @@ def best_line(
     return max(to_come[0].values()), tuple(line)
 
 
-@cache
 def _after(hand: _Hand, card: int, drawn: int) -> _Hand:
-    """Hands are sorted, so the cache has fewer than ten thousand cases to hold."""
     cards = list(hand)
     cards[cards.index(card)] = drawn
     cards.sort()
