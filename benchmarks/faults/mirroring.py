@@ -37,10 +37,10 @@ class FollowingMirror:
         for command in (("mirror", self._url), ("audit", "--all")):
             if (done := _run(*command, "--db", self._db)).returncode:
                 yield f"{command[0]} failed on the mirror: {done.stdout}{done.stderr}"
-        for command in (("players", "--json"), ("checkpoint",)):
-            ours, theirs = _run(*command, "--db", self._db), _run(*command, "--server", self._url)
+        for query in (("players", "--json"), ("checkpoint",)):
+            ours, theirs = _run(*query, "--db", self._db), _run(*query, "--server", self._url)
             if ours.returncode or ours.stdout != theirs.stdout:
-                yield f"{command[0]} differs between the mirror and the server: {ours.stderr}"
+                yield f"{query[0]} differs between the mirror and the server: {ours.stderr}"
 
 
 def _run(*arguments: str | Path) -> subprocess.CompletedProcess[str]:

@@ -115,6 +115,13 @@ async def test_claims_are_limited_in_all_and_by_address(host, wire):
     )
 
 
+async def test_a_full_disk_takes_no_claim(host, wire):
+    client = await wire(await host(free_disk_bytes=2**53))
+    assert (
+        "free_disk_bytes" in (await client.refused("claim", **Holder("Ada").claim_of()))["message"]
+    )
+
+
 @pytest.mark.parametrize("name", ["<b>a/b?c#%41", "Zoë"])
 async def test_a_profile_is_found_at_once_under_any_name(host, wire, name):
     from highcard_clients.cli.hosting.serving import WEB_FOLDER

@@ -95,7 +95,7 @@ async def running_server(
         # Reading, which gives way to plays.
         reads, lobby = Reads(tables, registry, store, pacer), Lobby(store, registry, pacer, peers)
 
-        names = Names(store, pacer, limits)
+        names = Names(store, pacer, disk, limits)
         operations = Operations(
             Creating(tables, names, signer),
             Seating(tables, queue, rematches, names, pacer, limits),

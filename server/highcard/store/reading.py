@@ -70,7 +70,7 @@ def read_span(
     def rows_of(table: Table, *, wanted: bool = True) -> dict[str, list[Any]]:
         by_game = defaultdict(list)
         query = select(table).where(span.holds(table.c.game))
-        for row in connection.execute(query) if wanted else ():
+        for row in connection.execute(query).all() if wanted else ():
             by_game[row[0]].append(row)
         return by_game
 

@@ -15,26 +15,32 @@ _SECONDS_BETWEEN_LOOKS: Final = 5
 class Disk:
     def __init__(self, database: Database, limits: Limits, metrics: Metrics) -> None:
         self._database = database
-        self._needed = limits.free_disk_bytes
+        self._limits = limits
         self._was_low = False
         if database.free_bytes() is not None:
             meaning = "Bytes free on the database's disk"
             self._gauge = metrics.gauge("free_disk_bytes", meaning)
 
-    def is_low(self) -> bool:
+    def require_room(self) -> None:
+        if self._is_low():
+            raise self._limits.reached(
+                "busy", "free_disk_bytes", "the server's disk is nearly full"
+            )
+
+    def _is_low(self) -> bool:
         """Look now, and log it if the answer has changed."""
         free = self._database.free_bytes()
         if free is None:
             return False
         self._gauge.set(free)
-        low = free < self._needed
+        low = free < self._limits.free_disk_bytes
         if low != self._was_low:
             event, level = ("disk_low", logging.ERROR) if low else ("disk_recovered", logging.INFO)
-            log_event(event, level, free_bytes=free, needed_bytes=self._needed)
+            log_event(event, level, free_bytes=free, needed_bytes=self._limits.free_disk_bytes)
         self._was_low = low
         return low
 
     async def run(self) -> None:
         while True:
-            self.is_low()
+            self._is_low()
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -4,6 +4,7 @@ from functools import partial
 
 from highcard.errors import Refusal
 from highcard.live.limits import Limits
+from highcard.live.monitoring.disk import Disk
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.pacer import Pacer
 from highcard.protocol.base import Done
@@ -16,9 +17,10 @@ from highcard.store.store import Store
 
 
 class Names:
-    def __init__(self, store: Store, pacer: Pacer, limits: Limits) -> None:
+    def __init__(self, store: Store, pacer: Pacer, disk: Disk, limits: Limits) -> None:
         self._store = store
         self._pacer = pacer
+        self._disk = disk
         self._limits = limits
 
     async def claim(self, request: Claim, caller: Caller) -> Done:
@@ -62,6 +64,7 @@ class Names:
         limits = self._limits
         if claimed >= limits.claims:
             raise limits.reached("busy", "claims", "the server takes no more names")
+        self._disk.require_room()
         hourly = limits.address_claims_per_hour
         if caller.address and (wait := caller.address.spend("claims", hourly / 3600, hourly)):
             what = "your address claims names too fast"

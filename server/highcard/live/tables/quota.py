@@ -40,8 +40,7 @@ class Quota:
         limits = self._limits
         if unfinished + self._being_created >= limits.tables:
             raise limits.reached("busy", "tables", "the server has too many unfinished tables")
-        if self._disk.is_low():
-            raise limits.reached("busy", "free_disk_bytes", "the server's disk is nearly full")
+        self._disk.require_room()
         if not creator:
             return
         if creator.tables >= limits.address_tables:

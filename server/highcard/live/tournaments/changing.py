@@ -146,7 +146,7 @@ class Changing:
     def _admit(self, change: Change, entry: c.Enter, caller: Caller) -> None:
         state, per_hour = change.state, self._limits.address_entries_per_hour
         others = [state.entrants[number].name for number in state.field]
-        self._check_disk()
+        self._disk.require_room()
         change.run(entry)
         for other in others:
             if not _skeletons(entry.name).isdisjoint(_skeletons(other)):
@@ -155,18 +155,12 @@ class Changing:
             what = "your address enters tournaments too often"
             raise self._limits.reached("rate_limited", "address_entries_per_hour", what, wait)
 
-    def _check_disk(self) -> None:
-        if self._disk.is_low():
-            raise self._limits.reached(
-                "busy", "free_disk_bytes", "the server's disk is nearly full"
-            )
-
     def _check_room(self, caller: Caller) -> None:
         limits, address = self._limits, caller.address
         if len(self._registry.by_id) + self._being_created >= limits.tournaments:
             what = "the server has too many unfinished tournaments"
             raise limits.reached("busy", "tournaments", what)
-        self._check_disk()
+        self._disk.require_room()
         per_day = limits.address_tournaments_per_day
         if address and (wait := address.spend("tournaments", per_day / _DAY, per_day)):
             what = "your address creates tournaments too often"
