@@ -18,11 +18,18 @@ class FollowingMirror:
                 stdout=log,
                 stderr=log,
             )
-        wait_until(lambda: self.updates or self._process.poll() is not None, "the mirror to start")
+        self.wait_for_update()
 
     @property
     def updates(self) -> int:
         return self._log.read_text().count("Copied and audited")
+
+    def wait_for_update(self) -> None:
+        """Wait until it has caught up once more, or has given up."""
+        before = self.updates
+        wait_until(
+            lambda: self.updates > before or self._process.poll() is not None, "the mirror", 120
+        )
 
     def stop(self) -> None:
         self._process.kill()

@@ -11,14 +11,17 @@ from typing import Final, NamedTuple
 
 from benchmarks.faults import load
 from benchmarks.faults.clients import Endpoint
+from benchmarks.faults.forking import ForkedServer
 from benchmarks.faults.mirroring import FollowingMirror
 from benchmarks.faults.places import Place
 from benchmarks.faults.promises import Promises
-from tests.support.programs import PROGRAM, ServerProcess, highcard
+from tests.support.programs import highcard
 
 _SECONDS_UNDER_LOAD: Final = (0.05, 0.7)
 # The share of kills that come while the server starts and recovers from the last.
 _EARLY_SHARE: Final = 0.1
+# The mirror backs off from a server that is down, and by chance alone would seldom get through.
+_KILLS_BETWEEN_UPDATES: Final = 50
 _SECONDS_TO_FINISH: Final = 60
 # A sealed game is in the checkpoint within this.
 _LEDGER_SECONDS: Final = 2
@@ -44,9 +47,9 @@ async def weather(
     promises, mirror = endpoint.promises, None
     # Made beforehand, so that even the control has a database to lose plays from.
     highcard("db", "upgrade", "--db", place.db)
-    program = ["eatmydata", *PROGRAM] if storm.without_fsync else PROGRAM
-    server = ServerProcess(place.db, folder / "server.log", program=program)
-    server.port = endpoint.port
+    server = ForkedServer(
+        place.db, endpoint.port, folder / "server.log", without_fsync=storm.without_fsync
+    )
     activities: list[load.Activity] = [load.guests_game] * storm.tables
     activities += [load.rated_game, load.tournament] * 2 if storm.everything else []
     clients = [
@@ -60,12 +63,13 @@ async def weather(
         for number in range(1, storm.kills + 1):
             if number > 1 and luck.random() < _EARLY_SHARE:
                 server.launch()
-                # The first half of a start-up goes to imports.
-                await _kill_after(luck.uniform(0.5, 1) * start_up, server, endpoint)
+                await _kill_after(luck.random() * start_up, server, endpoint)
             else:
                 if number > 1:
                     start_up = await _start(server, endpoint)
                     await asyncio.to_thread(place.under_load, random.Random(luck.random()))
+                if mirror and number % _KILLS_BETWEEN_UPDATES == 0:
+                    await asyncio.to_thread(mirror.wait_for_update)
                 await _kill_after(luck.uniform(*_SECONDS_UNDER_LOAD), server, endpoint)
             await asyncio.to_thread(place.after_kill)
             promises.kills = number
@@ -83,7 +87,7 @@ async def weather(
             promises.complaints += mirror.faults()
         _check_log(server, endpoint)
     finally:
-        server.kill()
+        server.close()
         if mirror:
             mirror.stop()
         for client in clients:
@@ -99,7 +103,7 @@ def _free_port() -> int:
             return port
 
 
-async def _start(server: ServerProcess, endpoint: Endpoint) -> float:
+async def _start(server: ForkedServer, endpoint: Endpoint) -> float:
     """Return the seconds that it took."""
     started = time.monotonic()
     await asyncio.to_thread(server.start)
@@ -107,23 +111,21 @@ async def _start(server: ServerProcess, endpoint: Endpoint) -> float:
     return time.monotonic() - started
 
 
-async def _kill_after(seconds: float, server: ServerProcess, endpoint: Endpoint) -> None:
+async def _kill_after(seconds: float, server: ForkedServer, endpoint: Endpoint) -> None:
     loop = asyncio.get_running_loop()
 
     # In a thread, so that the moment does not depend on what the clients are doing.
     def wait_and_kill() -> int | None:
         time.sleep(seconds)
-        status: int | None = server.process.poll()
         loop.call_soon_threadsafe(endpoint.is_up.clear)
-        server.kill()
-        return status
+        return server.kill()
 
     if (status := await asyncio.to_thread(wait_and_kill)) is not None:
         endpoint.promises.complaints.append(f"the server ended by itself, with status {status}")
     _check_log(server, endpoint)
 
 
-def _check_log(server: ServerProcess, endpoint: Endpoint) -> None:
+def _check_log(server: ForkedServer, endpoint: Endpoint) -> None:
     # The log gives the place of any exception that it reports.
     if "Traceback" in server.log or '"where"' in server.log:
         endpoint.promises.complaints.append(f"the server logged a bug:\n{server.log}")

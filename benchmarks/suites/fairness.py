@@ -1,22 +1,19 @@
 """How long an ordinary player waits beside one client's heavy but legal requests."""
 
-import os
 import select
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from pathlib import Path
 from statistics import median
 from typing import Final
 
 import msgspec
 
+from benchmarks.archives import archive_of
 from benchmarks.errors import require
 from benchmarks.load.link import PATIENCE_SECONDS, Link
 from benchmarks.load.to_highcard import HighcardVisitor, connect
-from benchmarks.programs import simulate
-from benchmarks.run import OURS, RELEASE, Row, Run, Target, note
+from benchmarks.run import OURS, RELEASE, Row, Run, Target
 from benchmarks.servers import highcard_server
 
 _IDLE: Final = "an idle server"
@@ -99,18 +96,14 @@ _LOADS: Final[dict[str, Callable[[_Load], None]]] = {
 
 def measure(run: Run) -> list[Row]:
     games, plays = run.size((100_000, 150), (500, 40))
-    with tempfile.TemporaryDirectory(dir=run.folder) as folder:
-        archive = Path(folder, "games.db")
-        note(f"  simulating {games:,} games")
-        simulate(archive, games)
-        os.sync()
-        for side in run.interleaved([*_LOADS, *run.sides(RELEASE)[1:]], 3):
-            # Each of the others gets a new database, or one load's tables would outlast it.
-            start = _LOADS.get(side, _LOADS[_IDLE])
-            db, program = archive if start is _searches else None, OURS if side in _LOADS else side
-            with highcard_server(run.folder, db, program) as server, ExitStack() as cleanup:
-                waits = _waits_beside(_Load(server.port, cleanup), start, plays)
-            run.record(side, median=median(waits) * 1e3, worst=max(waits) * 1e3)
+    archive = archive_of(run, games)
+    for side in run.interleaved([*_LOADS, *run.sides(RELEASE)[1:]], 3):
+        # Each of the others gets a new database, or one load's tables would outlast it.
+        start = _LOADS.get(side, _LOADS[_IDLE])
+        db, program = archive if start is _searches else None, OURS if side in _LOADS else side
+        with highcard_server(run.folder, db, program) as server, ExitStack() as cleanup:
+            waits = _waits_beside(_Load(server.port, cleanup), start, plays)
+        run.record(side, median=median(waits) * 1e3, worst=max(waits) * 1e3)
     work = "A play's median wait on an idle server, ms"
     idle = run.row(work, "median", RELEASE, Target(1, at_most=True), ours=_IDLE)
     return [idle] + [
@@ -137,7 +130,7 @@ def _waits_beside(load: _Load, start: Callable[[_Load], None], plays: int) -> li
 def _seated(player: HighcardVisitor, game: str) -> HighcardVisitor:
     # `ask` takes a play by a bot for a fault, so from here on only replies are read.
     player.game = game
-    _call(player.link, "join", game=game, name="Ada", token="a token for the benchmark")
+    _call(player.link, "join", game=game, name="Cy", token="a token for the benchmark")
     return player
 
 

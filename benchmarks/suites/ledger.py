@@ -1,9 +1,7 @@
 """What the ledger costs, how proofs scale, and the speed and memory of whole-archive commands."""
 
-import json
 import random
 import re
-import shutil
 import sqlite3
 import tempfile
 import time
@@ -16,11 +14,12 @@ from typing import Final
 
 import psutil
 
+from benchmarks.archives import archive_of, ids_in, size_of
 from benchmarks.errors import require
 from benchmarks.load.crowd import PLAYS, Crowd
 from benchmarks.load.playing import flat_out, warm_up
-from benchmarks.programs import bytes_stored, command, program_of, simulate, timed
-from benchmarks.run import OURS, Row, Run, Target, note
+from benchmarks.programs import command, program_of, simulate, timed
+from benchmarks.run import OURS, Row, Run, Target
 from benchmarks.servers import cpu_seconds, highcard_server
 from highcard.ledger.proofs import Proof
 
@@ -30,19 +29,21 @@ _GROWTH: Final = 10
 _PROOFS: Final = 200
 # Longer than a round of the integrator, so that entering the last games is paid for.
 _SETTLING_SECONDS: Final = 0.7
-_SPARE_BYTES: Final = 2**30
 
 
 def measure(run: Run) -> list[Row]:
     with tempfile.TemporaryDirectory(dir=run.folder) as name:
         folder = Path(name)
         rows = [_cost_to_plays(run, folder), _cost_to_simulate(run, folder)]
-        games = run.size(2_000, 100)
-        few = _grown(folder, None, games)
-        middling = _grown(folder, few, games * _GROWTH // 2)
-        many = _grown(folder, middling, games * _GROWTH)
-        rows += [_speed_of_mirror(run, middling), *_memory(run, few, many)]
-        return [*rows, _proofs(run, middling, _grown(folder, many, games * _GROWTH**2 // 2))]
+    games = run.size(2_000, 100)
+    few, many = archive_of(run, games), archive_of(run, games * _GROWTH)
+    middling, most = archive_of(run, games * 5), archive_of(run, games * 5 * _GROWTH)
+    return [
+        *rows,
+        _speed_of_mirror(run, middling),
+        *_memory(run, few, many),
+        _proofs(run, middling, most),
+    ]
 
 
 def _new_database(path: Path, side: str) -> Path:
@@ -90,25 +91,8 @@ def _cost_to_simulate(run: Run, folder: Path) -> Row:
     )
 
 
-def _grown(folder: Path, smaller: Path | None, games: int) -> Path:
-    """Return a database of so many games, which its name gives."""
-    db, held = folder / f"{games}.db", _size(smaller) if smaller else 0
-    note(f"  simulating up to {games:,} games")
-    if smaller:
-        needed = bytes_stored(smaller) * games // held + _SPARE_BYTES
-        enough = shutil.disk_usage(folder).free > needed
-        require(enough, f"this needs {needed / 1e9:.1f} GB free; TMPDIR can name another disk")
-        command("db", "backup", db, "--db", smaller)
-    simulate(db, games - held)
-    return db
-
-
-def _size(db: Path) -> int:
-    return int(db.stem)
-
-
 def _label(db: Path) -> str:
-    return f"{_size(db):,} games"
+    return f"{size_of(db):,} games"
 
 
 def _speed_of_mirror(run: Run, db: Path) -> Row:
@@ -119,7 +103,7 @@ def _speed_of_mirror(run: Run, db: Path) -> Row:
                 arguments = mirror if side == OURS else ("audit", "--all", "--db", db)
                 said, cost = timed(partial(command, *arguments))
             require(_label(db) in said, f"{arguments[0]} said: {said}")
-            run.record(side, mirrored=_size(db) / cost.seconds)
+            run.record(side, mirrored=size_of(db) / cost.seconds)
     return run.row("Games a second through `mirror` on loopback", "mirrored", _AUDIT, Target(0.5))
 
 
@@ -166,9 +150,7 @@ def _proofs(run: Run, few: Path, many: Path) -> Row:
     with ExitStack() as stack:
         sides = []
         for db in (many, few):
-            lines = command("games", "--limit", 0, "--json", "--db", db).splitlines()
-            ids = [json.loads(line)["id"] for line in lines]
-            sides.append((db, ids, stack.enter_context(highcard_server(run.folder, db))))
+            sides.append((db, ids_in(db), stack.enter_context(highcard_server(run.folder, db))))
         for db, ids, server in run.interleaved(sides, 7):
             with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
                 times = [_time_proof(connection, game) for game in luck.sample(ids, _PROOFS)]

@@ -1,10 +1,6 @@
 """Whether anything that a user waits for grows with the number of stored games."""
 
-import json
-import os
 import random
-import shutil
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -13,17 +9,15 @@ from pathlib import Path
 from statistics import median
 from typing import Any, Final, get_args
 
+from benchmarks.archives import archive_of, ids_in
 from benchmarks.errors import require
 from benchmarks.load.to_highcard import HighcardVisitor, connect
-from benchmarks.programs import bytes_stored, command, simulate
 from benchmarks.run import Row, Run, Target, note
 from benchmarks.servers import highcard_server
 from highcard.protocol.summary import ListOrder, StatusFilter
 
 _GROWTH: Final = 10
 _REQUESTS: Final = 50
-# For the write-ahead log, and so as not to fill the disk.
-_SPARE_BYTES: Final = 2**30
 _WORK: Final = {
     "start_up": "Start-up",
     "listing": "Listing",
@@ -37,14 +31,11 @@ def measure(run: Run) -> list[Row]:
     games = run.size(10_000, 200)
     few, many = f"{games:,} games", f"{games * _GROWTH:,} games"
     luck = random.Random(1)
-    with tempfile.TemporaryDirectory(dir=run.folder) as folder:
-        small, large = Path(folder, "small.db"), Path(folder, "large.db")
-        _build(small, large, games)
-        ids = {db: _ids(db) for db in (small, large)}
-        require(len(ids[large]) == games * _GROWTH, f"the database does not hold {many}")
-        for side, db in run.interleaved([(many, large), (few, small)], 7):
-            run.record(side, **_sample(run, db, luck.sample(ids[db], _REQUESTS)))
-        filtered = _filtered_lists(run, large, ids[large], many)
+    small, large = archive_of(run, games), archive_of(run, games * _GROWTH)
+    ids = {db: ids_in(db) for db in (small, large)}
+    for side, db in run.interleaved([(many, large), (few, small)], 7):
+        run.record(side, **_sample(run, db, luck.sample(ids[db], _REQUESTS)))
+    filtered = _filtered_lists(run, large, ids[large], many)
     target = Target(1.3, 1.0, at_most=True)
     growth = [
         run.row(f"{work} at {many}, ms", name, few, target, ours=many)
@@ -97,26 +88,6 @@ def _combinations(early: str, late: str) -> Iterator[dict[str, str]]:
     }
     for values in product(*choices.values()):
         yield {name: value for name, value in zip(choices, values, strict=True) if value}
-
-
-def _build(small: Path, large: Path, games: int) -> None:
-    # Ada's is the oldest game, the last that a search without an index would come to.
-    command("run", "--players", "Ada,Bo", "--db", small)
-    simulate(small, games - 1)
-    needed = bytes_stored(small) * _GROWTH + _SPARE_BYTES
-    require(
-        shutil.disk_usage(small.parent).free > needed,
-        f"this needs {needed / 1e9:.1f} GB free in {small.parent}; TMPDIR can name another disk",
-    )
-    note(f"  simulating up to {games * _GROWTH:,} games")
-    command("db", "backup", large, "--db", small)
-    simulate(large, games * (_GROWTH - 1))
-    os.sync()
-
-
-def _ids(db: Path) -> list[str]:
-    lines = command("games", "--limit", 0, "--json", "--db", db).splitlines()
-    return [json.loads(line)["id"] for line in lines]
 
 
 def _sample(run: Run, db: Path, games: list[str]) -> dict[str, float]:
