@@ -11,6 +11,12 @@ from tests.web.pages import MARKUP, PHONE, button, my_move, region
 
 pytestmark = pages.in_browser
 
+# From within the page, since the offer stands for only a few seconds.
+STAY_WHEN_ASKED = """new MutationObserver(() => {
+    document.querySelector("#way-back button")?.click();
+    window.stayed = true;
+}).observe(document.getElementById("way-back"), {childList: true})"""
+
 
 async def names_in(page, title):
     return await region(page, title).locator("tbody th > .row > .name").all_text_contents()
@@ -68,8 +74,9 @@ async def test_an_organiser_holds_a_tournament_from_the_form_to_the_podium(visit
 
     await ada.get_by_role("link", name="Tournament standings").click()
     await ada.get_by_role("link", name="Go to your game").click()
+    await ada.evaluate(STAY_WHEN_ASKED)
     await pages.resign(ada)
-    await button(ada, "Stay here").click()
+    await ada.wait_for_function("() => window.stayed")
     await expect(button(ada, "Rematch")).to_have_count(0)
     for page in (bo, watcher, tv):
         await expect(page.locator(".champion")).to_have_text("Bo wins")
