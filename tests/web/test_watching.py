@@ -150,7 +150,7 @@ async def test_hidden_results_give_nothing_away_until_the_replay_gets_there(visi
     for line in await page.locator(".chart polyline").all():
         assert len((await line.get_attribute("points")).split()) == 1
     await button(page, "Verify").click()
-    await expect(page.locator(".verdict")).to_contain_text("Verified")
+    await expect(page.locator(".verdict")).to_contain_text("Signed by a key that you do not know")
     await expect(page.locator(".events")).to_be_hidden()
     await page.keyboard.press("Escape")
     await expect(page.locator("dialog")).to_have_count(0)
