@@ -6,13 +6,21 @@ RELEASE := f1667462cd321ed7177c8f2eb8851c4557379470
 # Tests and benchmarks start the program hundreds of times, which must not compile it each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint schema bench faults
+# These drive browsers, other programs or several servers, and together take longer than the rest.
+SYSTEM_TESTS := tests/web tests/faults tests/cluster tests/deploy tests/ledger/test_go.py \
+	tests/ledger/test_faults.py tests/tournaments/test_faults.py tests/compatibility/test_programs.py
+PYTEST := $(BIN)/pytest -n 3 --dist worksteal
+
+.PHONY: demo test test-system lint schema bench faults
 
 demo: .venv/installed
 	@$(BIN)/highcard demo
 
-test: .venv/installed-dev .venv/release/installed clients/node_modules
-	$(BIN)/pytest -n 2 --dist worksteal
+test: .venv/installed-dev .venv/release/installed
+	$(PYTEST) $(addprefix --ignore=,$(SYSTEM_TESTS))
+
+test-system: .venv/installed-dev .venv/release/installed clients/node_modules
+	$(PYTEST) $(SYSTEM_TESTS)
 
 lint: .venv/installed-dev clients/node_modules
 	$(BIN)/ruff check .
