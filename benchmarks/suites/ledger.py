@@ -35,15 +35,9 @@ def measure(run: Run) -> list[Row]:
     with tempfile.TemporaryDirectory(dir=run.folder) as name:
         folder = Path(name)
         rows = [_cost_to_plays(run, folder), _cost_to_simulate(run, folder)]
-    games = run.size(2_000, 100)
-    few, many = archive_of(run, games), archive_of(run, games * _GROWTH)
-    middling, most = archive_of(run, games * 5), archive_of(run, games * 5 * _GROWTH)
-    return [
-        *rows,
-        _speed_of_mirror(run, middling),
-        *_memory(run, few, many),
-        _proofs(run, middling, most),
-    ]
+    games = run.size(1_000, 100)
+    few, many, most = (archive_of(run, games * _GROWTH**power) for power in range(3))
+    return [*rows, _speed_of_mirror(run, many), *_memory(run, few, many), _proofs(run, many, most)]
 
 
 def _new_database(path: Path, side: str) -> Path:

@@ -1,5 +1,6 @@
 """Auditing records where they are stored."""
 
+import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 
@@ -46,10 +47,18 @@ class DatabaseAuditor:
 
     async def _reports(self, jobs: int) -> AsyncGenerator[Report | LedgerReport]:
         store, evidence = self._store, self._evidence
-        async with aclosing(audit_games(store, self._db, evidence, jobs)) as games:
-            async for report in games:
-                yield report
-        async for audited in audit_tournaments(store, keys=evidence.keys):
-            nameless = audited.ok and audited.tournament and audited.tournament.settings.unlisted
-            yield replace(audited, game=None) if nameless else audited
-        yield await audit_ledger(store, evidence.demands())
+        # This process has little else to do while the workers audit the games.
+        ledger = asyncio.create_task(audit_ledger(store, evidence.demands()))
+        try:
+            async with aclosing(audit_games(store, self._db, evidence, jobs)) as games:
+                async for report in games:
+                    yield report
+            async for audited in audit_tournaments(store, keys=evidence.keys):
+                nameless = (
+                    audited.ok and audited.tournament and audited.tournament.settings.unlisted
+                )
+                yield replace(audited, game=None) if nameless else audited
+            yield await ledger
+        finally:
+            ledger.cancel()
+            await asyncio.gather(ledger, return_exceptions=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import closing
 from functools import partial
 from typing import Final
 
@@ -14,10 +13,10 @@ from highcard.store.opening import open_store
 from highcard.store.reading import Span
 from highcard.store.store import Store
 from highcard_clients.cli.collector import collect_rarely
-from highcard_clients.cli.records.auditing.parallel import in_order
+from highcard_clients.cli.records.auditing.parallel import under_way
 from highcard_clients.cli.records.evidence import Evidence
 
-_SPANS_A_TASK: Final = 2
+_SPANS_A_TASK: Final = 4
 
 
 async def audit_games(
@@ -32,12 +31,10 @@ async def audit_games(
         return
     spans = [span async for span in store.spans()]
     tasks = (spans[start : start + _SPANS_A_TASK] for start in range(0, len(spans), _SPANS_A_TASK))
-    with closing(in_order(partial(_work, db, evidence), tasks, jobs)) as results:
-        for reports in results:
-            for report in reports:
+    with under_way(partial(_work, db, evidence), tasks, jobs) as futures:
+        for future in futures:
+            for report in await asyncio.wrap_future(future):
                 yield report
-            # Waiting for a worker blocks, and Ctrl-C gets through only at an `await`.
-            await asyncio.sleep(0)
 
 
 async def _audit_span(store: Store, span: Span, evidence: Evidence) -> list[Report]:
