@@ -1,9 +1,9 @@
 """Sharing an audit between processes. Games are independent, so each can check some."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor, Future
+from contextlib import AbstractContextManager
 from typing import Final, TypeVar
 
 from highcard_clients.cli.collector import collect_rarely
@@ -24,30 +24,22 @@ def jobs_for(games: int) -> int:
     return min(games // _GAMES_WORTH_A_PROCESS, usable_cpus(), _MOST_PROCESSES)
 
 
+def audit_pool(jobs: int) -> AbstractContextManager[Executor]:
+    from highcard.system.workers import worker_pool
+
+    return worker_pool(jobs, "of the audit", collect_rarely)
+
+
 def in_order(work: Callable[[Task], Done], tasks: Iterable[Task], jobs: int) -> Generator[Done]:
-    """Yield each task's result in turn."""
+    """Yield each task's result in turn, with only a few tasks under way at a time."""
     if jobs <= 1:
         yield from map(work, tasks)
         return
-    with under_way(work, tasks, jobs) as futures:
-        for future in futures:
-            yield future.result()
-
-
-@contextmanager
-def under_way(
-    work: Callable[[Task], Done], tasks: Iterable[Task], jobs: int
-) -> Iterator[Iterator[Future[Done]]]:
-    """Give each task's future in turn, with only a few tasks under way at a time."""
-    from highcard.system.workers import worker_pool
-
-    def futures() -> Iterator[Future[Done]]:
+    with audit_pool(jobs) as pool:
         running: deque[Future[Done]] = deque()
         for task in tasks:
             running.append(pool.submit(work, task))
             if len(running) > 2 * jobs:
-                yield running.popleft()
-        yield from running
-
-    with worker_pool(jobs, "of the audit", collect_rarely) as pool:
-        yield futures()
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

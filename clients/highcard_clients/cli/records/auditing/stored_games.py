@@ -1,8 +1,9 @@
 """Auditing every game of a database. Each worker loads this module, so it imports little."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, Sequence
-from functools import partial
+from concurrent.futures import Future
 from typing import Final
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from highcard.store.opening import open_store
 from highcard.store.reading import Span
 from highcard.store.store import Store
 from highcard_clients.cli.collector import collect_rarely
-from highcard_clients.cli.records.auditing.parallel import under_way
+from highcard_clients.cli.records.auditing.parallel import audit_pool
 from highcard_clients.cli.records.evidence import Evidence
 
 _SPANS_A_TASK: Final = 4
@@ -29,12 +30,17 @@ async def audit_games(
             for report in await _audit_span(store, span, evidence):
                 yield report
         return
-    spans = [span async for span in store.spans()]
-    tasks = (spans[start : start + _SPANS_A_TASK] for start in range(0, len(spans), _SPANS_A_TASK))
-    with under_way(partial(_work, db, evidence), tasks, jobs) as futures:
-        for future in futures:
-            for report in await asyncio.wrap_future(future):
-                yield report
+    with audit_pool(jobs) as pool:
+        running: deque[Future[list[Report]]] = deque()
+        task: list[Span] = []
+        async for span in store.spans():
+            task.append(span)
+            if len(task) == _SPANS_A_TASK or span.last is None:
+                running.append(pool.submit(_work, db, evidence, task))
+                task = []
+            while len(running) > (0 if span.last is None else 2 * jobs):
+                for report in await asyncio.wrap_future(running.popleft()):
+                    yield report
 
 
 async def _audit_span(store: Store, span: Span, evidence: Evidence) -> list[Report]:
