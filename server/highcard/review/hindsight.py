@@ -1,10 +1,14 @@
 """The most that a seat could have scored, knowing every card and every other seat's plays."""
 
 from collections.abc import Generator, Sequence
+from functools import cache
+from typing import Final
 
+from highcard.cards.card import MASTER_PACK
 from highcard.review.streams import Stream
 
 _Hand = tuple[int, ...]
+_POINTS: Final = {card.points for card in MASTER_PACK}
 
 
 def best_line(
@@ -17,33 +21,29 @@ def best_line(
     """
     own = streams[seat]
     rivals = [stream.played for stream in streams if stream is not own]
-    # By turn: the points to beat, and the pot without this seat's card.
     stakes = [(max(cards), sum(cards)) for cards in zip(*rivals, strict=True)]
+    # By turn: what a card of so many points would win.
+    gains = [{card: (pot + card) * (card > most) for card in _POINTS} for most, pot in stakes]
 
     reachable = [{tuple(sorted(own.hands[0]))}]
     for drawn in own.drawn:
-        reachable.append(
-            {_after(hand, card, drawn) for hand in reachable[-1] for card in hand if card}
-        )
+        reachable.append({after for hand in reachable[-1] for _, after in _moves(hand, drawn)})
         yield
 
     # By turn, for each hand: the most that the turns from there on can bring.
     to_come = [dict.fromkeys(hands, 0) for hands in reachable]
-
-    def outcome(turn: int, hand: _Hand, card: int) -> int:
-        to_beat, pot = stakes[turn]
-        gain = pot + card if card > to_beat else 0
-        return gain + to_come[turn + 1][_after(hand, card, own.drawn[turn])]
-
-    for turn in reversed(range(len(stakes))):
+    for turn in reversed(range(len(gains))):
+        gain, drawn, now, later = gains[turn], own.drawn[turn], to_come[turn], to_come[turn + 1]
         for hand in reachable[turn]:
-            to_come[turn][hand] = max([outcome(turn, hand, card) for card in hand if card])
+            now[hand] = max([gain[card] + later[after] for card, after in _moves(hand, drawn)])
         yield
 
     slots, line = list(own.hands[0]), []
     for turn, drawn in enumerate(own.drawn):
+        moves = _moves(tuple(sorted(slots)), drawn)
+        outcomes = {card: gains[turn][card] + to_come[turn + 1][after] for card, after in moves}
         *_, slot = max(
-            (outcome(turn, tuple(slots), card), card == own.played[turn], at == own.slots[turn], at)
+            (outcomes[card], card == own.played[turn], at == own.slots[turn], at)
             for at, card in enumerate(slots)
             if card
         )
@@ -52,8 +52,10 @@ def best_line(
     return max(to_come[0].values()), tuple(line)
 
 
-def _after(hand: _Hand, card: int, drawn: int) -> _Hand:
-    cards = list(hand)
-    cards[cards.index(card)] = drawn
-    cards.sort()
-    return tuple(cards)
+# There are only about 3,000 different questions, and each game asks many of them.
+@cache
+def _moves(hand: _Hand, drawn: int) -> tuple[tuple[int, _Hand], ...]:
+    """Return each card that can be played, with the hand that it leads to."""
+    low, middle, high = hand
+    kept = {low: (middle, high), middle: (low, high), high: (low, middle)}
+    return tuple((card, tuple(sorted((*rest, drawn)))) for card, rest in kept.items() if card)
