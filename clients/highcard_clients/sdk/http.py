@@ -39,8 +39,10 @@ async def download(address: Address, path: str, patience: float, limit: int) -> 
 
 def _get(url: str, patience: float, limit: int, *, direct: bool) -> bytes:
     opener = build_opener(ProxyHandler({} if direct else None))
+    # On this machine, compressing would cost both ends time and save nothing.
+    headers = {} if direct else {"Accept-Encoding": "gzip"}
     try:
-        response = opener.open(Request(url, headers={"Accept-Encoding": "gzip"}), timeout=patience)
+        response = opener.open(Request(url, headers=headers), timeout=patience)
     except HTTPError as error:
         with error:
             raise _refusal(url, error) from None
