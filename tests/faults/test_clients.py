@@ -78,8 +78,8 @@ async def test_abandoned_tables_and_silent_sockets_leave_nothing_behind(serve, w
             silent.close()
         return await metric(server.url, "highcard_memory_blocks")
 
-    # The first round fills the caches.
-    before, after = await abandon(100), await abandon(1000)
+    # The first round fills the caches, and Python's lists of freed objects.
+    before, after = await abandon(1000), await abandon(1000)
     assert after - before < 5000, "a table or a connection takes dozens of blocks"
 
 

@@ -3,12 +3,13 @@ import json
 import resource
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from highcard.errors import StorageFailed
 from highcard.live.app import running_server
+from highcard.store.opening import open_store
 from highcard.store.store import Store
 from tests.support.programs import highcard
 from tests.support.stores import assert_audits_clean, execute, stored_log
@@ -138,6 +139,26 @@ async def test_sigterm_answers_what_it_accepted_and_closes_cleanly(serve, wire, 
     assert acknowledged == {game for game in games if (await stored_log(db, game)).game.history}
     lines = [json.loads(line) for line in server.log.splitlines()]
     assert [line["event"] for line in lines] == ["listening", "stopping"]
+
+
+async def test_a_cancelled_read_stays_cancelled_when_its_connection_dies(postgres):
+    """Or a server that is stopped as its database fails would wait for ever for its own jobs."""
+
+    async def poll():
+        while not asyncio.current_task().cancelling():
+            with suppress(StorageFailed):
+                await store.count()
+
+    async with open_store(postgres.new_database(), write=True) as store:
+        for steps in range(20):
+            await store.count()
+            polling = asyncio.create_task(poll())
+            for _ in range(steps):
+                await asyncio.sleep(0)
+            postgres.cut_connections()
+            polling.cancel()
+            await asyncio.wait([polling])
+            assert polling.cancelled(), steps
 
 
 async def test_other_commands_work_beside_a_busy_server_but_no_second_server(

@@ -73,6 +73,11 @@ class Postgres:
             drop = f"DROP DATABASE {self.databases.pop()} WITH (FORCE)"
             self._run("psql", self.url("postgres"), "--command", drop)
 
+    def cut_connections(self):
+        ours = "FROM pg_stat_activity WHERE application_name = 'highcard'"
+        cut = f"SELECT pg_terminate_backend(pid, 1000) {ours}"
+        self._run("psql", self.url("postgres"), "--command", cut)
+
     def url(self, name):
         return f"postgresql://highcard:{PASSWORD}@127.0.0.1:{self.port}/{name}"
 

@@ -1,5 +1,6 @@
 """The store on PostgreSQL, where several servers may append at once."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from typing import Any, Final
@@ -14,7 +15,7 @@ from sqlalchemy import (
     func,
     literal_column,
 )
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from highcard.errors import BadInput
 from highcard.record.log import RawLog
@@ -133,6 +134,11 @@ class PostgresDatabase(Database):
         return True
 
     @asynccontextmanager
+    async def reading(self) -> AsyncIterator[AsyncConnection]:
+        async with _staying_cancelled(), super().reading() as connection:
+            yield connection
+
+    @asynccontextmanager
     async def migrating(self) -> AsyncIterator[WriteConnection]:
         await self._drop_writer()
         self._writer_seconds = None
@@ -204,6 +210,23 @@ class PostgresDatabase(Database):
             connection.terminate()
             raise
         return connection
+
+
+@asynccontextmanager
+async def _staying_cancelled() -> AsyncIterator[None]:
+    """A cancelled read rolls back. On a dead connection, that error replaces the cancellation."""
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
+    try:
+        yield
+    except Exception:
+        if task.cancelling() <= before:
+            raise
+    if task.cancelling() > before:
+        # One that has yet to be delivered is raised here, and so not twice.
+        await asyncio.sleep(0)
+        raise asyncio.CancelledError
 
 
 def _game(row: Sequence[Any]) -> StoredGame:

@@ -57,7 +57,7 @@ class Appender:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._data_version = None
-        # Games whose last events went in here, with no other connection writing since.
+        # Running games whose last events went in here, with no other connection writing since.
         self._in_step: set[str] = set()
 
     def append(self, changes: Sequence[StoredGame]) -> set[str]:
@@ -78,6 +78,7 @@ class Appender:
             _insert_values(connection, "events", 4, events)
             if any(beside):
                 self._write(beside)
+        self._in_step.difference_update(seal[0] for seal in beside.seals)
         return lost
 
     def _astray(self, logs: Sequence[RawLog]) -> set[str]:
