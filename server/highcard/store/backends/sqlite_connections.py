@@ -15,12 +15,13 @@ from highcard.store.stored import StoredGame
 _T = TypeVar("_T")
 
 _BUSY_SECONDS: Final = 2
-_FOR_READING: Final = "PRAGMA cache_size = -16384"
+# SQLite opens a file only when a statement first needs it.
+_FOR_READING: Final = "SELECT count(*) FROM sqlite_master"
 _FOR_WRITING: Final = f"""
-    {_FOR_READING}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+    PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
     PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;
-    PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;
-    SELECT count(*) FROM sqlite_master
+    PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;
+    {_FOR_READING}
 """
 
 
