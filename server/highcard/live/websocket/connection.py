@@ -4,6 +4,7 @@ It has no task of its own while it is idle, which is what keeps a spectator chea
 """
 
 import asyncio
+import random
 from contextlib import suppress
 from typing import Any, Final, cast
 
@@ -46,7 +47,9 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._timer = asyncio.get_running_loop().call_later(self._patience, self._check_alive)
+        # A crowd that arrives at once, as after a restart, is not to be pinged at once for ever.
+        first_check = self._patience * random.uniform(1, 2)
+        self._timer = asyncio.get_running_loop().call_later(first_check, self._check_alive)
         self._all.add(self)
 
     def data_received(self, data: bytes) -> None:
