@@ -1,31 +1,19 @@
 """Lists and searches. None shows an unlisted or withdrawn game, or a reserved table that waits."""
 
-import re
 from typing import Final, NamedTuple
 
 import msgspec
 from sqlalchemy import Connection, TextClause, bindparam, select
 
-from highcard.errors import Refusal
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.rules.folding import folded_query
 from highcard.rules.names import is_inert
 from highcard.store.list_statements import Shape, prefer_index_order, statement_for
 from highcard.store.moments import moment
+from highcard.store.paging import AFTER_ALL, ENDED, PREFIX, STATUSES, page_of, place_of
 from highcard.store.projections.list_indexes import PERIOD_LENGTHS
 from highcard.store.schema import games
 
-_CURSOR: Final = re.compile(r"([0-9T:.Z-]{1,32})_([a-z2-7]{16})")
-_PREFIX: Final = re.compile("[a-z2-7]*")
-_AFTER_ALL: Final = "~"
-_UNFINISHED: Final = ("waiting", "playing")
-_ENDED: Final = ("finished", "aborted")
-_STATUSES: Final[dict[str | None, tuple[str, ...]]] = {
-    None: _UNFINISHED + _ENDED,
-    "unfinished": _UNFINISHED,
-    "ended": _ENDED,
-    **{status: (status,) for status in _UNFINISHED + _ENDED},
-}
 _decode_summary: Final = msgspec.json.Decoder(Summary).decode
 _SUMMARY: Final = select(games.c.summary).where(games.c.game == bindparam("game"))
 
@@ -58,15 +46,7 @@ def list_games(connection: Connection, query: GameQuery, *, is_current: bool) ->
         return GamePage([], None)
     prefer_index_order(connection)
     rows = connection.execute(*search).all()
-    summaries = []
-    for _, _, text in rows[: query.limit]:
-        try:
-            summaries.append(_decode_summary(text))
-        except (ValueError, TypeError):
-            # One damaged row must not take every list down. An audit reports it.
-            continue
-    more = len(rows) > query.limit
-    return GamePage(summaries, "{}_{}".format(*rows[-2]) if more else None)
+    return GamePage(*page_of(rows, query.limit, _decode_summary))
 
 
 def summary_of(connection: Connection, game_id: str) -> Summary | None:
@@ -79,15 +59,15 @@ def summary_of(connection: Connection, game_id: str) -> Summary | None:
 def search_for(query: GameQuery, dialect: str, *, is_current: bool = True) -> Search | None:
     """Return None for a query that no game can match."""
     since = "" if query.since is None else moment(query.since)
-    until = _AFTER_ALL if query.until is None else moment(query.until)
+    until = AFTER_ALL if query.until is None else moment(query.until)
     # No game is created after it ends, so `until` bounds either order.
-    before = min(_place(query.cursor), (until, ""))
+    before = min(place_of(query.cursor), (until, ""))
     prefix, is_timed = query.prefix or "", query.since is not None or query.until is not None
-    statuses = _STATUSES[query.status]
+    statuses = STATUSES[query.status]
     if is_timed or query.order == "ended":
-        statuses = tuple(status for status in statuses if status in _ENDED)
+        statuses = tuple(status for status in statuses if status in ENDED)
     # No name or id holds such characters, and PostgreSQL would not take them all.
-    if not (statuses and is_inert(query.player or "") and _PREFIX.fullmatch(prefix)):
+    if not (statuses and is_inert(query.player or "") and PREFIX.fullmatch(prefix)):
         return None
     shape = Shape(
         statuses,
@@ -102,7 +82,7 @@ def search_for(query: GameQuery, dialect: str, *, is_current: bool = True) -> Se
     values: dict[str, str | int] = {
         "name": folded_query(query.player or ""),
         "prefix": prefix,
-        "after_prefix": prefix + _AFTER_ALL,
+        "after_prefix": prefix + AFTER_ALL,
         "since": since,
         "until": until,
         "before_moment": before[0],
@@ -111,12 +91,3 @@ def search_for(query: GameQuery, dialect: str, *, is_current: bool = True) -> Se
         **{f"period{length}": since[:length] for length in PERIOD_LENGTHS},
     }
     return Search(statement_for(shape), values)
-
-
-def _place(cursor: str | None) -> tuple[str, str]:
-    if cursor is None:
-        return _AFTER_ALL, ""
-    place = _CURSOR.fullmatch(cursor)
-    if not place:
-        raise Refusal("bad_request", "the cursor is not one that a list gave")
-    return place[1], place[2]
