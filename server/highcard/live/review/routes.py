@@ -18,7 +18,8 @@ _REVIEWS_KEPT: Final = 64
 
 
 def routes(reads: Reads, pacer: Pacer) -> list[Route]:
-    recent: dict[str, bytes] = {}
+    # By the last hash, since after a failover a game may end a second time, and otherwise.
+    recent: dict[bytes, bytes] = {}
     # So that those who wait hold no log in memory.
     one_at_a_time = asyncio.Lock()
 
@@ -26,14 +27,14 @@ def routes(reads: Reads, pacer: Pacer) -> list[Route]:
         async with one_at_a_time:
             # Read even for a review that is kept, since the game may have been withdrawn since.
             log = await reads.log(request.path_params["game"])
-            game_id = log.game.id
-            if game_id not in recent:
+            head = log.entries[-1].hash
+            if head not in recent:
                 for finished in review_in_steps(log.game, log.events()):
                     await pacer.turn()
                     if finished:
-                        recent[game_id] = review_json(finished)
+                        recent[head] = review_json(finished)
                 if len(recent) > _REVIEWS_KEPT:
                     del recent[next(iter(recent))]
-            return respond(request, recent[game_id], "application/json")
+            return respond(request, recent[head], "application/json")
 
     return [Route("/games/{game}/review.json", review)]
