@@ -8,12 +8,13 @@ import pytest
 
 from highcard.bots.strategies import highest
 from highcard.ledger.entries import ref
+from highcard.live.app import running_server
 from highcard.store.opening import open_store
 from highcard.store.tournaments.auditing import audit_tournament
 from highcard_clients.sdk import Client
 from tests.support.clients import restorable_server, until
 from tests.support.programs import highcard
-from tests.support.stores import everything_in, execute
+from tests.support.stores import command, everything_in, execute, stored_log
 from tests.support.wire import eventually
 from tests.tournaments.on_the_wire import create, ended, game_of
 
@@ -122,6 +123,24 @@ async def test_a_restart_gives_the_whole_wait_again(tmp_path):
         await server.start()
         await until(entry, lambda: entry.forfeit_in)
         assert entry.forfeit_in > 3600 - (asyncio.get_running_loop().time() - stopped_for) - 0.01
+
+
+async def test_a_tournament_that_is_cancelled_with_no_server_has_its_tables_closed(
+    any_db, host, wire
+):
+    async with running_server(any_db) as server:
+        ada = await wire(server)
+        cancelled, kept = [
+            await create(ada, "Ada", "Bea", title=title, start=True) for title in ("One", "Two")
+        ]
+        closed, waiting = [await game_of(ada, one, "Ada") for one in (cancelled, kept)]
+    await command("admin", "abort", cancelled, "--db", any_db)
+    await host(any_db)
+
+    async def statuses():
+        return [(await stored_log(any_db, game)).game.status for game in (closed, waiting)]
+
+    await eventually(statuses, ["aborted", "waiting"])
 
 
 async def test_after_a_restore_watchers_see_what_the_server_now_has(tmp_path):

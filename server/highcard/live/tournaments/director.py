@@ -45,6 +45,7 @@ class Director:
     async def run(self) -> None:
         registry = self._registry
         async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._rounds.close_tables_left_waiting())
             while True:
                 registry.changed.clear()
                 try:

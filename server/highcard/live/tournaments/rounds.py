@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Final
 
-from highcard.errors import UnknownGame, Withdrawn
+from highcard.errors import Refusal, UnknownGame, Withdrawn
 from highcard.live.limits import Limits
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.tables import Tables
@@ -21,7 +21,7 @@ from highcard.record.log import Log
 from highcard.rules.commands import Join
 from highcard.store.reservations import Reservation
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import undecided_games
+from highcard.store.tournaments.reading import tables_left_waiting, undecided_games
 from highcard.system.clock import epoch_seconds_of
 from highcard.system.ids import new_game_id
 from highcard.tournaments.commands import Cancel, Decide, Finish, PairRound
@@ -57,7 +57,7 @@ class Rounds:
         """Return the steps that are due now, which may be taken side by side."""
         state, change = running.state, self._registry.change
         if state.ending:
-            return [partial(self._close_tables, state)]
+            return [partial(self._close_tables, undecided_games(state))]
         if state.status == "waiting":
             waited = time.time() - epoch_seconds_of(state.created.at)
             is_stale = waited > self._limits.unstarted_tournament_seconds
@@ -67,6 +67,12 @@ class Rounds:
         if time.monotonic() < (running.next_round_at or 0):
             return []
         return [partial(change, running, partial(_go_on, len(state.rounds)))]
+
+    async def close_tables_left_waiting(self) -> None:
+        """Finish the cancellings that came just before a kill, or while no server ran."""
+        # If this fails, such a table still expires by itself.
+        with suppress(Refusal):
+            await self._close_tables(await self._store.database.read(tables_left_waiting))
 
     def _due_in_round(self, running: RunningTournament, pairings: Iterable[Pairing]) -> list[Step]:
         """A game under way is left alone: a resignation by the server would fail its audit."""
@@ -109,9 +115,9 @@ class Rounds:
             logs[game.raw.game_id] = Log.read(game.raw)
         await self._registry.change(running, partial(_decide, logs))
 
-    async def _close_tables(self, state: Tournament) -> None:
+    async def _close_tables(self, games: Iterable[str]) -> None:
         """A game that has started is played out, since it may be a rated one."""
-        for game in undecided_games(state):
+        for game in games:
             with suppress(UnknownGame, Withdrawn):
                 await self._tables.abort_if_waiting(game, "the tournament was cancelled")
 

@@ -155,6 +155,14 @@ def unsealed_games(connection: Connection) -> list[str]:
     return list(connection.scalars(select(game).where(~is_sealed)))
 
 
+def tables_left_waiting(connection: Connection) -> list[str]:
+    """Return the games that have not started, although their tournament has ended."""
+    paired = tables.games.c
+    is_over = exists().where(paired.game == _games.game, _seals.tournament == paired.tournament)
+    waiting = select(_games.game).where(_games.ended_at.is_(None), _games.status == "waiting")
+    return list(connection.scalars(waiting.where(is_over)))
+
+
 def games_if_ended(connection: Connection, tournament_id: str) -> list[str] | None:
     """Return the games of a tournament that has ended, or None if the id is not such a one's."""
     if not connection.execute(_SEAL, {"id": tournament_id}).all():
