@@ -4,13 +4,24 @@ import re
 import pytest
 
 from highcard.errors import BadInput, HighcardError
+from highcard.ledger.entries import LedgerRestored
 from highcard.live.app import running_server
 from highcard.record.log import RawLog
-from highcard.store import copying
+from highcard.store import copying, features
+from highcard.store.hiding import set_hidden
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
+from tests.support.holders import Holder
 from tests.support.programs import highcard
-from tests.support.stores import assert_audits_clean, everything_in, execute, fill, finished_game
+from tests.support.stores import (
+    assert_audits_clean,
+    command,
+    entries_in,
+    everything_in,
+    execute,
+    fill,
+    finished_game,
+)
 
 PAGE = 4096
 
@@ -69,6 +80,44 @@ async def test_a_backup_holds_everything_and_overwrites_nothing(any_db, host, wi
         with pytest.raises(BadInput, match="never overwrites"):
             await copying.back_up(store, backup)
     assert await everything_in(backup) == await everything_in(any_db)
+
+
+async def test_a_backup_of_postgresql_is_all_of_one_moment(postgres, tmp_path, monkeypatch):
+    db, backup, copy_names = (
+        postgres.new_database(),
+        tmp_path / "backup.db",
+        features.copy_after_games,
+    )
+    (game,) = await fill(db, 1)
+    games, entries = await everything_in(db), await entries_in(db)
+
+    async def with_changes_at_the_last_moment(source, target):
+        problems = await copy_names(source, target)
+        async with open_store(db, write=True) as live:
+            await Holder("Ada").claims_in(live)
+            await set_hidden(live, [game], hidden=True)
+        return problems
+
+    monkeypatch.setattr(features, "copy_after_games", with_changes_at_the_last_moment)
+    await command("db", "backup", backup, "--db", db)
+    await command("db", "upgrade", "--db", backup)
+    *copied, restored = await entries_in(backup)
+    assert len(await entries_in(db)) == len(entries) + 2
+    assert (copied, type(restored)) == (entries, LedgerRestored)
+    assert await everything_in(backup) == games
+    assert await execute(backup, "SELECT name FROM claims") == []
+
+
+async def test_a_snapshot_of_postgresql_may_wait_for_its_reader(postgres):
+    db = postgres.new_database()
+    await fill(db, 0)
+    async with open_store(db) as store, store.database.snapshot() as snapshot:
+        showing = "SHOW idle_in_transaction_session_timeout"
+        limits = [
+            await each.read(lambda at: at.exec_driver_sql(showing).scalar())
+            for each in (snapshot, store.database)
+        ]
+    assert limits == ["0", "4s"]
 
 
 async def test_an_interrupted_copy_is_finished_by_the_next(db, postgres, tmp_path):

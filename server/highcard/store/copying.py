@@ -18,10 +18,10 @@ from highcard.store.database import Database
 from highcard.store.drafts import new_file
 from highcard.store.ledger.copying import carrying_ledger
 from highcard.store.ledger.queue import queue_entries
-from highcard.store.ledger.reading import ledger_status, reading_ledger
+from highcard.store.ledger.reading import reading_ledger
 from highcard.store.ledger.upkeep import mark_as_backup
 from highcard.store.ledger.writing import integrate
-from highcard.store.opening import open_store
+from highcard.store.opening import create_as_released, open_store
 from highcard.store.projections.game_list import derive
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
@@ -47,8 +47,7 @@ def is_the_same(source: Database, target_db: str) -> bool:
 
 async def copy(source: Store, target: Store, *, as_backup: bool = False) -> AsyncIterator[Step]:
     """Add to the target whatever it lacks, so that running this again finishes the job."""
-    async with carrying_ledger(source, target, as_backup=as_backup):
-        is_replica = source.is_current and await _origin(source) == await _origin(target)
+    async with carrying_ledger(source, target, as_backup=as_backup) as is_replica:
         if is_replica:
             await _copy_restorations(source, target)
         if source.is_current:
@@ -70,8 +69,16 @@ async def copy(source: Store, target: Store, *, as_backup: bool = False) -> Asyn
 async def back_up(
     store: Store, path: Path, on_page: Callable[[int], None] = lambda games: None
 ) -> list[str]:
-    """Write the store to a new SQLite file. Return the problem with each game that was left out."""
-    problems = []
+    """Write the store to a new SQLite file. Return the problem with each game that was left out.
+
+    The file has the store's own schema, so that a backup from before an upgrade is a way back.
+    """
+    problems: list[str] = []
+
+    def on_step(step: Step) -> None:
+        problems.extend(step.problems)
+        on_page(step.seen)
+
     if Path(f"{path}-wal").exists():
         raise BadInput(f"{path}-wal is left from another database, and would corrupt the backup")
     with new_file(path, "a backup") as draft:
@@ -79,23 +86,33 @@ async def back_up(
             await store.database.copy_into(draft)
             await _mark(draft)
         else:
-            async with open_store(draft, write=True, adding=False) as backup:
-                async for step in copy(store, backup, as_backup=True):
-                    problems += step.problems
-                    on_page(step.seen)
+            await _copy_snapshot(store, draft, on_step)
         make_standalone(draft)
     return problems
 
 
 async def _mark(draft: Path) -> None:
-    """A backup of a database that has no ledger yet stays one that release 0.1.0 can open."""
     async with open_store(draft) as backup:
         if backup.is_current:
             await mark_as_backup(backup.database)
 
 
-async def _origin(store: Store) -> str:
-    return (await ledger_status(store)).origin
+async def _copy_snapshot(store: Store, draft: Path, on_step: Callable[[Step], None]) -> None:
+    """Unlike a copy, a backup is never finished by a second run, so it is all of one moment."""
+    from highcard.store.backends.postgres import PostgresDatabase
+
+    assert isinstance(store.database, PostgresDatabase)
+    async with store.database.snapshot() as snapshot:
+        source = Store(snapshot, is_current=store.is_current)
+        if source.is_current:
+            async with open_store(draft, write=True, adding=False) as backup:
+                async for step in copy(source, backup, as_backup=True):
+                    on_step(step)
+        else:
+            async with create_as_released(draft) as backup:
+                # With their own derived rows, since the release's audit passes no others.
+                async for games in source.scan():
+                    on_step(await _copy_games(list(games), backup))
 
 
 async def _copy_games(page: Sequence[StoredGame], target: Store) -> Step:
@@ -114,7 +131,7 @@ async def _copy_games(page: Sequence[StoredGame], target: Store) -> Step:
             problems.append(f"the target holds a different game {game_id}")
         elif len(rows) > len(held) and withdrawn.get(game_id) != "pruned":
             secrets = {seq: value for seq, value in game.secrets.items() if seq > len(held)}
-            listing = None if game_id in withdrawn else derive(log)
+            listing = None if game_id in withdrawn else game.derived or derive(log)
             changes.append(StoredGame(replace(game.raw, rows=rows[len(held) :]), listing, secrets))
     refused = await target.append(changes) if changes else set()
     problems += [f"the events of game {game_id} do not follow on" for game_id in refused]

@@ -48,6 +48,17 @@ async def open_to_rebuild(db: str | Path | None) -> AsyncIterator[Store]:
 
 
 @asynccontextmanager
+async def create_as_released(path: Path) -> AsyncIterator[Store]:
+    """Give an empty file the schema of release 0.1.0, so that the release can open it."""
+    from highcard.store.upgrading import run_migrations
+
+    async with _opened(path, may_be_new=True) as (database, _):
+        async with database.migrating() as writer:
+            await writer.connection.run_sync(run_migrations, schema.REVISIONS[0])
+        yield Store(database, is_current=False)
+
+
+@asynccontextmanager
 async def _opened(
     db: str | Path | None, *, may_be_new: bool
 ) -> AsyncIterator[tuple[Database, Contents]]:

@@ -43,6 +43,20 @@ async def migrated(store: Store, contents: Contents) -> Contents:
         return await _migrate(store)
 
 
+def run_migrations(connection: Connection, revision: str) -> None:
+    # Alembic takes long to import, and a database that is up to date has no need of it.
+    from alembic import command
+    from alembic.config import Config
+
+    package = Path(highcard.__file__).parent
+    folder = package / "migrations"
+    if not folder.is_dir():
+        folder = package.parents[1] / "migrations"
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
 def _outdated(connection: Connection, contents: Contents) -> list[Projection]:
     def is_ready(projection: Projection) -> bool:
         state = state_of(connection, projection.name)
@@ -55,21 +69,12 @@ def _outdated(connection: Connection, contents: Contents) -> list[Projection]:
 
 async def _migrate(store: Store) -> Contents:
     """Run the migrations in one transaction, so that a failure or a kill changes nothing."""
-    # Alembic takes long to import, and a database that is up to date has no need of it.
-    from alembic import command
-    from alembic.config import Config
-
-    name, package = store.database.name, Path(highcard.__file__).parent
-    folder = package / "migrations"
-    if not folder.is_dir():
-        folder = package.parents[1] / "migrations"
+    name = store.database.name
 
     def upgrade(connection: Connection) -> Contents:
         # Another program may have got here first.
         if contents_of(connection, name).revision != schema.REVISION:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(folder).replace("%", "%%"))
-            command.upgrade(config, "head")
+            run_migrations(connection, schema.REVISION)
             for projection in PROJECTIONS:
                 prepare(connection, projection)
         return contents_of(connection, name)

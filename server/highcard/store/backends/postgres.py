@@ -14,7 +14,7 @@ from sqlalchemy import (
     func,
     literal_column,
 )
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from highcard.errors import BadInput
 from highcard.record.log import RawLog
@@ -43,6 +43,8 @@ _BEGIN_MIGRATION: Final = f"""
     SELECT pg_advisory_xact_lock({_MIGRATION_LOCK});
     DO $$ BEGIN LOCK TABLE events; EXCEPTION WHEN undefined_table THEN NULL; END $$
 """
+# A transaction's snapshot is that of its first query. This one is idle while its reader writes.
+_BEGIN_SNAPSHOT: Final = "SELECT set_config('idle_in_transaction_session_timeout', '0', true)"
 
 # A game's first new event settles its race; the rest follow only if that one won. It must chain
 # from the stored one, since a database that has come back behind may hold another under that seq.
@@ -133,6 +135,13 @@ class PostgresDatabase(Database):
         return True
 
     @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Database]:
+        """Give the database as it is now, for one task to read for as long as it takes."""
+        async with self.reading() as connection:
+            await connection.exec_driver_sql(_BEGIN_SNAPSHOT)
+            yield _Snapshot(self._url, connection)
+
+    @asynccontextmanager
     async def migrating(self) -> AsyncIterator[WriteConnection]:
         await self._drop_writer()
         self._writer_seconds = None
@@ -204,6 +213,17 @@ class PostgresDatabase(Database):
             connection.terminate()
             raise
         return connection
+
+
+class _Snapshot(PostgresDatabase):
+    def __init__(self, url: PostgresUrl, connection: AsyncConnection) -> None:
+        super().__init__(url)
+        self._connection = connection
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[AsyncConnection]:
+        with self.failures_explained():
+            yield self._connection
 
 
 def _game(row: Sequence[Any]) -> StoredGame:

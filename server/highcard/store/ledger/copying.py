@@ -23,19 +23,20 @@ _Queued = tuple[str | None, str | None]
 @asynccontextmanager
 async def carrying_ledger(
     source: Store, target: Store, *, as_backup: bool = False
-) -> AsyncIterator[None]:
-    """Surround the copying of records.
+) -> AsyncIterator[bool]:
+    """Surround the copying of records, and say whether the ledger goes along.
 
     An empty target takes the source's ledger and origin, and a later copy brings it up to date.
-    Any other keeps its own ledger, in which the records are entered as they arrive.
+    Any other keeps its own ledger, in which the records are entered as they arrive. So does one
+    that has the same origin and has gone further, as a database has beside its backup.
     """
     before = await _take_over(source, target) if source.is_current else None
     if not before:
         async with adding_to_ledger(target):
-            yield
+            yield False
         return
     await _copy_entries(source, target, before.size)
-    yield
+    yield True
     await _unqueue_copied(target)
     async with reading_ledger(source) as original, target.database.writing() as writer:
         size = (await original.status()).size

@@ -17,8 +17,6 @@ _BLOCKS: Final = select(blocked_skeletons.c.name).distinct()
 
 async def copy(source: Store, target: Store) -> list[str]:
     """Return the problem with each name that had to be left out."""
-    if not source.is_current:
-        return []
     wanted, present = await _rows(source, _CLAIMS), await _rows(target, _CLAIMS)
     released, problems = await _rows(source, _RELEASED), []
     for name, key, _ in present - wanted:
