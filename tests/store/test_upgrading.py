@@ -90,6 +90,13 @@ async def test_readers_leave_a_released_database_as_it_is(old_file, tmp_path):
     assert await listed(tmp_path / "copy.db") == await listed(old_file)
 
 
+async def test_a_backup_from_before_the_upgrade_is_a_way_back(old_db, release, tmp_path):
+    backup = tmp_path / "backup.db"
+    await command("db", "backup", backup, "--db", old_db)
+    highcard("audit", "--all", "--db", backup, program=release.program)
+    assert await everything_in(backup) == await everything_in(old_db)
+
+
 async def test_a_released_server_runs_on_through_the_upgrade(any_db, release, serve, wire):
     server = await asyncio.to_thread(serve, db=any_db, program=release.program)
     ipek, bob = await wire(server), await wire(server)
@@ -113,6 +120,20 @@ async def test_a_released_server_runs_on_through_the_upgrade(any_db, release, se
     assert ours in [game["id"] for game in (await bob.ok("list", player="north"))["games"]]
     assert [entry.ref for entry in await entries_in(any_db)] == [*map(ref, (during, after, ours))]
     await assert_audits_clean(any_db)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '{"at":"then","type":"prize_given"}',
+        f'{{"at":"then","name":"{"0" * 64}","type":"name_released","why":"idle"}}',
+    ],
+)
+async def test_an_entry_that_a_later_release_queued_is_entered_as_it_is(db, entry):
+    await fill(db, 0)
+    await execute(db, f"INSERT INTO ledger_queue (body) VALUES ('{entry}')".replace(":", "\\:"))
+    await fill(db, 0)
+    assert await execute(db, "SELECT body FROM ledger_entries") == [(entry,)]
 
 
 def test_an_upgrade_shows_a_bar_on_a_terminal(old_file):

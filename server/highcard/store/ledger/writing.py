@@ -11,19 +11,13 @@ from typing import Final
 
 from sqlalchemy import Text, bindparam, cast, delete, select, update
 
-from highcard.ledger.entries import (
-    LedgerEntry,
-    LedgerRestored,
-    Sealing,
-    decode_entry,
-    encode_entry,
-    ref_of,
-)
+from highcard.ledger.entries import LedgerRestored, Sealing, decode_entry, encode_entry, ref_of
 from highcard.ledger.origins import restored_origin
 from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
-from highcard.store.ledger.reading import PAGE, Ledger, Status, queued_entry
+from highcard.store.ledger.queries import decoded
+from highcard.store.ledger.reading import PAGE, Ledger, Status
 from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
 from highcard.system.clock import timestamp
@@ -96,26 +90,32 @@ async def _integrate_page(store: Store, *, wait: bool) -> int:
             await _declare_restore(store, writer, status)
             status = await ledger.status()
         games = await game_entries(store.database, connection, [g for _, g, _ in queued if g])
-        due = [games.get(game) if game else queued_entry(body) for _, game, body in queued]
-        bodies = await _not_yet_entered(ledger, [entry for entry in due if entry])
+        # An entry goes in as it was queued, since a later release may have queued it.
+        due = [
+            encode_entry(games[game]) if game else (body or "").encode()
+            for _, game, body in queued
+            if not game or game in games
+        ]
+        bodies = await _not_yet_entered(ledger, due)
         await append(store, writer, await Frontier.of(ledger, status.size), bodies)
         await connection.execute(_DEQUEUE, {"positions": [row[0] for row in queued]})
         return len(queued)
 
 
-async def _not_yet_entered(ledger: Ledger, entries: Sequence[LedgerEntry]) -> list[bytes]:
+async def _not_yet_entered(ledger: Ledger, due: Sequence[bytes]) -> list[bytes]:
     """A record is entered once, though it may be stored again, as after it was pruned."""
+    entries = [decoded(body, "an entry in its queue") for body in due]
     earlier = await ledger.about(entry.ref for entry in entries if isinstance(entry, Sealing))
     entered = {
         ref for ref, history in earlier.items() for _, one in history if isinstance(one, Sealing)
     }
     bodies = []
-    for entry in entries:
+    for entry, body in zip(entries, due, strict=True):
         if isinstance(entry, Sealing):
             if entry.ref in entered:
                 continue
             entered.add(entry.ref)
-        bodies.append(encode_entry(entry))
+        bodies.append(body)
     return bodies
 
 
