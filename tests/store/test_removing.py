@@ -228,6 +228,36 @@ async def test_a_server_prunes_the_games_that_it_is_told_to_as_they_age(db):
     assert len(await withdrawals_in(db)) == 3
 
 
+async def test_a_damaged_ledger_stops_a_server_s_pruning_and_not_the_server(db, monkeypatch):
+    ids, rounds, choose = await fill(db, 1), [], pruning.choose
+    damage = "UPDATE ledger_entries SET hashes = ''"
+    await execute(db, "DROP TRIGGER ledger_entries_refuse_update", damage)
+    ids += await fill(db, 1)
+    monkeypatch.setattr(pruning, "_ROUND_SECONDS", 0)
+    monkeypatch.setattr(pruning, "choose", lambda *asked: rounds.append(asked) or choose(*asked))
+
+    async def has_tried_again():
+        return job.result() if job.done() else len(rounds) > 1
+
+    async with open_store(db, write=True) as store:
+        job = asyncio.create_task(pruning.keep_pruning(store, 0, lambda game: True))
+        await eventually(has_tried_again, True)
+        job.cancel()
+        await asyncio.wait([job])
+    assert await listed(db) == set(ids)
+
+
+async def test_copying_an_older_backup_in_undoes_no_withdrawal(any_db, tmp_path):
+    hidden, pruned, shown = await fill(any_db, 3)
+    await command("db", "backup", tmp_path / "backup", "--db", any_db)
+    await command("admin", "hide", hidden, "--db", any_db)
+    async with open_store(any_db, write=True) as store:
+        await pruning.delete(store, [pruned])
+    await command("db", "copy", tmp_path / "backup", any_db)
+    assert await listed(any_db) == {shown}
+    await command("audit", "--all", "--db", any_db)
+
+
 async def test_copies_and_backups_keep_withdrawals_and_follow_their_undoing(any_db, tmp_path):
     hidden, pruned, shown = await fill(any_db, 3)
     log, copy, backup = await stored_log(any_db, pruned), tmp_path / "copy", tmp_path / "backup"

@@ -13,8 +13,9 @@ from highcard.errors import StorageFailed
 from highcard.ledger.entries import RecordWithdrawn, ref
 from highcard.protocol.summary import Summary
 from highcard.store import admin_log, features, schema, withdrawals
+from highcard.store.ledger.queries import LedgerDamaged
 from highcard.store.ledger.queue import queue_entries
-from highcard.store.ledger.upkeep import settle
+from highcard.store.ledger.writing import integrate
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
@@ -49,7 +50,6 @@ async def choose(
     store: Store, is_wanted: Callable[[Summary], bool], before: str, since: str = ""
 ) -> AsyncIterator[Choice]:
     """Go through the games that ended in a period, oldest first. Hidden ones are not among them."""
-    await settle(store)
     place = {"ended": since, "created": "", "game": ""}
     while True:
         async with store.database.reading() as connection:
@@ -71,7 +71,7 @@ async def delete(
 ) -> int:
     """Prune chosen games, but none that has since been withdrawn or come to be needed."""
     # A game's entry is made from its events.
-    await settle(store)
+    await integrate(store)
     count = 0
     for start in range(0, len(ids), _DELETED_AT_ONCE):
         page = ids[start : start + _DELETED_AT_ONCE]
@@ -95,8 +95,8 @@ async def keep_pruning(store: Store, days: float, is_wanted: Callable[[Summary],
     done_until = ""
     while True:
         before = timestamp(max(0, time.time() - days * _DAY_SECONDS))
-        # A failing database has been logged, and the next round tries again.
-        with suppress(StorageFailed):
+        # The server logs either elsewhere, and its games must go on. The next round tries again.
+        with suppress(StorageFailed, LedgerDamaged):
             async for choice in choose(store, is_wanted, before, done_until):
                 if choice.ids:
                     await delete(store, choice.ids)
