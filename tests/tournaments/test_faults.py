@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from contextlib import AsyncExitStack
 
 import pytest
@@ -125,6 +126,20 @@ async def test_a_restart_gives_the_whole_wait_again(tmp_path):
         assert entry.forfeit_in > 3600 - (asyncio.get_running_loop().time() - stopped_for) - 0.01
 
 
+async def test_an_outage_of_days_forfeits_nobody(host, wire, db, monkeypatch):
+    async with running_server(db) as server:
+        organiser = await wire(server)
+        tournament = await create(organiser, "Ada", "Bea", start=True, wait=3600)
+        game = await game_of(organiser, tournament, "Ada")
+        await eventually(lambda: execute(db, "SELECT status FROM games"), [("waiting",)])
+    days_ago = time.time() - 3 * 86_400
+    monkeypatch.setattr("highcard.live.tables.timekeeper.epoch_seconds_of", lambda at: days_ago)
+    server = await host()
+    for name in ("Ada", "Bea"):
+        await (await wire(server)).join(game, name)
+    assert (await stored_log(db, game)).game.status == "playing"
+
+
 async def test_a_tournament_that_is_cancelled_with_no_server_has_its_tables_closed(
     any_db, host, wire
 ):
@@ -134,6 +149,7 @@ async def test_a_tournament_that_is_cancelled_with_no_server_has_its_tables_clos
             await create(ada, "Ada", "Bea", title=title, start=True) for title in ("One", "Two")
         ]
         closed, waiting = [await game_of(ada, one, "Ada") for one in (cancelled, kept)]
+        await eventually(lambda: execute(any_db, "SELECT count(*) FROM games"), [(2,)])
     await command("admin", "abort", cancelled, "--db", any_db)
     await host(any_db)
 

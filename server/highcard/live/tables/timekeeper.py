@@ -12,6 +12,7 @@ from highcard.record.log import Log
 from highcard.rules.state import Game
 from highcard.rules.turn_boundaries import TURN_OPENERS
 from highcard.system.clock import epoch_seconds_of
+from highcard.tournaments.limits import MAX_WAIT_SECONDS
 
 
 class Duty(Struct, frozen=True, gc=False):
@@ -33,8 +34,7 @@ class Timekeeper:
         seats = tuple(range(game.created.seats))
         self._remote = seats[: game.created.seats - game.created.bots]
         self._bots = seats[len(self._remote) :]
-        # A tournament aborts its own tables, after a wait of its own.
-        self._waits = limits.idle_seconds if for_tournament else limits.unstarted_seconds
+        self._for_tournament = for_tournament
         self._created = from_epoch(epoch_seconds_of(game.created.at))
         self._moved = from_epoch(epoch_seconds_of(game.at))
         self._turn = game.turn
@@ -72,7 +72,7 @@ class Timekeeper:
     def next_duty(self, game: Game) -> Duty:
         """Say what is due next. The game may be ahead of what is stored."""
         if game.status == "waiting":
-            return Duty(self._created + self._waits, None)
+            return Duty(self._expiry(), None)
         if game.ending:
             return Duty(math.inf, None)
         created, chosen = game.created, game.chosen
@@ -100,6 +100,12 @@ class Timekeeper:
         if game.status != "playing" or not any(game.timeouts):
             return []
         return [s for s in self._remote if s not in game.resigned and self._is_absent(game, s)]
+
+    def _expiry(self) -> float:
+        if self._for_tournament:
+            # It aborts its own tables, after a wait that an outage starts again. This comes later.
+            return self._began + MAX_WAIT_SECONDS + self._limits.idle_seconds
+        return self._created + self._limits.unstarted_seconds
 
     def _awaited(self, game: Game) -> Sequence[int]:
         if not (game.resigned or any(game.timeouts)):

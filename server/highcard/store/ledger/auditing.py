@@ -27,12 +27,8 @@ from highcard.store import schema
 from highcard.store.ledger import tables
 from highcard.store.ledger.queries import LedgerDamaged
 from highcard.store.ledger.reading import PAGE, Ledger, Status, reading_ledger
-from highcard.store.ledger.records import (
-    due_entries,
-    games_after,
-    tournaments_after,
-    withdrawals_of,
-)
+from highcard.store.ledger.records import due_entries, games_after, tournaments_after
+from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
 
 _MOST_KEYS: Final = 64
@@ -89,7 +85,7 @@ class _Audit:
         """Find each record's entry, and check that the ledger tells of any withdrawal."""
         histories = await ledger.about(entry.ref for entry in due.values())
         queued_games, queued = await ledger.queued_games(due), await ledger.queued_about()
-        withdrawn = await withdrawals_of(ledger.connection, due)
+        withdrawn = await ledger.connection.run_sync(read_withdrawals, due)
         for record_id, expected in due.items():
             history, what = histories[expected.ref], f"{kind_of(expected)} {record_id}"
             later = queued.get(expected.ref, [])

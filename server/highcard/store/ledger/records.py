@@ -1,6 +1,6 @@
 """The games and tournaments that entries are about."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Final
@@ -59,12 +59,6 @@ async def due_entries(
             with suppress(CorruptTournament):
                 due[entry.tournament] = entry_for(read_tournament(stored.raw))
     return {**due, **await game_entries(store.database, connection, games)}
-
-
-async def withdrawals_of(connection: AsyncConnection, ids: Collection[str]) -> dict[str, str]:
-    rows = schema.withdrawals.c
-    found = await connection.execute(select(rows.id, rows.reason).where(rows.id.in_(ids)))
-    return dict(found.all())
 
 
 async def shown_logs(store: Store, start: int, stop: int) -> dict[int, Packed]:
