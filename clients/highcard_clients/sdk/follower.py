@@ -1,14 +1,17 @@
 """What is common to all that a client follows: a game, a tournament or the lobby."""
 
 import asyncio
+import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from typing import Generic, Self, TypeVar
 
 import msgspec
 
 from highcard.errors import HighcardError
-from highcard_clients.sdk.channel import Channel, Dropped, Frame
+from highcard.protocol.base import Done
+from highcard_clients.sdk.channel import Channel, Dropped, Frame, Request
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.signal import Signal
 
@@ -24,11 +27,19 @@ class Follower(ABC):
         self.failure: Exception | None = None
         # The socket on which it last caught up.
         self.channel: Channel | None = None
+        # When the server last said how long its clocks have left.
+        self._clocks_at = 0.0
         self._task: asyncio.Task[None] | None = None
 
     @property
     def online(self) -> bool:
         return self.channel is not None and self.channel.is_open
+
+    def counted_down(self, seconds: float | None) -> float | None:
+        """Return what is left of a span that was pushed. Offline, that is not known."""
+        if seconds is None or not self.online:
+            return None
+        return max(0.0, seconds - (time.monotonic() - self._clocks_at))
 
     async def start(self) -> None:
         """Begin to follow, and return once the copy has caught up."""
@@ -84,6 +95,13 @@ class Follower(ABC):
     @abstractmethod
     def _read_push(self, push: str, frame: Frame) -> None: ...
 
+    async def _unsubscribe(self, request: Request) -> None:
+        """Tell the server if it can be reached. A socket that has closed needs no telling."""
+        if self.channel:
+            with suppress(Dropped, HighcardError, TimeoutError):
+                async with asyncio.timeout(1):
+                    await self.channel.call(request, Done)
+
     async def _catch_up(self) -> None:
         if self._task is None:
             self.connection.listen(self.subject, self)
@@ -103,3 +121,28 @@ class Follower(ABC):
         if self._task:
             self._task.cancel()
         self.changed.fire()
+
+
+FollowerT = TypeVar("FollowerT", bound=Follower)
+
+
+class Followed(Generic[FollowerT]):
+    """The user's view of a follower, which keeps its workings out of the public API."""
+
+    def __init__(self, follower: FollowerT) -> None:
+        self.id = follower.subject
+        self._follower = follower
+
+    @property
+    def online(self) -> bool:
+        return self._follower.online
+
+    async def close(self) -> None:
+        """Stop following. A seat or an entry stays yours, and can be resumed."""
+        await self._follower.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()

@@ -3,14 +3,13 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
 
 import msgspec
 
 from highcard.errors import HighcardError, Refusal
 from highcard.protocol import messages as p
 from highcard.record.signing import Receipt
-from highcard_clients.sdk.channel import Channel, Dropped, Frame
+from highcard_clients.sdk.channel import Channel, Frame
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HistoryLost, UnfairGame
 from highcard_clients.sdk.feed import Feed
@@ -31,7 +30,6 @@ class GameFollower(Follower):
         # They differ once the game has ended, and is fetched again with nothing hidden.
         self.live = self.shown = self._incoming = Feed(game_id)
         self.presence: p.TablePush | None = None
-        self.presence_at = 0.0
         self.is_concluded = False
         self._ledger_check: LedgerCheck | None = None
         self._is_behind = self._must_resubscribe = False
@@ -45,14 +43,9 @@ class GameFollower(Follower):
         return self.shown.has_ended and self.shown.is_whole
 
     async def close(self) -> None:
-        """Stop following, and tell the server if it can be reached."""
-        if self.is_closed:
-            return
-        await self.stop()
-        if self.channel:
-            with suppress(Dropped, HighcardError, TimeoutError):
-                async with asyncio.timeout(1):
-                    await self.channel.call(p.Unwatch(0, self.subject), p.Done)
+        if not self.is_closed:
+            await self.stop()
+            await self._unsubscribe(p.Unwatch(0, self.subject))
 
     async def check_ledger(self) -> LedgerCheck:
         """Check, once, that the revealed game is in a ledger that has only grown."""
@@ -115,7 +108,7 @@ class GameFollower(Follower):
                 self._take_receipt(pushed.receipt)
         elif push == "table":
             self.presence = msgspec.json.decode(frame, type=p.TablePush)
-            self.presence_at = time.monotonic()
+            self._clocks_at = time.monotonic()
         elif push == "error":
             error = msgspec.json.decode(frame, type=p.ErrorPush).error
             if error.code == "rewound":

@@ -1,22 +1,17 @@
 """A game that a client follows, through any number of lost connections."""
 
-import time
 from collections.abc import AsyncIterator
-from typing import Self
 
 from highcard.protocol.messages import TablePush
 from highcard.rules.events import Event
 from highcard.rules.state import Game
+from highcard_clients.sdk.follower import Followed
 from highcard_clients.sdk.game_follower import GameFollower
 from highcard_clients.sdk.ledger.watching import LedgerCheck
 
 
-class Table:
+class Table(Followed[GameFollower]):
     """`game`, `events` and `presence` keep themselves up to date until the table is closed."""
-
-    def __init__(self, follower: GameFollower) -> None:
-        self.id = follower.subject
-        self._follower = follower
 
     @property
     def game(self) -> Game:
@@ -34,10 +29,6 @@ class Table:
         return self._follower.presence
 
     @property
-    def online(self) -> bool:
-        return self._follower.online
-
-    @property
     def revealed(self) -> bool:
         """Whether the game has ended, and `game` and `events` hide nothing any more."""
         return self._follower.revealed
@@ -45,19 +36,16 @@ class Table:
     @property
     def seconds_left(self) -> float | None:
         presence = self.presence
-        if not (presence and self.online) or presence.seconds_left is None:
+        if not presence or self.game.ending or presence.turn != self.game.turn:
             return None
-        if self.game.ending or presence.turn != self.game.turn:
-            return None
-        return self._left_of(presence.seconds_left)
+        return self._follower.counted_down(presence.seconds_left)
 
     @property
     def expires_in(self) -> float | None:
         """Seconds until a table that is still waiting for players is aborted."""
-        presence = self.presence
-        if not (presence and self.online) or presence.expires_in is None:
+        if not self.presence or self.game.status != "waiting":
             return None
-        return self._left_of(presence.expires_in) if self.game.status == "waiting" else None
+        return self._follower.counted_down(self.presence.expires_in)
 
     async def __aiter__(self) -> AsyncIterator[Event]:
         """Yield every event from the first to the last, as it was sent."""
@@ -83,16 +71,3 @@ class Table:
         """Wait for the end, and check that the game is in a ledger that has only grown."""
         await self.ended()
         return await self._follower.check_ledger()
-
-    async def close(self) -> None:
-        """Stop following. A seat stays yours, and joining again resumes it."""
-        await self._follower.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        await self.close()
-
-    def _left_of(self, seconds: float) -> float:
-        return max(0.0, seconds - (time.monotonic() - self._follower.presence_at))

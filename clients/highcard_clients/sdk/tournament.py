@@ -1,10 +1,9 @@
 """A tournament that a client follows, and one that it has entered."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Final, Protocol, Self
+from typing import Final, Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -14,10 +13,10 @@ from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done
 from highcard.rules.seat_view import Strategy
 from highcard.tournaments.view import RoundView, Standing, TournamentView
-from highcard_clients.sdk.channel import Channel, Dropped, Frame
+from highcard_clients.sdk.channel import Channel, Frame
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import Unreachable
-from highcard_clients.sdk.follower import Follower
+from highcard_clients.sdk.follower import Followed, Follower
 from highcard_clients.sdk.seat import Seat
 from highcard_clients.sdk.tournament_tokens import EntryLock, forget
 
@@ -33,17 +32,14 @@ class TournamentFollower(Follower):
 
     def __init__(self, connection: Connection, tournament_id: str) -> None:
         super().__init__(connection, tournament_id)
-        self.pushed_at = 0.0
         # The rounds so far. They may be ahead of `view` while a long history arrives.
         self._rounds: list[RoundView] = []
         self._latest: TournamentView | None = None
 
     async def close(self) -> None:
         await self.stop()
-        if self.channel and not self.connection.listeners_to(self.subject):
-            with suppress(Dropped, HighcardError, TimeoutError):
-                async with asyncio.timeout(1):
-                    await self.channel.call(p.UnwatchTournament(0, self.subject), Done)
+        if not self.connection.listeners_to(self.subject):
+            await self._unsubscribe(p.UnwatchTournament(0, self.subject))
 
     async def _follow_on(self, channel: Channel) -> None:
         # The last round that is here may have changed since.
@@ -61,34 +57,26 @@ class TournamentFollower(Follower):
         view = msgspec.json.decode(frame, type=p.TournamentPush).view
         rounds = {one.round: one for one in [*self._rounds, *view.rounds]}
         self._rounds = [rounds[number] for number in sorted(rounds) if number <= view.round]
-        self._latest, self.pushed_at = replace(view, rounds=self._rounds), time.monotonic()
+        self._latest, self._clocks_at = replace(view, rounds=self._rounds), time.monotonic()
         if self.online and len(self._rounds) == view.round:
             self.view = self._latest
 
 
-class Tournament:
+class Tournament(Followed[TournamentFollower]):
     """`view` keeps itself up to date until this is closed."""
-
-    def __init__(self, follower: TournamentFollower) -> None:
-        self.id = follower.subject
-        self._follower = follower
 
     @property
     def view(self) -> TournamentView:
         return self._follower.view
 
     @property
-    def online(self) -> bool:
-        return self._follower.online
-
-    @property
     def forfeit_in(self) -> float | None:
         """The seconds until whoever has not sat down forfeits, if anyone is being waited for."""
-        return self._counted_down(self.view.forfeit_in)
+        return self._follower.counted_down(self.view.forfeit_in)
 
     @property
     def next_round_in(self) -> float | None:
-        return self._counted_down(self.view.next_round_in)
+        return self._follower.counted_down(self.view.next_round_in)
 
     async def changes(self) -> AsyncIterator[TournamentView]:
         """Yield the view now, and whenever it or `online` changes, until this is closed."""
@@ -98,20 +86,6 @@ class Tournament:
     async def ended(self) -> TournamentView:
         await self._follower.until(lambda: self.view.ended_at)
         return self.view
-
-    async def close(self) -> None:
-        await self._follower.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        await self.close()
-
-    def _counted_down(self, seconds: float | None) -> float | None:
-        if seconds is None or not self.online:
-            return None
-        return max(0.0, seconds - (time.monotonic() - self._follower.pushed_at))
 
 
 class Entry(Tournament):
