@@ -131,3 +131,12 @@ async def test_a_seat_checks_that_its_game_is_in_the_ledger(relay, relayed):
     relay.rewrite_download = lambda path, body: its_proof if "proof" in path else body
     with pytest.raises(UnfairGame, match="not proved to be in the ledger"):
         await played()
+
+
+async def test_the_last_tournament_is_never_that_of_another_server_on_this_machine(
+    client, host, tmp_path
+):
+    ours = await client.tournaments.create("Here", unlisted=True)
+    async with Client((await host(tmp_path / "other.db")).url) as elsewhere:
+        await elsewhere.tournaments.create("There")
+    assert await client.tournaments.find("last") == ours

@@ -3,18 +3,38 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import msgspec
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from highcard.errors import HighcardError
 from highcard.record.text import decode_text
 from highcard.system.home import data_folder
 
+TOKENS_KEPT_SECONDS: Final = 365 * 86_400
+
 T = TypeVar("T")
+
+
+class TokenLock:
+    """Tells other programs that a saved token is in use, and goes when this one dies."""
+
+    def __init__(self, kind: str, token: str) -> None:
+        self._path = private_path("locks", f"{kind}-{sha256(token.encode()).hexdigest()[:16]}")
+        self._lock = FileLock(self._path, mode=0o600, thread_local=False)
+        with suppress(Timeout):
+            self._lock.acquire(timeout=0)
+
+    @property
+    def is_exclusive(self) -> bool:
+        return self._lock.is_locked
+
+    def release(self) -> None:
+        self._lock.release()
 
 
 def private_path(*parts: str) -> Path:

@@ -1,26 +1,20 @@
 """Remembered seats: what a player needs to come back after a crash."""
 
-import getpass
 import secrets
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
-from hashlib import sha256
-from pathlib import Path
 from typing import Final
 
-from filelock import FileLock, Timeout
 from msgspec import Struct
 
-from highcard.errors import Refusal
 from highcard.protocol.summary import Summary
-from highcard.rules.names import MAX_NAME_LENGTH, checked_name
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import Address
-from highcard_clients.sdk.private_files import editing, private_path, read
+from highcard_clients.sdk.name_choices import default_name, namesakes
+from highcard_clients.sdk.private_files import TOKENS_KEPT_SECONDS, TokenLock, editing, read
 
 _FILE: Final = "seats.json"
-_KEPT_SECONDS: Final = 365 * 86_400
 _MOST_NAMESAKES: Final = 20
 
 
@@ -34,28 +28,17 @@ class SavedSeat(Struct, frozen=True):
     made: int
 
 
-class SeatLock:
-    """Tells other programs that a saved seat is in use, and goes when this one dies."""
-
+class SeatLock(TokenLock):
     def __init__(self, seat: SavedSeat) -> None:
+        super().__init__("seat", seat.token)
         self.seat = seat
-        self._lock = FileLock(_lock_path(seat), mode=0o600, thread_local=False)
-        with suppress(Timeout):
-            self._lock.acquire(timeout=0)
-
-    @property
-    def is_exclusive(self) -> bool:
-        return self._lock.is_locked
-
-    def release(self) -> None:
-        self._lock.release()
 
     def forget(self) -> None:
         self.release()
         with editing(_FILE, list[SavedSeat]) as saved:
             saved[:] = [seat for seat in saved if seat != self.seat]
             with suppress(OSError):
-                _lock_path(self.seat).unlink()
+                self._path.unlink()
 
 
 def remembered(address: Address) -> list[SavedSeat]:
@@ -72,16 +55,6 @@ def is_idle(seat: SavedSeat) -> bool:
         lock.release()
 
 
-def default_name(address: Address) -> str:
-    """Return the name that this user has claimed on a server, or else their login name."""
-    if claimed := names.claimed_name(address):
-        return claimed
-    try:
-        return checked_name(getpass.getuser())
-    except (Refusal, OSError, KeyError):
-        return "Player"
-
-
 def lock_named(
     address: Address, game: str, commitment: str, name: str, token: str | None = None
 ) -> SeatLock:
@@ -94,7 +67,8 @@ def lock_any(
     address: Address, table: Summary, name: str | None, refused: Collection[str]
 ) -> SeatLock:
     """Return a saved seat that no program uses, or a new one under name, name-2 and so on."""
-    choices = [one for one in _numbered(name or default_name(address)) if one not in refused]
+    first = name or default_name(address)
+    choices = [one for one in namesakes(first, _MOST_NAMESAKES) if one not in refused]
     with editing(_FILE, list[SavedSeat]) as saved:
         ours = [seat for seat in saved if (seat.host, seat.game) == (address.token_host, table.id)]
         resumable = [seat for seat in ours if name is None or seat.name in choices]
@@ -118,7 +92,7 @@ def _found_or_added(
     token: str | None,
 ) -> SavedSeat:
     now, host = int(time.time()), address.token_host
-    saved[:] = [seat for seat in saved if now - seat.made < _KEPT_SECONDS]
+    saved[:] = [seat for seat in saved if now - seat.made < TOKENS_KEPT_SECONDS]
     for seat in saved:
         if (seat.host, seat.game, seat.name) == (host, game, name) and token in (None, seat.token):
             return seat
@@ -126,13 +100,3 @@ def _found_or_added(
     token = token or secrets.token_urlsafe(24)
     saved.insert(0, SavedSeat(host, game, name, token, entropy, commitment, now))
     return saved[0]
-
-
-def _numbered(name: str) -> Iterator[str]:
-    yield name
-    for number in range(2, _MOST_NAMESAKES + 1):
-        yield f"{name[: MAX_NAME_LENGTH - 3]}-{number}"
-
-
-def _lock_path(seat: SavedSeat) -> Path:
-    return private_path("locks", f"seat-{sha256(seat.token.encode()).hexdigest()[:16]}")

@@ -1,19 +1,14 @@
 """Taking a seat: under which name, and what to try next when that is refused."""
 
 from dataclasses import replace
-from typing import Final
 
 from highcard.errors import Refusal
 from highcard.protocol.messages import Got
 from highcard.rules.names import checked_name
 from highcard_clients.sdk import names, saved_seats
 from highcard_clients.sdk.connection import Connection
+from highcard_clients.sdk.name_choices import NAMES_TRIED, NEVER_ADMITTED
 from highcard_clients.sdk.seat_follower import SeatFollower
-
-_NEVER_SEATED: Final = frozenset(
-    {"table_full", "name_taken", "name_blocked", "name_not_claimed", "game_over", "bad_request"}
-)
-_NAMES_TRIED: Final = 5
 
 
 async def take_seat(
@@ -31,9 +26,9 @@ async def take_seat(
         try:
             await follower.start()
         except Refusal as refusal:
-            if refusal.code in _NEVER_SEATED:
+            if refusal.code in NEVER_ADMITTED:
                 lock.forget()
-            may_vary = (numbered or not name) and len(refused) < _NAMES_TRIED
+            may_vary = (numbered or not name) and len(refused) < NAMES_TRIED
             if refusal.code == "name_not_claimed" and names.key_for(address, follower.name):
                 # The operator has released it, or this is a new database.
                 names.forget_claim(address)

@@ -3,20 +3,16 @@
 import secrets
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from hashlib import sha256
 from typing import Final
 
-from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from highcard.cards.shuffles import mix
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import Address
-from highcard_clients.sdk.private_files import editing, private_path, read
+from highcard_clients.sdk.private_files import TOKENS_KEPT_SECONDS, TokenLock, editing, read
 
 _FILE: Final = "tournaments.json"
-_KEPT_SECONDS: Final = 365 * 86_400
 
 
 class SavedToken(Struct, frozen=True):
@@ -28,22 +24,10 @@ class SavedToken(Struct, frozen=True):
     made: int
 
 
-class EntryLock:
-    """Tells other programs that an entry is being played, and goes when this one dies."""
-
+class EntryLock(TokenLock):
     def __init__(self, saved: SavedToken) -> None:
+        super().__init__("entry", saved.token)
         self.saved = saved
-        path = private_path("locks", f"entry-{sha256(saved.token.encode()).hexdigest()[:16]}")
-        self._lock = FileLock(path, mode=0o600, thread_local=False)
-        with suppress(Timeout):
-            self._lock.acquire(timeout=0)
-
-    @property
-    def is_exclusive(self) -> bool:
-        return self._lock.is_locked
-
-    def release(self) -> None:
-        self._lock.release()
 
 
 def forget(token: SavedToken) -> None:
@@ -105,6 +89,6 @@ def _add(
     kept: list[SavedToken], address: Address, tournament: str, name: str | None, token: str
 ) -> SavedToken:
     now = int(time.time())
-    kept[:] = [saved for saved in kept if now - saved.made < _KEPT_SECONDS]
+    kept[:] = [saved for saved in kept if now - saved.made < TOKENS_KEPT_SECONDS]
     kept.insert(0, SavedToken(address.token_host, tournament, name, token, now))
     return kept[0]

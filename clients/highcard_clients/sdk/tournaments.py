@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Final
 
@@ -13,30 +14,22 @@ from highcard.protocol.base import Done, token_hash
 from highcard.protocol.summary import StatusFilter
 from highcard.record.many_archives import MAX_TOURNAMENT_BYTES
 from highcard.record.recorder import is_game_id
-from highcard.rules.names import MAX_NAME_LENGTH, checked_name
+from highcard.rules.names import checked_name
 from highcard.tournaments import limits
 from highcard.tournaments.view import TournamentSummary, TournamentView
-from highcard_clients.sdk import names, saved_seats, tournament_tokens
+from highcard_clients.sdk import names, tournament_tokens
 from highcard_clients.sdk.address import locate
 from highcard_clients.sdk.channel import ReplyT, Request
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HttpError
+from highcard_clients.sdk.name_choices import NAMES_TRIED, NEVER_ADMITTED, default_name, namesakes
 from highcard_clients.sdk.tournament import FEATURE, Entry, Join, Tournament, TournamentFollower
 from highcard_clients.sdk.tournament_finding import find_tournament
 from highcard_clients.sdk.tournament_tokens import EntryLock
 
-_NEVER_ENTERED: Final = frozenset(
-    {
-        "name_taken",
-        "name_blocked",
-        "name_not_claimed",
-        "already_started",
-        "table_full",
-        "game_over",
-        "bad_request",
-    }
-)
-_NAMES_TRIED: Final = 5
+_OWN_LOOKED_UP: Final = 10
+# One more than can be taken.
+_MOST_NAMESAKES: Final = limits.MAX_ENTRANTS + 1
 
 
 class Tournaments:
@@ -83,7 +76,8 @@ class Tournaments:
         token = await self._organiser_token(tournament)
         if name is None:
             taken = await self._taken_names(tournament)
-            name = next(one for one in _numbered(strategy) if one.casefold() not in taken)
+            choices = namesakes(strategy, _MOST_NAMESAKES)
+            name = next(one for one in choices if one.casefold() not in taken)
         return (await self._request(p.AddBot(0, tournament, token, strategy, name), p.Entered)).name
 
     async def start(self, tournament: str) -> None:
@@ -102,11 +96,8 @@ class Tournaments:
         """Resolve an id, a unique prefix, a link or `last`. This user's own come first."""
 
         async def search(prefix: str | None, limit: int) -> Sequence[str]:
-            ours = dict.fromkeys(
-                one.tournament for one in tournament_tokens.remembered(self._address)
-            )
-            if found := [one for one in ours if one.startswith(prefix or "")]:
-                return found[:limit]
+            if ours := await self._own(prefix or "", limit):
+                return ours
             return [one.id for one in (await self.list(prefix=prefix, limit=limit)).tournaments]
 
         where = str(self._address)
@@ -159,7 +150,7 @@ class Tournaments:
         """
         await self._connection.route_to(tournament)
         is_open = (await self.get(tournament)).status == "waiting"
-        first = saved_seats.default_name(self._address) if name is None else checked_name(name)
+        first = default_name(self._address) if name is None else checked_name(name)
         may_vary = numbered or name is None
         refused: list[str] = []
         while True:
@@ -173,14 +164,14 @@ class Tournaments:
                 return Entry(await self._follow(tournament), entered, lock, self._join)
             except Refusal as refusal:
                 lock.release()
-                if refusal.code in _NEVER_ENTERED:
+                if refusal.code in NEVER_ADMITTED:
                     tournament_tokens.forget(lock.saved)
                 if refusal.code == "name_not_claimed" and names.key_for(self._address, tried):
                     # The operator has released it, or this is a new database.
                     names.forget_claim(self._address)
                     if names.key_for(self._address, tried):
                         raise
-                elif refusal.code == "name_taken" and may_vary and len(refused) < _NAMES_TRIED:
+                elif refusal.code == "name_taken" and may_vary and len(refused) < NAMES_TRIED:
                     refused.append(tried)
                 else:
                     raise
@@ -201,13 +192,24 @@ class Tournaments:
             tournament_tokens.forget(saved)
         return name
 
+    async def _own(self, prefix: str, limit: int) -> Sequence[str]:
+        """This machine's servers share one list of tokens, so each is asked for."""
+        ours = dict.fromkeys(one.tournament for one in tournament_tokens.remembered(self._address))
+        found = []
+        for tournament in [one for one in ours if one.startswith(prefix)][:_OWN_LOOKED_UP]:
+            with suppress(Refusal):
+                found.append((await self.get(tournament)).id)
+            if len(found) == limit:
+                break
+        return found
+
     async def _choices(self, tournament: str, first: str, refused: Sequence[str]) -> Sequence[str]:
         """Return the names to try: the first as it is, since its key may have entered it."""
         ours = tournament_tokens.entries(self._address, tournament)
         taken = await self._taken_names(tournament) if refused else set()
         return [
             one
-            for one in _numbered(first)
+            for one in namesakes(first, _MOST_NAMESAKES)
             if one not in refused and (one in ours or one.casefold() not in taken)
         ]
 
@@ -247,8 +249,3 @@ class Tournaments:
 
     async def _request(self, request: Request, reply_type: type[ReplyT]) -> ReplyT:
         return await self._connection.request(request, reply_type, feature=FEATURE)
-
-
-def _numbered(name: str) -> Sequence[str]:
-    stem = name[: MAX_NAME_LENGTH - len(f"-{limits.MAX_ENTRANTS}")]
-    return [name, *(f"{stem}-{number}" for number in range(2, limits.MAX_ENTRANTS + 2))]

@@ -15,6 +15,7 @@ from highcard.tournaments.view import TournamentSummary
 from highcard_clients.new_table import NewTable
 from highcard_clients.phrases import sentence
 from highcard_clients.sdk import Client, ServerTooOld, names, saved_seats
+from highcard_clients.sdk.name_choices import default_name
 from highcard_clients.tui import lobby_lists
 from highcard_clients.tui import navigation as go
 from highcard_clients.tui import palette as ink
@@ -168,7 +169,7 @@ class LobbyScreen(BaseScreen):
 
     async def _recall_seats(self) -> None:
         address = self._client.address
-        self._default_name = saved_seats.default_name(address)
+        self._default_name = default_name(address)
         self._claimed = names.claimed_name(address)
         ours = list(dict.fromkeys(seat.game for seat in saved_seats.remembered(address)))
         self._ours = set(ours)
