@@ -1,4 +1,4 @@
-"""What every full screen can do: work in the background, complain, and explain its keys."""
+"""What every full screen can do: work in the background, complain, and offer its keys."""
 
 from collections.abc import Awaitable, Callable
 from typing import Final, TypeVarTuple
@@ -36,5 +36,20 @@ def attempt(
 
 
 class BaseScreen(Screen[None]):
+    _withheld: frozenset[str] = frozenset()
+
+    def offer(self, **actions: object) -> None:
+        """Turn the keys of these actions on or off. Those of the others are always on."""
+        withheld = frozenset(action for action, is_on in actions.items() if not is_on)
+        if withheld != self._withheld:
+            self._withheld = withheld
+            self.refresh_bindings()
+
+    def is_offered(self, action: str) -> bool:
+        return action not in self._withheld
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.is_offered(action)
+
     def action_help(self) -> None:
         self.app.push_screen(Help(self.BINDINGS))

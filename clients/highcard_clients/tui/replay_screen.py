@@ -5,12 +5,9 @@ from dataclasses import replace
 from typing import ClassVar, Final
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer
 
 from highcard.review import review
 from highcard.rules.events import Event
@@ -21,14 +18,11 @@ from highcard.text.review import headline, swing_sentence
 from highcard.text.transcript import transcript
 from highcard_clients.phrases import outcome, provenance
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.base_screen import BaseScreen
-from highcard_clients.tui.chart import Chart
+from highcard_clients.tui.board_screen import BoardScreen
 from highcard_clients.tui.keys import HELP, QUIT, bind
 from highcard_clients.tui.review_screen import ReviewScreen
 from highcard_clients.tui.scene import Scene, clock_plays_in
 from highcard_clients.tui.transcript_screen import TranscriptScreen
-from highcard_clients.tui.unseen_panel import UnseenPanel
-from highcard_clients.tui.widgets import Board, StatusLines, TitleBar
 
 # Turns a second.
 _SPEEDS: Final = (0.5, 1, 2, 4, 8)
@@ -62,7 +56,7 @@ def replay_of(
     return TranscriptScreen(heading + transcript(events))
 
 
-class ReplayScreen(BaseScreen):
+class ReplayScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("left,h", "step(-1)", "Back", "One turn back"),
         bind("right,l", "step(1)", "On", "One turn on"),
@@ -92,33 +86,21 @@ class ReplayScreen(BaseScreen):
         verified: Collection[int],
         near: int,
     ) -> None:
-        super().__init__()
-        self._events = events
-        self._frames = frames_of(events)
-        self._review = review(events) if self._frames[-1].ending else None
+        frames = frames_of(events)
+        scene = Scene(frames[0], verified=verified, clock_plays=clock_plays_in(events), near=near)
+        super().__init__(scene)
+        self._events, self._frames, self._scene = events, frames, scene
+        self._review = review(events) if frames[-1].ending else None
         self._signer = signer
-        self._scene = Scene(
-            self._frames[0], verified=verified, clock_plays=clock_plays_in(events), near=near
-        )
         self._last = len(self._frames) - 1
         self._place = max(0, min(turn, self._last))
         self._speed = 1
         self._autoplay: Timer | None = None
-        self._title, self._chart, self._status = TitleBar(), Chart(), StatusLines()
-        self._board, self._unseen = Board(self._scene), UnseenPanel(self._frames[0])
-
-    def compose(self) -> ComposeResult:
-        yield self._title
-        yield Horizontal(self._board, self._unseen)
-        yield self._chart
-        yield self._status
-        yield Footer()
 
     def on_mount(self) -> None:
+        has_turns = self._review and self._review.turns
+        self.offer(swing=has_turns, review=has_turns)
         self._show()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("swing", "review") or bool(self._review and self._review.turns)
 
     def action_step(self, turns: int) -> None:
         self._stop_at(self._place + turns)
@@ -139,9 +121,6 @@ class ReplayScreen(BaseScreen):
     def action_review(self) -> None:
         if self._review:
             self.app.push_screen(ReviewScreen(self._review), self._stop_at)
-
-    def action_unseen(self) -> None:
-        self._unseen.display = not self._unseen.display
 
     def action_transcript(self) -> None:
         turn = max(1, len(self._frames[self._place].history))
@@ -175,8 +154,7 @@ class ReplayScreen(BaseScreen):
         parts.append(outcome(game) if game.ending else f"{game.deck.top_card} in the deck")
         speed = f"{'▶' if self._autoplay else 'paused ·'} {_SPEEDS[self._speed]:g}x"
         self._title.show(" · ".join(parts), Text(speed, ink.FAINT))
-        self._board.show(replace(self._scene, game=game))
-        self._unseen.show(game)
+        self._show_scene(replace(self._scene, game=game))
         if self._review:
             self._chart.show(self._review, done)
         self._status.show(*self._remarks(game))

@@ -4,10 +4,7 @@ from collections.abc import Collection
 from typing import ClassVar
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
-from textual.widgets import Footer
 
 from highcard.errors import HighcardError
 from highcard.record.wording import inert
@@ -19,8 +16,8 @@ from highcard_clients.phrases import sentence
 from highcard_clients.sdk import Client, HistoryLost, Seat, Table, UnfairGame, Unseated
 from highcard_clients.tui import navigation as go
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.base_screen import BaseScreen, attempt, complain
-from highcard_clients.tui.chart import Chart
+from highcard_clients.tui.base_screen import attempt, complain
+from highcard_clients.tui.board_screen import BoardScreen
 from highcard_clients.tui.dialogs import Confirm
 from highcard_clients.tui.keys import HELP, bind
 from highcard_clients.tui.replay_screen import frames_of, replay_of
@@ -29,11 +26,10 @@ from highcard_clients.tui.scene import Scene, clock_plays_in
 from highcard_clients.tui.table_controls import Controls
 from highcard_clients.tui.table_status import clocks_of, progress_of, status_of
 from highcard_clients.tui.transcript_screen import TranscriptScreen
-from highcard_clients.tui.unseen_panel import UnseenPanel
-from highcard_clients.tui.widgets import Board, StatusLines, TitleBar
+from highcard_clients.tui.widgets import Board
 
 
-class TableScreen(BaseScreen):
+class TableScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("1", "play(0)", "Play", "Play a card (or click it)", shown_as="1 2 3"),
         bind("2", "play(1)"),
@@ -53,7 +49,7 @@ class TableScreen(BaseScreen):
     ]
 
     def __init__(self, client: Client, table: Table) -> None:
-        super().__init__()
+        super().__init__(Scene(table.game))
         self._client, self._table = client, table
         self._seat = table if isinstance(table, Seat) else None
         self._controls = Controls(self._seat, self._show) if self._seat else None
@@ -62,29 +58,15 @@ class TableScreen(BaseScreen):
         # What the checks at the end have found, or why the table is no longer followed.
         self._findings: list[Text] = []
         self._has_failed = False
-        self._offered: set[str] = set()
         self._question: Confirm | None = None
-        # Held, not looked up: an event may arrive while the screen is being taken down.
-        self._title, self._chart, self._status = TitleBar(), Chart(), StatusLines()
-        self._board, self._unseen = Board(Scene(table.game)), UnseenPanel(table.game)
-
-    def compose(self) -> ComposeResult:
-        yield self._title
-        yield Horizontal(self._board, self._unseen)
-        yield self._chart
-        yield self._status
-        yield Footer()
 
     def on_mount(self) -> None:
         self._show()
         attempt(self, self._follow)
         self.set_interval(0.25, self._show_title)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in self._offered or action not in self._abilities()
-
     def on_board_card_clicked(self, clicked: Board.CardClicked) -> None:
-        if "play" in self._offered:
+        if self.is_offered("play"):
             self.action_play(clicked.slot)
 
     def action_play(self, slot: int) -> None:
@@ -93,9 +75,6 @@ class TableScreen(BaseScreen):
 
     def action_join(self) -> None:
         self.post_message(go.Join(self._table.id))
-
-    def action_unseen(self) -> None:
-        self._unseen.display = not self._unseen.display
 
     def action_resign(self) -> None:
         def answered(is_sure: bool | None) -> None:
@@ -176,22 +155,22 @@ class TableScreen(BaseScreen):
             self._chart.show(self._review)
         self._unseen.display = False
 
-    def _abilities(self) -> dict[str, object]:
+    def _offer_keys(self) -> None:
         table, game, presence = self._table, self._table.game, self._table.presence
         seat = None if self._has_failed else self._seat
         is_playing = seat and game.status == "playing" and seat.number not in game.resigned
         may_go_on = seat and game.ending and not (presence and presence.tournament)
-        return {
-            "play": is_playing,
-            "resign": is_playing,
-            "unseen": game.status == "playing",
-            "join": not seat and game.status == "waiting" and not (presence and presence.reserved),
-            "rematch": (may_go_on and game.players) or (presence and presence.rematch),
-            "reopen": may_go_on and not game.players,
-            "replay": game.players and (table.revealed or (game.history and not is_playing)),
-            "review": self._review,
-            "swing": self._review and self._review.swings,
-        }
+        self.offer(
+            play=is_playing,
+            resign=is_playing,
+            unseen=game.status == "playing",
+            join=not seat and game.status == "waiting" and not (presence and presence.reserved),
+            rematch=(may_go_on and game.players) or (presence and presence.rematch),
+            reopen=may_go_on and not game.players,
+            replay=game.players and (table.revealed or (game.history and not is_playing)),
+            review=self._review,
+            swing=self._review and self._review.swings,
+        )
 
     def _show(self) -> None:
         table, controls, presence = self._table, self._controls, self._table.presence
@@ -203,8 +182,7 @@ class TableScreen(BaseScreen):
             verified=self._verified,
             clock_plays=clock_plays_in(table.events),
         )
-        self._board.show(scene)
-        self._unseen.show(table.game)
+        self._show_scene(scene)
         link = self._client.address.link(table.id)
         lines = status_of(table, link, controls.unsent if controls else None)
         if self._has_failed:
@@ -212,11 +190,8 @@ class TableScreen(BaseScreen):
         lines += [Text(headline(self._review))] if self._review else []
         self._status.show(*lines, *self._findings)
         self._show_title()
-        offered = {action for action, able in self._abilities().items() if able}
-        if offered != self._offered:
-            self._offered = offered
-            self.refresh_bindings()
-        if self._question and self._question.is_active and "resign" not in offered:
+        self._offer_keys()
+        if self._question and self._question.is_active and not self.is_offered("resign"):
             self._question.dismiss(False)
 
     def _show_title(self) -> None:

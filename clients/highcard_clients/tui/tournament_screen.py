@@ -59,7 +59,6 @@ class TournamentScreen(BaseScreen):
         # None follows the present round.
         self._round: int | None = None
         self._progress: dict[str, Summary] = {}
-        self._offered: set[str] = set()
         self._cross_table: CrossTableScreen | None = None
         self._title, self._status = TitleBar(), StatusLines()
         self._standings, self._tables = ListView(fitted=True), ListView(fitted=True)
@@ -87,9 +86,6 @@ class TournamentScreen(BaseScreen):
 
     def on_data_table_row_selected(self) -> None:
         self.action_open()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in self._offered or action not in self._abilities()
 
     def action_open(self) -> None:
         played, game = self._shown_round(), self._tables.selected
@@ -158,17 +154,17 @@ class TournamentScreen(BaseScreen):
         rounds = self.tournament.view.rounds
         return rounds[min(self._round or len(rounds), len(rounds)) - 1] if rounds else None
 
-    def _abilities(self) -> dict[str, object]:
+    def _offer_keys(self) -> None:
         view, entry = self.tournament.view, self._entry
         is_in = entry and is_still_in(entry)
-        return {
-            "open": view.rounds,
-            "round": len(view.rounds) > 1,
-            "cross_table": view.rounds,
-            "enter": view.status == "waiting" and not is_in,
-            "start": view.status == "waiting" and self._is_organiser,
-            "withdraw": is_in,
-        }
+        self.offer(
+            open=view.rounds,
+            round=len(view.rounds) > 1,
+            cross_table=view.rounds,
+            enter=view.status == "waiting" and not is_in,
+            start=view.status == "waiting" and self._is_organiser,
+            withdraw=is_in,
+        )
 
     def _show(self) -> None:
         view, played = self.tournament.view, self._shown_round()
@@ -181,10 +177,7 @@ class TournamentScreen(BaseScreen):
         if played and not was_shown:
             self._tables.focus()
         self._show_status()
-        offered = {action for action, able in self._abilities().items() if able}
-        if offered != self._offered:
-            self._offered = offered
-            self.refresh_bindings()
+        self._offer_keys()
 
     def _show_status(self) -> None:
         tournament, view = self.tournament, self.tournament.view
