@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import sqlite3
 import subprocess
@@ -98,6 +99,12 @@ def test_a_failing_strategy_is_blamed_and_its_game_can_be_replayed(mine):
     last_line = highcard("replay", aborted["id"]).stdout.splitlines()[-1]
     assert last_line == "Aborted: strategy mine.py:fails_in_game_3 failed in turn 5"
     highcard("audit", "--all")
+
+
+def test_the_command_that_shows_a_failed_game_names_its_database(mine, db):
+    flags = ["--games", 1, "--bots", f"{mine}:first_slot,lowest", "--db", db]
+    suggested = highcard("simulate", *flags, status=1).stderr.partition("run: highcard")[2]
+    assert "Aborted: strategy" in highcard(*shlex.split(suggested)).stdout
 
 
 def test_picking_an_empty_slot_is_blamed_too(mine):

@@ -33,5 +33,11 @@ def command_line(*words: str) -> str:
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
+def command_on(db: str | None, *words: str) -> str:
+    """Spell one of our commands for a database. A URL is left out, as it may hold a password."""
+    flag = ["--db", "URL" if "://" in db else db] if db else []
+    return command_line("highcard", *words, *flag)
+
+
 def note(message: str) -> None:
     print(inert(message), file=sys.stderr, flush=True)

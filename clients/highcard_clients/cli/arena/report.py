@@ -12,7 +12,7 @@ from highcard_clients.cli.arena.scoreboard import Scoreboard
 from highcard_clients.cli.arena.statistics import Estimate
 from highcard_clients.cli.arena.summary import replay_command
 from highcard_clients.cli.columns import columns
-from highcard_clients.cli.output import command_line
+from highcard_clients.cli.output import command_on
 
 _WIDTH: Final = 79
 _BAR_WIDTH: Final = 20
@@ -48,14 +48,13 @@ def asides(board: Scoreboard, db: str | None, *, with_forfeits: bool) -> Iterato
         yield ""
         yield from columns([("Time a move", "Mean", "Slowest"), *rows], "<>>")
     if board.plan.store:
-        # A URL may hold a password.
-        flag = "" if db is None else f" --db {'URL' if '://' in db else command_line(db)}"
         yield ""
         for entrant, conduct in entrants:
             if failure := conduct.first_failure:
-                yield f"{entrant.name}'s first forfeit: highcard replay {failure.game_id}{flag}"
+                replay = command_on(db, "replay", failure.game_id)
+                yield f"{entrant.name}'s first forfeit: {replay}"
         yield f"tournament {board.tournament.id}"
-        yield f"verify it with: highcard audit {board.tournament.id}{flag}"
+        yield f"verify it with: {command_on(db, 'audit', board.tournament.id)}"
 
 
 def _ranking(board: Scoreboard, findings: Findings) -> list[str]:

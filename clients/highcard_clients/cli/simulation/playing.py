@@ -15,7 +15,7 @@ from highcard.rules.commands import Settings
 from highcard.system.ids import new_game_ids
 from highcard.system.progress import progress_bar
 from highcard_clients.cli.collector import collect_rarely
-from highcard_clients.cli.output import note, result
+from highcard_clients.cli.output import command_on, note, result
 from highcard_clients.cli.simulation.interrupts import on_interrupt
 from highcard_clients.cli.simulation.names import labels, short_names
 from highcard_clients.cli.simulation.printing import prints_to_stderr
@@ -43,7 +43,7 @@ def run_simulation(plan: Plan, db: str | None, key_file: Path | None, *, as_json
         bots = list(map(Bot, short_names(specs), labels(specs), strategies))
         signer = signer_for(key_file, storing=plan.store)
         with open_storage(db, key_file) if plan.store else nullcontext() as storage:
-            run = _Run(plan, storage)
+            run = _Run(plan, storage, db)
             run.play(_games(plan, bots, signer))
     tally, names = run.tally, [bot.strategy_name for bot in bots]
     if tally.games and as_json:
@@ -57,12 +57,12 @@ def run_simulation(plan: Plan, db: str | None, key_file: Path | None, *, as_json
 
 
 class _Run:
-    def __init__(self, plan: Plan, storage: Storage | None) -> None:
+    def __init__(self, plan: Plan, storage: Storage | None, db: str | None) -> None:
         self.tally = Tally.empty(len(plan.strategies))
         self.is_interrupted = False
         self._is_playing = False
         self._total = plan.games
-        self._storage = storage
+        self._storage, self._db = storage, db
 
     def play(self, games: Iterator[Log]) -> None:
         """Return once all that is in the tally is stored."""
@@ -101,10 +101,8 @@ class _Run:
             return message
         self._storage.add(packed(abandoned.log))
         self._storage.finish()
-        return (
-            f"{message} It is stored as aborted; "
-            f"to see the hands, run: highcard replay {abandoned.log.game.id}"
-        )
+        replay = command_on(self._db, "replay", abandoned.log.game.id)
+        return f"{message} It is stored as aborted; to see the hands, run: {replay}"
 
 
 def _games(plan: Plan, bots: list[Bot], signer: Signer) -> Iterator[Log]:

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 
 from highcard.errors import BadInput
-from highcard_clients.cli.output import command_line
+from highcard_clients.cli.output import command_line, command_on
 from highcard_clients.cli.tables.finding import is_running, own_game
 from highcard_clients.sdk import Client, Unreachable
 from highcard_clients.sdk.address import Address, is_link, locate
@@ -23,9 +23,7 @@ class Connected:
         """Return a command that reaches the game after this program has ended."""
         if not self.client.address.stands_in_for:
             return command_line("highcard", verb, self.client.address.link(game), *flags)
-        # A URL may hold a password.
-        db = "URL" if self.db and "://" in self.db else self.db
-        return command_line("highcard", verb, game, *flags, *(["--db", db] if db else []))
+        return command_on(self.db, verb, game, *flags)
 
 
 @asynccontextmanager
