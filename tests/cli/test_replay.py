@@ -1,9 +1,12 @@
+import os
+import pty
 import re
+import subprocess
 
 import pytest
 
 from highcard.rules.commands import Play
-from tests.support import ROOT, golden
+from tests.support import ROOT, golden, programs
 from tests.support.forging import GAME, Table, first_of, resealed, stored_in, tamper, whole_game
 from tests.support.in_process import highcard
 
@@ -53,6 +56,17 @@ def test_stepping_shows_a_turn_for_each_line_and_the_rest_at_the_end_of_input(cl
     stepped = highcard("replay", "last", "--step", "--turn", 5, stdin=b"\nq\n").stdout
     assert re.findall(r"^(\d+)\)", stepped, re.MULTILINE) == ["5", "5", "6", "6"]
     assert highcard("replay", "last", "--step", stdin=b"\n").stdout == golden("game-682")
+
+
+def test_stepping_goes_line_by_line_on_a_terminal_that_cannot_show_the_app(classic):
+    ours, theirs = pty.openpty()
+    with os.fdopen(ours, "r+b", buffering=0) as terminal, os.fdopen(theirs, "rb"):
+        terminal.write(b"q\n")
+        command = [*programs.PROGRAM, "replay", "last", "--step"]
+        done = subprocess.run(
+            command, stdin=theirs, stdout=theirs, stderr=subprocess.PIPE, timeout=30, check=True
+        )
+    assert done.stderr.startswith(b"Press Enter for the next turn")
 
 
 def test_a_running_game_replays_as_a_spectator_saw_it(db):

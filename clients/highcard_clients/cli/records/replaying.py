@@ -14,6 +14,7 @@ from highcard.text.transcript import transcript
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place, linked_turn
 from highcard_clients.cli.records.source import View
+from highcard_clients.cli.tables.keyboard import has_screen
 
 
 def replay(place: Place, game: str, turn: int | None, *, step: bool, plain: bool) -> None:
@@ -26,7 +27,7 @@ def replay(place: Place, game: str, turn: int | None, *, step: bool, plain: bool
     so_far = None if turn is None else _through_turn(view, turn)
     if not step:
         result(text if so_far is None else inert(_position(so_far)))
-    elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and not plain:
+    elif has_screen() and not plain:
         from highcard_clients.tui.app import view_replay
 
         view_replay(view.events, turn, view.imported_from)
