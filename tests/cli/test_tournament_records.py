@@ -62,3 +62,10 @@ def test_a_tournament_with_a_hidden_game_is_left_out_so_that_the_export_passes(s
     highcard("admin", "hide", next(iter(HELD.games)), "--db", stored)
     done = highcard("export", "--all", "--db", stored)
     assert done.stdout.encode() == b"".join(GAMES[1:]) and "Left out: 1 tournament" in done.stderr
+
+
+def test_a_database_with_no_tournament_is_named_as_it_is(tmp_path):
+    db = tmp_path / "card games.db"
+    highcard("db", "upgrade", "--db", db)
+    done = highcard("tournament", "show", "last", "--db", db, status=2)
+    assert "card games.db lists no tournament" in done.stderr

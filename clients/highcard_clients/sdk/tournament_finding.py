@@ -1,5 +1,7 @@
 """Which tournament a user means by an id, the start of one, or `last`."""
 
+import re
+
 from highcard.errors import BadInput, UnknownGame
 from highcard.text.finding import Search, find_game
 from highcard.tournaments.log import UnknownTournament
@@ -12,4 +14,5 @@ async def find_tournament(text: str, search: Search, where: str) -> str:
     except UnknownGame:
         raise UnknownTournament(text) from None
     except BadInput as error:
-        raise BadInput(str(error).replace(" game", " tournament")) from None
+        # Not every "game": the message may hold a path.
+        raise BadInput(re.sub("game(?= that `last`|'s id)", "tournament", str(error))) from None
