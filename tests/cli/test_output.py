@@ -1,10 +1,15 @@
+import asyncio
 import errno
 import io
+import json
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from highcard_clients.cli.output import command_line, result
+from highcard_clients.cli.records import printing
+from tests.support.in_process import highcard
 
 
 @pytest.mark.parametrize(
@@ -37,3 +42,10 @@ def test_only_a_reader_that_has_gone_is_passed_over(
         patch.setattr(sys, "platform", platform)
         with pytest.raises(outcome):
             result("text")
+
+
+async def test_on_windows_a_profile_is_ascii_as_other_json_is(client, url, monkeypatch):
+    await client.claim("Zoë")
+    monkeypatch.setattr(printing, "sys", SimpleNamespace(platform="win32"))
+    done = await asyncio.to_thread(highcard, "players", "Zoë", "--json", "--server", url)
+    assert done.stdout.isascii() and json.loads(done.stdout)["name"] == "Zoë"

@@ -10,6 +10,7 @@ from highcard.errors import BadInput, HighcardError
 from highcard.protocol.players import Leaderboard, Profile
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.players.layouts import leaderboard_text, profile_text
+from highcard_clients.cli.records.printing import print_json_lines
 
 
 def show(name: str | None, db: str | None, server: str | None, *, as_json: bool) -> None:
@@ -17,7 +18,7 @@ def show(name: str | None, db: str | None, server: str | None, *, as_json: bool)
         raise BadInput("give a name, or leave it out for the leaderboard")
     found = asyncio.run(_from_server(name, server) if server else _from_database(name, db))
     if as_json:
-        result(f"{msgspec.json.encode(found).decode()}\n")
+        print_json_lines([msgspec.json.encode(found)])
     elif isinstance(found, Profile):
         result(profile_text(found))
     elif found.players:
