@@ -6,12 +6,11 @@ from highcard.errors import BadInput, HighcardError
 from highcard.record.signing import Signer
 from highcard.record.wording import counted
 from highcard.store import aborting, hiding
-from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.store.store import Store
 from highcard.system.keyfile import key_path, load_signer
-from highcard.text.finding import find_game
 from highcard_clients.cli.output import note, result
+from highcard_clients.cli.records.in_database import InDatabase
 
 
 async def set_hidden(db: str | None, game: str | None, player: str | None, *, hidden: bool) -> None:
@@ -19,15 +18,15 @@ async def set_hidden(db: str | None, game: str | None, player: str | None, *, hi
         raise BadInput("give a game's or a tournament's id, or else --player NAME")
     async with open_store(db, write=True, create=False) as store:
         if game is not None:
-            await _set_one(store, await _find(store, game), hidden=hidden)
+            await _set_one(store, await InDatabase(store, db).find(game), hidden=hidden)
         elif player is not None:
             await (_hide_player if hidden else _unhide_player)(store, player)
 
 
 async def abort(db: str | None, game: str, key_file: Path | None) -> None:
     async with open_store(db, write=True, create=False) as store:
-        record_id, signer = await _find(store, game), await _servers_signer(store, key_file)
-        kind = await aborting.abort(store, record_id, signer)
+        record_id = await InDatabase(store, db).find(game)
+        kind = await aborting.abort(store, record_id, await _servers_signer(store, key_file))
     result(f"Aborted {kind} {record_id}.\n")
 
 
@@ -51,14 +50,6 @@ async def _hide_player(store: Store, name: str) -> None:
 async def _unhide_player(store: Store, name: str) -> None:
     count = await hiding.set_hidden(store, await hiding.hidden_games_of(store, name), hidden=False)
     result(f"Brought back {counted(count, 'game')} of {name!r}.\n")
-
-
-async def _find(store: Store, game: str) -> str:
-    async def search(prefix: str | None, limit: int) -> list[str]:
-        query = GameQuery(prefix=prefix, order="created" if prefix else "ended", limit=limit)
-        return [summary.id for summary in (await store.games(query)).games]
-
-    return await find_game(game, search, store.database.name)
 
 
 async def _servers_signer(store: Store, key_file: Path | None) -> Signer:

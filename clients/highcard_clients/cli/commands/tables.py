@@ -6,7 +6,7 @@ import typer
 
 from highcard.errors import BadInput
 from highcard.rules.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
-from highcard_clients.cli.options import Server, server_of
+from highcard_clients.cli.options import Server, server_instead_of_database, server_of
 
 app = typer.Typer()
 
@@ -91,11 +91,9 @@ def play(
         raise BadInput("--bot and --seats open a new table, so they take no GAME")
     if not is_new and (packs or clock is not None or unlisted):
         raise BadInput("--packs, --clock and --unlisted need a new table: add --bot or --seats")
-    if db and server:
-        raise BadInput("give --db or --server, not both")
+    server = server_instead_of_database(db, server)
 
     new = NewTable.of(bots, seats, packs or 1, clock, unlisted) if is_new else None
-    server = None if db else server_of(server)
     asyncio.run(playing.play(game, new, own, name, server, db, plain=plain))
 
 

@@ -1,1 +1,1 @@
-"""The work of `demo`, `serve` and `db`."""
+"""The work of `demo` and `serve`."""
