@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -79,6 +81,19 @@ def test_one_bad_archive_keeps_all_out(db, saved):
     highcard("import", good, "--key", STRANGER.public_key, "--db", db, status=1)
     highcard("import", saved(whole), saved(aborted_game().archive()), "--db", db, status=1)
     assert not db.exists()
+
+
+def test_a_database_that_fails_at_the_last_of_many_games_keeps_none(db, saved):
+    ids = [f"{number:016b}".replace("0", "a").replace("1", "b") for number in range(200)]
+    highcard("db", "upgrade", "--db", db)
+    with closing(sqlite3.connect(db)) as connection:
+        connection.execute(
+            f"CREATE TRIGGER broken BEFORE INSERT ON seals WHEN new.game = '{ids[-1]}' "
+            "BEGIN SELECT json('full'); END"
+        )
+    many = saved(b"".join(aborted_game(one).archive() for one in ids))
+    assert "the database failed" in highcard("import", many, "--db", db, status=1).stderr
+    assert ids_in(db) == []
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,7 @@ async def _store(
             Scratch[RawLog]() as tournaments,
             progress_bar("Storing", len(sound) - len(known)) as bar,
         ):
+            # One transaction, however long, since release 0.1.0 promises all or none.
             async with store.database.writing() as writer:
                 await store.add_within(writer, _new_games(files, sound, known, tournaments, bar))
                 for _, raw in tournaments.items():
