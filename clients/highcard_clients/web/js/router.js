@@ -21,6 +21,9 @@ export const gamePath = (id) => `/games/${encodeURIComponent(id)}`;
 export const tournamentPath = (id) => `/tournaments/${encodeURIComponent(id)}`;
 
 /** @param {string} name */
+export const playerPath = (name) => `/players/${encodeURIComponent(name)}`;
+
+/** @param {string} name */
 export const queryText = (name) => new URLSearchParams(location.search).get(name);
 
 /** @param {string} name */

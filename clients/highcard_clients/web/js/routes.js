@@ -47,15 +47,9 @@ export function routeTo({ pathname, searchParams }) {
     };
   }
   if (view === "players") {
-    return {
-      view,
-      styles: ["players"],
-      async load() {
-        const { showPlayers } = await import("./players/page.js");
-        const name = item ? decodeURIComponent(item) : null;
-        return (root, connection, signal) => showPlayers(root, connection, { name }, signal);
-      },
-    };
+    const name = item ? decodeURIComponent(item) : null;
+    const load = async () => (await import("./pages/players.js")).playersPage(name);
+    return { view, styles: ["players"], load };
   }
   const load = async () => (await import("./pages/lobby.js")).showLobby;
   return { view: "lobby", styles: ["lobby"], load };

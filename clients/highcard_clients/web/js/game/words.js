@@ -12,6 +12,15 @@ const list = new Intl.ListFormat("en-GB");
  */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/**
+ * @param {number} points
+ * @param {number} [decimals]
+ */
+export function signed(points, decimals = 0) {
+  const size = Math.abs(points).toFixed(decimals);
+  return Number(size) === 0 ? size : `${points < 0 ? "−" : "+"}${size}`;
+}
+
 /** @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

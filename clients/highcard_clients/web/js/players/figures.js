@@ -2,13 +2,9 @@
 
 /** @import { Child } from "../ui/dom.js" */
 /** @import { RatedPlayer, Results } from "./shapes.js" */
+import { signed } from "../game/words.js";
+import { playerPath } from "../router.js";
 import { h } from "../ui/dom.js";
-
-/** @param {number} points */
-export function signed(points) {
-  const size = Math.abs(points).toFixed(1);
-  return Number(size) === 0 ? size : `${points < 0 ? "−" : "+"}${size}`;
-}
 
 /** @param {RatedPlayer} player */
 export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
@@ -19,13 +15,12 @@ export const recordText = ({ games, wins, ties }) => `${wins}–${ties}–${game
 /** @param {Results} results */
 export function playFigure({ play, play_interval: interval }) {
   const reach = interval && ` ± ${((interval[1] - interval[0]) / 2).toFixed(1)}`;
-  const mean = play === null ? "–" : signed(play);
+  const mean = play === null ? "–" : signed(play, 1);
   return h("span", {}, mean, reach && h("span", { class: "muted" }, reach));
 }
 
 /** @param {string} name */
-export const playerLink = (name) =>
-  h("a", { href: `/players/${encodeURIComponent(name)}` }, h("bdi", {}, name));
+export const playerLink = (name) => h("a", { href: playerPath(name) }, h("bdi", {}, name));
 
 /**
  * @param {string} label

@@ -1,6 +1,6 @@
 /** @import { Child } from "../ui/dom.js" */
 /** @import { PlayedGame, Profile, Results } from "./shapes.js" */
-import { counted, dateText, isolated } from "../game/words.js";
+import { counted, dateText, isolated, signed } from "../game/words.js";
 import { gamePath } from "../router.js";
 import { h } from "../ui/dom.js";
 import { badge } from "../ui/parts.js";
@@ -11,7 +11,6 @@ import {
   playerLink,
   ratingText,
   recordText,
-  signed,
 } from "./figures.js";
 import { ratingChart } from "./rating-chart.js";
 
@@ -108,7 +107,7 @@ function gameRow(game, hidden) {
     h("b", { class: "name" }, `vs ${names.join(", ")}`),
     h("span", { class: !hidden && outcome }, !hidden && resultText(game)),
     h("span", { class: "muted" }, details.join(" · ")),
-    h("span", { class: "muted" }, !hidden && `play ${signed(play)}`),
+    h("span", { class: "muted" }, !hidden && `play ${signed(play, 1)}`),
   );
   return h("li", {}, row);
 }

@@ -4,12 +4,12 @@
 /** @import { Playhead } from "../game/playhead.js" */
 /** @import { Review } from "../types.js" */
 /** @import { Source } from "../viewer/source.js" */
-import { nameOf } from "../game/words.js";
+import { nameOf, signed } from "../game/words.js";
 import { gamePath } from "../router.js";
 import { arrange, h, refill } from "../ui/dom.js";
 import { linkButton, seatToken } from "../ui/parts.js";
 import { resultsHidden } from "../ui/spoilers.js";
-import { seatTable, signed } from "./tables.js";
+import { seatTable } from "./tables.js";
 import { createWhatIf } from "./what-if.js";
 
 const TERMS =

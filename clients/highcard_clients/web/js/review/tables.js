@@ -1,12 +1,6 @@
 import { h } from "../ui/dom.js";
 import { nameElement, seatToken } from "../ui/parts.js";
 
-/** @param {number} points */
-export function signed(points) {
-  const whole = Math.round(Math.abs(points));
-  return whole ? `${points > 0 ? "+" : "−"}${whole}` : "0";
-}
-
 /**
  * @param {string[]} names
  * @param {string[]} headings

@@ -1,11 +1,11 @@
 /** @import { Frame } from "../game/frames.js" */
 /** @import { Playhead } from "../game/playhead.js" */
 /** @import { Review } from "../types.js" */
-import { nameOf } from "../game/words.js";
+import { nameOf, signed } from "../game/words.js";
 import { h, refill, set } from "../ui/dom.js";
 import { field, select } from "../ui/parts.js";
 import { imagine } from "./imagine.js";
-import { seatTable, signed } from "./tables.js";
+import { seatTable } from "./tables.js";
 
 /**
  * Other cards for one seat, against what the others really played. Nothing of it is kept.

@@ -1,4 +1,5 @@
 /** @import { Standing, Tournament } from "./shapes.js" */
+import { signed } from "../game/words.js";
 import { arrange, h, refill, set } from "../ui/dom.js";
 import { badge, iconButton, nameElement, verifiedMark } from "../ui/parts.js";
 import { resultsHidden } from "../ui/spoilers.js";
@@ -92,10 +93,9 @@ const entrant = ({ name, verified, bot, withdrawn }, names, amongPeople) =>
 
 /** @param {Standing} standing */
 function figures({ points, wins, ties, losses, play }) {
-  const whole = Math.round(Math.abs(play));
   return [
     h("td", { class: "points" }, pointsText(points)),
     h("td", { class: "muted" }, `${wins}–${ties}–${losses}`),
-    h("td", { class: "muted" }, whole ? `${play > 0 ? "+" : "−"}${whole}` : "0"),
+    h("td", { class: "muted" }, signed(play)),
   ];
 }

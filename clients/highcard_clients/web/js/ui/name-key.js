@@ -5,6 +5,7 @@
 import { isolated, sentence } from "../game/words.js";
 import { Refusal } from "../net/connection.js";
 import { claim, keyLine, ownIdentity, readKeyLine } from "../net/identity.js";
+import { playerPath } from "../router.js";
 import { h } from "./dom.js";
 import { notify } from "./notices.js";
 import { field, openDialog } from "./parts.js";
@@ -99,7 +100,7 @@ function keeping(identity) {
       { class: "row" },
       h("button", { onclick: () => copy(line, "key") }, "Copy"),
       h("button", { class: "quiet", onclick: download }, "Save as a file"),
-      h("a", { href: `/players/${encodeURIComponent(identity.name)}` }, "Your profile"),
+      h("a", { href: playerPath(identity.name) }, "Your profile"),
     ),
   ];
 }

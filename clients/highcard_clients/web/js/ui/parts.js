@@ -1,6 +1,7 @@
 // Small pieces that several views share.
 
 /** @import { Attributes, Child } from "./dom.js" */
+import { playerPath } from "../router.js";
 import { h, svg } from "./dom.js";
 
 /** Copy the drawings into the page. Linked to, they are fetched for each use, and fail offline. */
@@ -80,7 +81,7 @@ export const clockMark = (label) =>
 /** @param {string} name That a key has been proved to hold. */
 export function verifiedMark(name) {
   const label = `${name} is verified: see the profile`;
-  const href = `/players/${encodeURIComponent(name)}`;
+  const href = playerPath(name);
   return h("a", { class: "verified", href, title: label, "aria-label": label }, icon("verified"));
 }
 

@@ -60,7 +60,7 @@ export async function checkReceipts(events, secret, notes) {
  * @param {number} seat
  * @returns {number} The last event that a seat's notes speak of, if they were saved before the end.
  */
-export function stoppingPoint(notes, seat) {
+function stoppingPoint(notes, seat) {
   const own = notes.filter((note) => "seat" in note && note.seat === seat);
   if (!own.some(({ type }) => type === "unfinished")) return Infinity;
   return own.reduce((last, note) => Math.max(last, ("seq" in note && note.seq) || 0), 0);

@@ -42,10 +42,7 @@ export async function showReport(checking, record) {
   if (bad instanceof HTMLElement) events.scrollTop = bad.offsetTop - events.clientHeight / 3;
 }
 
-/**
- * A player's game is checked without being asked for.
- * @param {Source} source
- */
+/** @param {Source} source */
 export function verdictLine(source) {
   const line = h("p", { class: "fairness", role: "status" }, "Checking the game…");
   const dealt = source.events().some(({ type }) => type === "deck_shuffled");

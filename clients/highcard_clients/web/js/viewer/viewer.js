@@ -8,12 +8,12 @@ import { createGameViewer } from "./game.js";
 /**
  * Put the element on the page, then call `update` now and whenever the source changes.
  * @param {Source} source
- * @param {Options | null} options
+ * @param {Options} options
  * @param {AbortSignal} signal
  */
 export function createViewer(source, options, signal) {
   const create = source.created.kind === "game" ? createGameViewer : createDealingViewer;
-  const { element, update } = create(source, options ?? {}, signal);
+  const { element, update } = create(source, options, signal);
   const notice = source.notice && h("div", { class: "pinned" }, source.notice);
   return { element: h("div", { class: "viewing" }, notice, element), update };
 }

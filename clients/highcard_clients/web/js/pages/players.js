@@ -1,27 +1,25 @@
-/** @import { Connection } from "../net/connection.js" */
 import { isolated } from "../game/words.js";
+import { leaderboardView } from "../players/leaderboard.js";
+import { profileView } from "../players/profile.js";
+import { playerPath } from "../router.js";
 import { fill, h } from "../ui/dom.js";
+import { setTitle } from "../ui/notices.js";
 import { message } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
-import { leaderboardView } from "./leaderboard.js";
-import { profileView } from "./profile.js";
 
 /**
  * The leaderboard, or the profile of a name.
- * @param {HTMLElement} root
- * @param {Connection} connection
- * @param {{name: string | null}} wanted
- * @param {AbortSignal} signal
+ * @type {(name: string | null) => import("../routes.js").Page}
  */
-export function showPlayers(root, connection, { name }, signal) {
-  document.title = `${name ?? "Players"} · Highcard`;
+export const playersPage = (name) => (root, connection, signal) => {
+  setTitle(name ?? "Players");
   let render = () => fill(root, h("p", { class: "message", role: "status" }, "Loading…"));
   render();
   onResultsToggled(() => render(), signal);
   connection.whenOnline(load, signal);
 
   async function load() {
-    const path = name ? `/api/players/${encodeURIComponent(name)}` : "/api/players";
+    const path = name ? `/api${playerPath(name)}` : "/api/players";
     const response = await fetch(path, { signal }).catch(() => null);
     const found = response?.ok && (await response.json().catch(() => null));
     if (signal.aborted) return;
@@ -33,7 +31,7 @@ export function showPlayers(root, connection, { name }, signal) {
     }
     render();
   }
-}
+};
 
 /** @param {string} name */
 const unclaimed = (name) =>
