@@ -68,7 +68,8 @@ async def test_the_tv_leaves_a_stalled_game_and_returns_only_when_it_has_moved(v
     await pages.resign(bo)
     await expect(tv.locator(".caption.result")).to_be_visible()
     await tv.clock.fast_forward(4000)
-    await expect(tv.get_by_text("Nothing is live")).to_be_visible()
+    await expect(heading).to_have_text("No game to show")
+    await expect(tv.get_by_text("The players have left 1 running game.")).to_be_visible()
 
     await ada.goto(link)
     await my_move(ada)
@@ -110,6 +111,27 @@ async def test_the_tv_stays_through_an_outage_and_shows_players_who_are_only_thi
     await tv.clock.fast_forward(4000)
     await expect(heading).to_have_text("Ada vs counter")
     visit.excuse_outage()
+
+
+async def test_neither_the_lobby_nor_the_tv_denies_your_own_game(visit, serve):
+    page = await visit(serve().url)
+    await pages.create_table(page, "Play bots", "Ada", Clock=0)
+    await my_move(page)
+    await page.get_by_role("link", name="Lobby").click()
+    await expect(pages.region(page, "Live now")).to_contain_text("Nobody else is playing.")
+    await page.get_by_role("link", name="TV").click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("No game to show")
+    await expect(page.get_by_text("TV does not show your own games.")).to_be_visible()
+
+
+async def test_the_tv_finds_a_game_under_a_page_of_waiting_tables(visit, serve):
+    server = serve("--limit", "address_tables=60")
+    async with Client(server.url) as client:
+        await client.create(bots=[("highest", "Wren"), ("lowest", "Heron")], pace=60)
+        for _ in range(50):
+            await client.create()
+    tv = await visit(f"{server.url}/?view=tv")
+    await expect(tv.get_by_role("heading", level=1)).to_have_text("Wren vs Heron")
 
 
 async def test_the_archive_is_paged_and_searched_and_marks_imports(visit, library):

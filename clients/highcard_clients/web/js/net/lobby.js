@@ -1,10 +1,10 @@
 /** @import { Page, Summary } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
 
-const OPEN_SEATS_MS = 5000;
+const BURIED_MS = 5000;
 
 /**
- * Hear of the unfinished games, newest first, now and whenever they change.
+ * Hear of the unfinished games, newest first in each status, now and whenever they change.
  * @param {Connection} connection
  * @param {AbortSignal} signal
  * @param {(games: Summary[]) => void} changed
@@ -13,21 +13,26 @@ export function followLobby(connection, signal, changed) {
   /** @type {Page} */
   let page = { games: [], cursor: null };
   /** @type {Summary[]} */
-  let waiting = [];
+  let buried = [];
 
   /** @param {Page} latest */
   function receive(latest) {
     page = latest;
     const oldest = page.cursor ? (page.games.at(-1)?.created_at ?? "") : "";
-    changed([...page.games, ...waiting.filter(({ created_at }) => created_at < oldest)]);
+    changed([...page.games, ...buried.filter(({ created_at }) => created_at < oldest)]);
   }
 
-  // Pushes hold only the newest games, and on a busy server those would bury an open seat.
+  // Pushes hold only the newest games, and on a busy server those would bury an open seat, or
+  // every game that is being played.
   const polling = setInterval(async () => {
     if (!page.cursor || !connection.online) return;
-    waiting = (await connection.request("list", { status: "waiting" }, signal)).games;
+    const showsPlay = page.games.some(({ status }) => status === "playing");
+    const lists = (showsPlay ? ["waiting"] : ["waiting", "playing"]).map((status) =>
+      connection.request("list", { status }, signal),
+    );
+    buried = (await Promise.all(lists)).flatMap(({ games }) => games);
     receive(page);
-  }, OPEN_SEATS_MS);
+  }, BURIED_MS);
 
   connection.on("lobby", receive, signal);
   connection.whenOnline(() => connection.request("lobby", {}, signal).then(receive), signal);

@@ -15,8 +15,8 @@ import { linkButton } from "../ui/parts.js";
  * @param {AbortSignal} signal
  */
 export function showLobby(root, connection, signal) {
-  const waiting = createTiles("Open seats", "Nobody is waiting for an opponent.", signal);
-  const playing = createTiles("Live now", "No game is being played.", signal);
+  const waiting = createTiles("Open seats", "Nobody else is waiting for an opponent.", signal);
+  const playing = createTiles("Live now", "Nobody else is playing.", signal);
   const archive = createArchive(connection, signal);
   const tournaments = createTournamentList(connection, { brief: true }, signal);
   const rules =

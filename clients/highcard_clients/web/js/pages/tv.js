@@ -1,5 +1,6 @@
 /** @import { Connection } from "../net/connection.js" */
 /** @import { Channel } from "../tv/director.js" */
+import { counted } from "../game/words.js";
 import { followLobby } from "../net/lobby.js";
 import { queryText } from "../router.js";
 import { direct } from "../tv/director.js";
@@ -44,8 +45,14 @@ const everyGame = (screen, connection, signal) => ({
           })),
       ),
     ),
-  standBy() {
+  standBy({ own, deserted }) {
+    const lines = [
+      own > 0 && "TV does not show your own games.",
+      deserted > 0 && `The players have left ${counted(deserted, "running game")}.`,
+      "The next game to start will show here.",
+    ];
+    const title = own + deserted > 0 ? "No game to show" : "Nothing is live";
     setTitle("TV");
-    fill(screen, message("Nothing is live", h("p", {}, "The next game to start will show here.")));
+    fill(screen, message(title, h("p", {}, lines.filter(Boolean).join(" "))));
   },
 });

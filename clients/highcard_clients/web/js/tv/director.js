@@ -7,9 +7,10 @@ import { showGame } from "../pages/game.js";
 
 /**
  * @typedef {{id: string, people: boolean, turns: number}} LiveGame
+ * @typedef {{own: number, deserted: number}} PassedOver How many running games are not shown.
  * @typedef {object} Channel
  * @property {(changed: (games: LiveGame[]) => void) => void} follow Gives the best games first.
- * @property {() => void} standBy Fills the screen while there is no game to show.
+ * @property {(passedOver: PassedOver) => void} standBy Fills the screen while no game does.
  */
 
 const RESULT_MS = 4000;
@@ -43,10 +44,9 @@ export function direct(screen, connection, channel, signal) {
 
   function tune() {
     if (signal.aborted || (programme && !(programme.stalled && connection.online))) return;
+    const running = games.filter(({ id }) => id !== programme?.id && leftAt.get(id) !== Infinity);
     // Showing a game of our own would take its seat from the window that is playing it.
-    const others = games.filter(
-      ({ id }) => id !== programme?.id && leftAt.get(id) !== Infinity && !seatAt(id),
-    );
+    const others = running.filter(({ id }) => !seatAt(id));
     const moved = others.filter(({ id, turns }) => turns > (leftAt.get(id) ?? -1));
     const attended = (/** @type {LiveGame} */ { id }) => !deserted.has(id);
     const choice =
@@ -59,12 +59,14 @@ export function direct(screen, connection, channel, signal) {
       standingBy?.abort();
       standingBy = null;
       programme = air(choice);
-    } else if (!programme) standBy(others);
+    } else if (!programme) {
+      channel.standBy({ own: running.length - others.length, deserted: others.length });
+      awaitReturn(others);
+    }
   }
 
   /** @param {LiveGame[]} empty Games whose people may come back. */
-  function standBy(empty) {
-    channel.standBy();
+  function awaitReturn(empty) {
     if (standingBy) return;
     standingBy = new AbortController();
     for (const { id } of empty.slice(0, DESERTED_WATCHED)) {
