@@ -179,7 +179,10 @@ export class Feed {
 
   #startAgain() {
     notify("The server has lost the latest moves of this game, which goes on from an earlier one");
+    // A card that was picked in the lost history must not be sent into this one.
     this.sending = null;
+    if (this.held?.unsent) keepSeat(Object.assign(this.held, { unsent: undefined }));
+    this.caughtUp = false;
     this.#follow(0);
   }
 

@@ -65,6 +65,8 @@ export async function play(feed, move) {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     note(feed, settle);
+    // The game was rewound under this card, and the feed has said so.
+    if (feed.sending === null) return;
     if (feed.sending === move) feed.sending = null;
     feed.changed();
     throw error.code === "already_played"
