@@ -38,6 +38,8 @@ async def test_the_leaderboard_leads_to_profiles_which_hide_results_when_asked(v
 async def test_a_name_that_nobody_holds_and_an_empty_leaderboard_say_so(visit, serve):
     page = await visit(f"{serve().url}/players")
     await expect(page.get_by_text("No ratings yet")).to_be_visible()
-    await page.goto(f"{page.url}/Nobody")
-    await expect(page.get_by_role("heading", level=1)).to_contain_text("Nobody holds the name")
+    heading, players = page.get_by_role("heading", level=1), page.url
+    for typed in ("Nobody", "100%", "AC/DC"):
+        await page.goto(f"{players}/{typed}")
+        await expect(heading).to_have_text(f"Nobody holds the name {typed}")
     visit.excuse_refusals()

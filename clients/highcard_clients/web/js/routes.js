@@ -47,10 +47,19 @@ export function routeTo({ pathname, searchParams }) {
     };
   }
   if (view === "players") {
-    const name = item ? decodeURIComponent(item) : null;
+    const name = item ? decoded(pathname.slice("/players/".length)) : null;
     const load = async () => (await import("./pages/players.js")).playersPage(name);
     return { view, styles: ["players"], load };
   }
   const load = async () => (await import("./pages/lobby.js")).showLobby;
   return { view: "lobby", styles: ["lobby"], load };
+}
+
+/** @param {string} text An address that was typed may hold a bare %. */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
 }
