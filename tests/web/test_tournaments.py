@@ -129,6 +129,7 @@ async def test_a_full_field_has_every_table_live_as_it_comes_into_view(visit, cl
             await boards.nth(number).scroll_into_view_if_needed()
             await expect(boards.nth(number)).to_contain_text("Turn 1 of 26")
         await expect(region(page, "Standings").locator("tbody tr")).to_have_count(256)
+        await expect(region(page, "Standings").locator("[data-rank]")).to_have_count(0)
         await page.get_by_label("Places shown").select_option("225 to 256")
         await expect(region(page, "Cross-table").locator("tbody .place").last).to_have_text("256")
         assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -58,7 +58,8 @@ export function createStandings(onRemove) {
       set(row, {
         "aria-current": name === own && "true",
         "data-out": Boolean(withdrawn),
-        "data-rank": ranked && place,
+        // No medal without a point, or everyone would start with gold.
+        "data-rank": ranked && standing.points > 0 && place,
       });
       refill(row, [standing, place, ranked, removable, names.length], () => [
         h("td", { class: "place" }, String(place)),
