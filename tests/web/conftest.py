@@ -8,9 +8,12 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
 
+from highcard.store.opening import open_store
+from highcard_clients.sdk import Client
 from tests.support.background import start  # noqa: F401
 from tests.support.browser import CHROMIUM, Visitors, launch
 from tests.support.forging import eventful_game
+from tests.support.holders import Holder, game_between
 from tests.support.in_process import highcard
 from tests.support.programs import ServerProcess
 from tests.web.pages import NAMES_OF_TEN
@@ -38,14 +41,19 @@ async def visit(browser, serve):
     assert visitors.errors == []
 
 
+def home_in(folder):
+    """A fixture that outlives a test is set up before the test has its own data folder."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")}
+    return patch.dict(os.environ, env, clear=True, HIGHCARD_HOME=str(folder))
+
+
 @contextmanager
 def shared_server(folder, *commands):
     """A server that outlives a test, on a database that these commands have filled."""
     db = folder / "games.db"
-    env = {name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")}
     server = ServerProcess(db, folder / "server.log")
     try:
-        with patch.dict(os.environ, env, clear=True, HIGHCARD_HOME=str(folder)):
+        with home_in(folder):
             for command in commands:
                 highcard(*command, "--db", db)
             server.start()
@@ -80,3 +88,21 @@ def library(browser, tmp_path_factory):
         names = ["deck", "deal", "ten", "classic", "resigned"]
         links = {name: f"{server.url}/games/{game}" for name, game in zip(names, ids, strict=True)}
         yield SimpleNamespace(url=server.url, get=server.get, **links)
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def site(browser, tmp_path_factory):
+    """A server with something for every page to show. Its live games take a minute a turn."""
+    folder = tmp_path_factory.mktemp("site")
+    with home_in(folder):
+        async with open_store(folder / "games.db", write=True) as store:
+            ada, bo = [await Holder(name).claims_in(store) for name in ("Ada", "Bo")]
+            ended = [game_between(ada, bo) for _ in range(2)]
+            await store.add(ended)
+    with shared_server(folder) as server:
+        async with Client(server.url) as client:
+            bots = [("highest", "Wren"), ("lowest", "Heron")]
+            live = await client.create(bots=bots, pace=60)
+            cup = await client.tournaments.create("Cup", pace=60, bots=bots)
+            await client.tournaments.start(cup)
+        yield SimpleNamespace(url=server.url, ended=ended[0].game.id, live=live, cup=cup)

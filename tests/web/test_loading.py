@@ -1,3 +1,5 @@
+from importlib.resources import files
+
 import pytest
 from playwright.async_api import expect
 
@@ -8,20 +10,30 @@ from tests.web.proxy import proxy_to
 pytestmark = pages.in_browser
 
 
-@pytest.mark.parametrize(
-    ("path", "last_to_show"),
-    [
-        ("/", ".games a"),
-        ("{classic}", ".headline"),
-        ("/?view=file", ".drop-zone"),
-    ],
-)
-async def test_a_first_visit_is_light_and_a_second_fetches_no_file(
-    visit, library, path, last_to_show
-):
-    path = path.format(classic=library.classic.removeprefix(library.url))
-    async with proxy_to(library.url) as proxy:
-        page = await visit(proxy.url + path)
+# Each path, and the last thing to show on its page.
+PAGES = {
+    "/": ".games a",
+    "/games/{ended}": ".headline",
+    "/games/{live}": ".card",
+    "/tournaments": ".games a",
+    "/tournaments/{cup}": ".board .card",
+    "/players": ".figures",
+    "/players/Ada": ".rating-chart",
+    "/?view=tv": ".card",
+    "/?view=tv&tournament={cup}": ".card",
+    "/?view=file": ".drop-zone",
+}
+STYLES_OF_ALL = """() => [...document.querySelectorAll("main *")].map((element) => {
+    const style = getComputedStyle(element);
+    return [element.getAttribute("class"), style.display, style.color, style.font, style.padding];
+})"""
+
+
+@pytest.mark.parametrize(("path", "last_to_show"), PAGES.items())
+async def test_a_first_visit_is_light_and_a_second_fetches_no_file(visit, site, path, last_to_show):
+    async with proxy_to(site.url) as proxy:
+        address = proxy.url + path.format(**vars(site))
+        page = await visit(address)
         await page.locator(last_to_show).first.wait_for()
         await page.wait_for_load_state("networkidle")
         assert proxy.connections <= 8
@@ -29,10 +41,23 @@ async def test_a_first_visit_is_light_and_a_second_fetches_no_file(
 
         await page.goto("about:blank")
         proxy.start_counting()
-        await page.goto(proxy.url + path)
+        await page.goto(address)
         await page.locator(last_to_show).first.wait_for()
-        assert len(proxy.requests) <= 3, proxy.requests
+        # The page, its websocket and the key. Ratings are one more, and TV connects twice.
+        allowed = 5 if "view=tv" in path else 4 if path.startswith("/players") else 3
+        assert len(proxy.requests) <= allowed, proxy.requests
         await page.close()
+
+
+@pytest.mark.parametrize("path", ["/", "/tournaments/{cup}", "/players", "/players/Ada"])
+async def test_a_page_looks_the_same_whichever_pages_came_before(visit, site, path):
+    page = await visit(site.url + path.format(**vars(site)))
+    await page.get_by_role("heading", level=1).wait_for()
+    await page.locator(PAGES[path]).first.wait_for()
+    before = await page.evaluate(STYLES_OF_ALL)
+    for sheet in (files("highcard_clients") / "web" / "css").iterdir():
+        await page.add_style_tag(url=f"/static/css/{sheet.name}")
+    assert await page.evaluate(STYLES_OF_ALL) == before
 
 
 async def test_a_page_whose_code_is_out_of_reach_offers_a_reload(visit, library):
