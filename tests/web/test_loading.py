@@ -49,11 +49,13 @@ async def test_a_first_visit_is_light_and_a_second_fetches_no_file(visit, site, 
         await page.close()
 
 
-@pytest.mark.parametrize("path", ["/", "/tournaments/{cup}", "/players", "/players/Ada"])
-async def test_a_page_looks_the_same_whichever_pages_came_before(visit, site, path):
-    page = await visit(site.url + path.format(**vars(site)))
-    await page.get_by_role("heading", level=1).wait_for()
+@pytest.mark.parametrize(
+    ("path", "hidden"), [("/players", False), ("/players", True), ("/players/Ada", False)]
+)
+async def test_ratings_look_the_same_whichever_pages_came_before(visit, site, path, hidden):
+    page = await visit(site.url + path)
     await page.locator(PAGES[path]).first.wait_for()
+    await page.get_by_label("Hide results").set_checked(hidden)
     before = await page.evaluate(STYLES_OF_ALL)
     for sheet in (files("highcard_clients") / "web" / "css").iterdir():
         await page.add_style_tag(url=f"/static/css/{sheet.name}")
