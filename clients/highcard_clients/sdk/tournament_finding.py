@@ -1,8 +1,6 @@
 """Which tournament a user means by an id, the start of one, or `last`."""
 
-import re
-
-from highcard.errors import BadInput, UnknownGame
+from highcard.errors import UnknownGame
 from highcard.text.finding import Search, find_game
 from highcard.tournaments.log import UnknownTournament
 
@@ -10,9 +8,6 @@ from highcard.tournaments.log import UnknownTournament
 async def find_tournament(text: str, search: Search, where: str) -> str:
     """Ids are written and looked for as those of games are."""
     try:
-        return await find_game(text, search, where)
+        return await find_game(text, search, where, "tournament")
     except UnknownGame:
         raise UnknownTournament(text) from None
-    except BadInput as error:
-        # Not every "game": the message may hold a path.
-        raise BadInput(re.sub("game(?= that `last`|'s id)", "tournament", str(error))) from None

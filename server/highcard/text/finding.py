@@ -32,7 +32,7 @@ def whole_id(text: str) -> str | None:
     return wanted if is_game_id(wanted) else None
 
 
-async def find_game(text: str, search: Search, where: str) -> str:
+async def find_game(text: str, search: Search, where: str, kind: str = "game") -> str:
     """Return the id that a user means, or say why there is none. A whole id is not looked up."""
     wanted = _wanted(text)
     if is_game_id(wanted):
@@ -40,12 +40,13 @@ async def find_game(text: str, search: Search, where: str) -> str:
     if wanted == "last":
         for latest in await search(None, 1):
             return latest
-        raise BadInput(f"{where} lists no game that `last` could mean")
+        raise BadInput(f"{where} lists no {kind} that `last` could mean")
     found = await search(wanted, _MOST_NAMED) if _PREFIX.fullmatch(wanted) else ()
     if not found:
         raise UnknownGame(wanted or text)
     if len(found) > 1:
-        raise BadInput(f"{wanted!r} starts more than one game's id, among them {', '.join(found)}")
+        among = ", ".join(found)
+        raise BadInput(f"{wanted!r} starts more than one {kind}'s id, among them {among}")
     return found[0]
 
 
