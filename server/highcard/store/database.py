@@ -84,6 +84,13 @@ class Database(ABC):
         """Like `writing`, but one program at a time, and for as long as it takes."""
         return self.writing()
 
+    async def edition(self) -> object:
+        """Return something that changes a moment after any write but a running game's events.
+
+        It spares a server its polls. Where it would cost as much as they do, it always changes.
+        """
+        return object()
+
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
         try:

@@ -30,7 +30,8 @@ class Attendance:
 
     def __init__(self, game_id: str) -> None:
         self.seated: dict[int, Follower] = {}
-        self.spectators: set[Follower] = set()
+        # In the order of arrival, which is that of their memory, and so the quickest to push in.
+        self.spectators: dict[Follower, None] = {}
         # By server.
         self.elsewhere: dict[str, Presence] = {}
         self._game_id = game_id
@@ -43,12 +44,12 @@ class Attendance:
 
     def add_spectator(self, follower: Follower) -> None:
         follower.is_attending = True
-        self.spectators.add(follower)
+        self.spectators[follower] = None
 
     def seat(self, follower: Follower, holder: PlayerJoined) -> None:
         if self.seated.get(holder.seat, follower) is not follower:
             self._unseat(holder.seat)
-        self.spectators.discard(follower)
+        self.spectators.pop(follower, None)
         follower.is_attending, follower.holder, follower.seated_at = True, holder, time.time()
         self.seated[holder.seat] = follower
 
@@ -56,7 +57,7 @@ class Attendance:
         if follower.holder:
             self._stand_up(follower.holder.seat)
         follower.is_attending = False
-        self.spectators.discard(follower)
+        self.spectators.pop(follower, None)
 
     def release_vacated_seats(self, game: Game) -> None:
         for seat, follower in list(self.seated.items()):
@@ -85,5 +86,5 @@ class Attendance:
     def _stand_up(self, seat: int) -> Follower:
         follower = self.seated.pop(seat)
         follower.holder = None
-        self.spectators.add(follower)
+        self.spectators[follower] = None
         return follower

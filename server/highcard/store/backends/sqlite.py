@@ -54,6 +54,7 @@ class SqliteDatabase(Database):
         self._files = SqliteFiles(self.path)
         self._threads = ThreadPoolExecutor(2, "sqlite-reader")
         self._blocking = Readers(self._files)
+        self._own_editions = 0
         readers = create_async_engine(
             "sqlite+aiosqlite://",
             async_creator=lambda: ThreadedConnection.open(self._blocking.connect),
@@ -109,6 +110,21 @@ class SqliteDatabase(Database):
         await asyncio.sleep(0)
         return reading()
 
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[WriteConnection]:
+        async with super().writing() as writer:
+            self._own_editions += 1
+            yield writer
+
+    async def edition(self) -> object:
+        await self._fail_if_lost()
+        with self.failures_explained():
+            # So that a write which has been counted is over.
+            async with self._writer_in_use:
+                if not self._writer:
+                    return await super().edition()
+                return self._own_editions, await self._writer.driver.data_version()
+
     def claim_for_server(self) -> None:
         if not os.access(self.path, os.W_OK):
             raise HighcardError(f"{self.name} is read-only, and a server must write to it")
@@ -162,6 +178,7 @@ class SqliteDatabase(Database):
 
     async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
         async with self.writer() as writer:
+            self._own_editions += any(change.raw.seal for change in changes)
             return await self.append(writer, changes)
 
     def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
@@ -217,6 +234,8 @@ class SqliteDatabase(Database):
     async def _connect_writer(self) -> WriteConnection:
         writer = await super()._connect_writer()
         self._files.writer_opened()
+        # Each connection numbers the others' commits afresh.
+        self._own_editions += 1
         if self._blocking.are_frozen:
             self._blocking.close()
             await self._readers.dispose()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
+from time import monotonic
 from typing import Any, Final, TypeVar
 
 import aiosqlite
@@ -15,6 +16,7 @@ from highcard.store.stored import StoredGame
 _T = TypeVar("_T")
 
 _BUSY_SECONDS: Final = 2
+_MOMENT_SECONDS: Final = 0.25
 # SQLite opens a file only when a statement first needs it.
 _FOR_READING: Final = "SELECT count(*) FROM sqlite_master"
 _FOR_WRITING: Final = f"""
@@ -71,6 +73,13 @@ class ThreadedConnection(aiosqlite.Connection):
 
     async def append(self, changes: Sequence[StoredGame]) -> set[str]:
         return await self.run(lambda _: self._appender.append(changes))
+
+    async def data_version(self) -> int | None:
+        """Return a number that changes when another connection commits, up to a moment late."""
+        appender = self._appender
+        if monotonic() - appender.looked_at > _MOMENT_SECONDS:
+            await self.run(lambda _: appender.look_for_others())
+        return appender.data_version
 
     @cached_property
     def _appender(self) -> Appender:

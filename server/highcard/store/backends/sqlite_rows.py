@@ -1,10 +1,12 @@
 """Reading and appending games on a plain SQLite connection, in whichever thread owns it."""
 
+import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import chain
+from time import monotonic
 from typing import Any, Final
 
 from sqlalchemy.exc import DatabaseError
@@ -56,7 +58,9 @@ class Appender:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        self._data_version = None
+        # It changes when another connection commits.
+        self.data_version: int | None = None
+        self.looked_at = -math.inf
         # Running games whose last events went in here, with no other connection writing since.
         self._in_step: set[str] = set()
 
@@ -81,12 +85,16 @@ class Appender:
         self._in_step.difference_update(seal[0] for seal in beside.seals)
         return lost
 
+    def look_for_others(self) -> None:
+        ((version,),) = self._connection.execute("PRAGMA data_version").fetchall()
+        if version != self.data_version or len(self._in_step) > _MOST_IN_STEP:
+            self.data_version = version
+            self._in_step.clear()
+        self.looked_at = monotonic()
+
     def _astray(self, logs: Sequence[RawLog]) -> set[str]:
         """Return the games whose events do not chain from the stored event before them."""
-        (version,) = self._connection.execute("PRAGMA data_version").fetchall()
-        if version != self._data_version or len(self._in_step) > _MOST_IN_STEP:
-            self._data_version = version
-            self._in_step.clear()
+        self.look_for_others()
         lost = set()
         for log in logs:
             if log.game_id not in self._in_step and log.rows[0][0] > 1:
