@@ -61,12 +61,15 @@ class Screen:
 
 
 class Player:
+    """With no seat, a spectator."""
+
     def __init__(self, server, table, seat):
         self.screen, self.server, self.game = Screen(), server, table.id
         outbox = Outbox(self.screen, server.outboxes)
         self.caller = Caller(outbox, None, server.metrics)
         self.following = Following(outbox, server.registry, server.limits)
-        follower = self.following.start(table, table.log.game.entrants[seat])
+        holder = None if seat is None else table.log.game.entrants[seat]
+        follower = self.following.start(table, holder)
         table.pushes.send_history(follower)
         self.screen.writes.clear()
 

@@ -5,12 +5,13 @@ import asyncio
 import pytest
 
 from highcard.errors import Refusal, StorageFailed
-from highcard.live.tables import commit_loop
+from highcard.live.tables import commit_loop, pushes
 from highcard.live.tables.commands import AbortIfWaiting, CatchUp
 from highcard.live.tables.share import Share
 from highcard.store.opening import open_store
 from tests.live.by_hand import ByHand, SharedDatabase, stored_game
 from tests.support.stores import assert_audits_clean, execute
+from tests.support.wire import eventually
 
 
 @pytest.fixture
@@ -216,3 +217,28 @@ async def test_a_read_waits_for_a_command_that_is_queued(one, store, monkeypatch
     assert not reading.done()
     await one.round()
     await reading
+
+
+@pytest.mark.parametrize("is_answered", [True, False])
+async def test_a_shared_push_gives_way_to_a_waiting_play_but_not_for_ever(
+    one, store, monkeypatch, is_answered
+):
+    monkeypatch.setattr(pushes, "_SHARING_SECONDS", 0.01)
+    monkeypatch.setattr(pushes, "_GIVING_WAY_SECONDS", 600 if is_answered else 0.01)
+    watched, other = [await stored_game(store, "Ada", "Bob") for _ in range(2)]
+    ada, elsewhere = await one.seat(watched, 0), await one.seat(other, 0)
+    spectator = await one.seat(watched, None)
+    # The news of its own arrival would take the play along.
+    one.registry.by_id[watched].pushes.stop()
+    ada.play(1)
+    await one.round()
+    elsewhere.play(1)
+    if is_answered:
+        await asyncio.sleep(0.05)
+        assert not spectator.screen.writes
+        await one.round()
+
+    async def plays_seen():
+        return len(spectator.screen.pushed("card_played"))
+
+    await eventually(plays_seen, 1)

@@ -203,3 +203,25 @@ async def test_adding_holds_few_games_at_a_time_and_a_late_failure_undoes_all(st
     with pytest.raises(Conflict):
         await store.add(games())
     assert len(made) < 200 and await ids(store) == [log.game.id]
+
+
+async def test_sqlite_s_edition_changes_with_every_write_but_a_running_game_s(db, monkeypatch):
+    monkeypatch.setattr("highcard.store.backends.sqlite_connections._MOMENT_SECONDS", -1)
+    raw = finished_game().raw()
+    async with open_store(db, write=True) as store:
+        editions = [await store.database.edition()]
+
+        async def has_changed():
+            editions.append(await store.database.edition())
+            return editions[-1] != editions[-2]
+
+        await store.append([StoredGame(RawLog(raw.game_id, raw.rows[:5]))])
+        assert not await has_changed()
+        await store.append([StoredGame(replace(raw, rows=raw.rows[5:]))])
+        assert await has_changed()
+        await store.add([finished_game()])
+        assert await has_changed()
+        assert not await has_changed()
+        async with open_store(db, write=True) as other:
+            await other.add([finished_game()])
+        assert await has_changed()

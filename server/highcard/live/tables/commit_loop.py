@@ -108,7 +108,7 @@ class CommitLoop:
             pushes.tell_players()
         self._outboxes.flush()
         for pushes in advanced:
-            pushes.tell_spectators()
+            pushes.tell_spectators(self._queue.all_answered)
 
     async def _catch_up(self, batch: Batch) -> None:
         behind = self._queue.take_behind(batch)

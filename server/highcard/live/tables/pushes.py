@@ -1,6 +1,8 @@
 """What a table sends to its followers. A push is encoded once for all who may see the same."""
 
+import asyncio
 from collections.abc import Sequence
+from functools import partial
 from time import monotonic
 from typing import Final
 
@@ -18,6 +20,8 @@ from highcard.rules.turn_boundaries import TURN_OPENERS
 HISTORY_PAGE: Final = 200
 # Under the 50 ms that spectators are promised, to leave room for a late timer.
 _SHARING_SECONDS: Final = 0.04
+_GIVING_WAY_SECONDS: Final = 0.003
+_RETRY_SECONDS: Final = 0.0002
 
 
 class Pushes:
@@ -81,7 +85,7 @@ class Pushes:
                 follower.outbox.hold(self._events_after(follower.seq, seat) + status)
                 follower.seq = game.seq
 
-    def tell_spectators(self) -> None:
+    def tell_spectators(self, all_answered: asyncio.Event) -> None:
         """Send a turn at once, unless turns come so fast that they can share a write."""
         if self._attendance.spectators:
             self._spectators_owed_status |= self._status_owed
@@ -90,7 +94,9 @@ class Pushes:
                 self._turn_shown_at = now
                 self.flush()
             else:
-                self._sharing.fire_by(now + _SHARING_SECONDS, self.flush)
+                due = now + _SHARING_SECONDS
+                share = partial(self._share, all_answered, due + _GIVING_WAY_SECONDS)
+                self._sharing.fire_by(due, share)
         self._has_turned = self._status_owed = False
 
     def flush(self) -> None:
@@ -123,6 +129,14 @@ class Pushes:
     def stop(self) -> None:
         self._sharing.cancel()
         self._announcing.cancel()
+
+    def _share(self, all_answered: asyncio.Event, give_up: float) -> None:
+        """What has waited so long can wait a moment more, for another table's play to be stored."""
+        now = monotonic()
+        if all_answered.is_set() or now >= give_up:
+            self.flush()
+        else:
+            self._sharing.fire_by(now + _RETRY_SECONDS, partial(self._share, all_answered, give_up))
 
     def _events_after(self, after: int, seat: int | None) -> bytes:
         receipt = self._receipt() if after < self._turn_opened else b""
