@@ -133,6 +133,7 @@ class SqliteDatabase(Database):
                 f"another server is running on {self.name}; "
                 "stop it, give this one another --db, or put both on PostgreSQL"
             )
+        self._blocking.keep_pages()
 
     async def copy_into(self, target: Path) -> None:
         """Write one snapshot of the whole database into an empty file."""

@@ -16,6 +16,7 @@ from highcard.store.backends.sqlite_connections import connect
 from highcard.store.backends.sqlite_files import SqliteFiles
 
 DISK_ERRORS: Final = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL")
+_LARGE_CACHE: Final = "PRAGMA cache_size = -16384"
 
 
 class Readers:
@@ -24,21 +25,22 @@ class Readers:
         self._engine = create_engine("sqlite://", creator=self.connect, poolclass=QueuePool)
         # What the file was like when it first had to be taken for unchanging.
         self._frozen_as: tuple[int, ...] | None = None
+        self._keeps_pages = False
 
     @property
     def are_frozen(self) -> bool:
         return self._frozen_as is not None
 
+    def keep_pages(self) -> None:
+        """A server's lists read the same pages again. To a scan, a large cache is only memory."""
+        self._keeps_pages = True
+        self._engine.dispose()
+
     def connect(self) -> sqlite3.Connection:
-        files, version = self._files, self._files.version()
-        try:
-            return connect(files.main, "mode=ro")
-        except sqlite3.OperationalError as error:
-            has_no_index = error.sqlite_errorname.startswith(DISK_ERRORS)
-            if not has_no_index or files.are_written or files.log_has_commits():
-                raise
-        self._frozen_as = self._frozen_as or version
-        return connect(files.main, "immutable=1")
+        connection = self._open()
+        if self._keeps_pages:
+            connection.execute(_LARGE_CACHE)
+        return connection
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -67,6 +69,17 @@ class Readers:
     def close(self) -> None:
         self._engine.dispose()
         self._frozen_as = None
+
+    def _open(self) -> sqlite3.Connection:
+        files, version = self._files, self._files.version()
+        try:
+            return connect(files.main, "mode=ro")
+        except sqlite3.OperationalError as error:
+            has_no_index = error.sqlite_errorname.startswith(DISK_ERRORS)
+            if not has_no_index or files.are_written or files.log_has_commits():
+                raise
+        self._frozen_as = self._frozen_as or version
+        return connect(files.main, "immutable=1")
 
 
 def plain(connection: Connection) -> sqlite3.Connection:
