@@ -13,10 +13,10 @@ from highcard.store import schema
 from highcard.store.ledger import queries
 
 _ID: Final = bindparam("id", type_=Text)
+_WITHDRAWAL: Final = select(schema.withdrawals.c.reason).where(schema.withdrawals.c.id == _ID)
+# Asked last, since a game's page of `events` is seldom in any cache.
 _FATE: Final = select(
-    select(schema.withdrawals.c.reason).where(schema.withdrawals.c.id == _ID).scalar_subquery(),
-    exists().where(schema.seals.c.game == _ID),
-    exists().where(schema.events.c.game == _ID),
+    exists().where(schema.seals.c.game == _ID), exists().where(schema.events.c.game == _ID)
 )
 
 
@@ -30,14 +30,14 @@ def inclusion_of(record_id: str, connection: Connection, head: TreeHead) -> Incl
     """Return None for a game that is sealed but not under this head. Refuse any with no proof."""
     if not is_game_id(record_id):
         raise UnknownGame(record_id)
-    reason, is_sealed, has_events = connection.execute(_FATE, {"id": record_id}).one()
-    if reason:
+    if reason := connection.scalar(_WITHDRAWAL, {"id": record_id}):
         raise Withdrawn(f"game {record_id}", reason)
     for position, entry in queries.about(connection, [ref(record_id)])[ref(record_id)]:
         if isinstance(entry, Sealing) and position < head.size:
             (body,) = queries.bodies(connection, position, position + 1)
             path = inclusion_path(partial(queries.hashes, connection), position, head.size)
             return Inclusion(body, position, path)
+    is_sealed, has_events = connection.execute(_FATE, {"id": record_id}).one()
     if is_sealed:
         return None
     if has_events:
