@@ -43,7 +43,11 @@ def over_tls(nginx):
 
 
 def websocket(nginx, query="", **options):
-    return connect(f"wss://127.0.0.1:{nginx.port}/v1{query}", proxy=None, **options)
+    # On TLS 1.3 the threaded client now and then stalls in its handshake, even with nginx alone.
+    # Our own clients use asyncio, and keep 1.3 tested.
+    context = ssl.create_default_context()
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return connect(f"wss://127.0.0.1:{nginx.port}/v1{query}", proxy=None, ssl=context, **options)
 
 
 def ask(socket, op, **fields):
