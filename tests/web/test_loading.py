@@ -71,6 +71,22 @@ async def test_a_page_whose_code_is_out_of_reach_offers_a_reload(visit, library)
     visit.excuse_outage()
 
 
+@pytest.mark.parametrize("file", ["sprites.svg", "css/lobby.css"])
+@pytest.mark.parametrize(
+    "fail",
+    [lambda route: route.abort(), lambda route: route.fulfill(status=502, body="Bad Gateway")],
+    ids=["cut off", "refused"],
+)
+async def test_a_page_that_lacks_another_file_offers_a_reload(visit, library, file, fail):
+    page = await visit("about:blank")
+    await page.route(f"**/{file}", fail, times=1)
+    await page.goto(library.url)
+    await button(page, "Reload").click()
+    await expect(button(page, "Create the table")).to_be_visible()
+    visit.excuse_outage()
+    visit.excuse_refusals()
+
+
 async def test_a_silent_connection_is_noticed_in_ten_seconds_and_costs_no_card(visit, club):
     async with proxy_to(club.url) as proxy:
         page = await visit("about:blank")

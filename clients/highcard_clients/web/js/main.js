@@ -10,8 +10,8 @@ import { loadSprites, loadStyles } from "./ui/parts.js";
 import { checkServerKey } from "./ui/server-key.js";
 import "./ui/spoilers.js";
 
-// As Chromium and Firefox, Safari and `loadStyles` put it.
-const FAILED_TO_LOAD = /dynamically imported module|module script|style sheet/;
+// As Chromium and Firefox, Safari and our own loaders put it.
+const FAILED_TO_LOAD = /dynamically imported module|module script|could not be fetched/;
 
 const root = byId("main");
 const connection = new Connection();

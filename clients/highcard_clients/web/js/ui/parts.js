@@ -6,7 +6,10 @@ import { h, svg } from "./dom.js";
 
 /** Copy the drawings into the page. Linked to, they are fetched for each use, and fail offline. */
 export async function loadSprites() {
-  const text = await (await fetch(new URL("../../sprites.svg", import.meta.url))).text();
+  const text = await fetch(new URL("../../sprites.svg", import.meta.url))
+    .then((response) => (response.ok ? response.text() : ""))
+    .catch(() => "");
+  if (!text) throw new TypeError("the sprites could not be fetched");
   const { children } = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   document.body.append(svg("svg", { hidden: true }, ...children));
 }
