@@ -117,6 +117,18 @@ async def test_a_named_entrant_is_the_same_on_another_device_and_can_withdraw(vi
         await expect(button(phone, "Enter")).to_have_count(0)
 
 
+async def test_a_phone_shows_the_name_of_an_entrant_who_is_out(visit, club):
+    async with Client(club.url) as client:
+        cup = await client.tournaments.create("Cup", bots=["counter", "highest", "lowest"])
+        await client.tournaments.start(cup)
+        await client.tournaments.remove(cup, "counter")
+        await client.tournaments.cancel(cup)
+    phone = await visit(f"{club.url}/tournaments/{cup}", **PHONE)
+    name = region(phone, "Standings").locator("[data-out] .name")
+    assert await name.evaluate("name => name.scrollWidth - name.clientWidth") == 0
+    await assert_usable(phone)
+
+
 async def test_a_full_field_has_every_table_live_as_it_comes_into_view(visit, club):
     async with Client(club.url) as client:
         bots = [("highest", f"bot-{number}") for number in range(256)]
