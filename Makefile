@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Release 0.1.0, which the tests and the benchmarks run beside today's code.
-RELEASE := f1667462cd321ed7177c8f2eb8851c4557379470
+# Release 0.2.0, which the tests and the benchmarks run beside today's code.
+RELEASE := be2e2b02d1ef070a041c0c84403c019d94bfc83a
 
 # Tests and benchmarks start the program hundreds of times, which must not compile it each time.
 unexport PYTHONDONTWRITEBYTECODE

@@ -15,11 +15,11 @@ from benchmarks.faults.promises import (
     ToldPairing,
     TournamentPromises,
 )
-from highcard.record.log import RawLog
 from highcard.store.opening import open_store
 from highcard.store.players.tables import claims
 from highcard.store.store import Store
 from highcard.store.tournaments.reading import fetch_view
+from highcard.streams.log import RawLog
 from highcard.tournaments.view import TournamentView
 from tests.support.programs import PROGRAM
 
@@ -38,7 +38,7 @@ async def faults(db: str | Path, promises: Promises) -> list[str]:
             found += (f"{tournament}: {line}" for line in _faults_of_tournament(view, promised))
         async for page in store.scan(derived=False):
             for stored in page:
-                game = stored.raw.game_id
+                game = stored.raw.id
                 lines = _faults_of_game(_events(stored.raw), unseen.pop(game, None))
                 found += (f"{game}: {line}" for line in lines)
     found += (f"{game}: an acknowledged game is not in the database" for game in unseen)

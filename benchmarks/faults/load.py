@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from benchmarks.errors import Invalid
 from benchmarks.faults.clients import Client, Endpoint, Message, Player, Spectator, ask_once, create
 from benchmarks.faults.promises import ToldPairing
-from highcard.record.seat_proofs import public_key_of, seat_proof, sign_claim
+from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
 
 Activity = Callable[[Endpoint, random.Random], Awaitable[None]]
 

@@ -7,14 +7,14 @@ from typing import Final
 from benchmarks.errors import require
 from benchmarks.programs import timed
 from benchmarks.run import OURS, Row, Run, Target
-from highcard.bots.strategies import STRATEGIES
+from highcard.game.commands import Settings
+from highcard.game.limits import MAX_PACKS, MAX_SEATS
 from highcard.offline import Bot, play_game
-from highcard.review import review
-from highcard.rules.commands import Settings
-from highcard.rules.events import Event
-from highcard.rules.limits import MAX_PACKS, MAX_SEATS
+from highcard.rulesets.highcard.events import Event
+from highcard.rulesets.highcard.review import review
+from highcard.rulesets.highcard.review.words import review_json
+from highcard.rulesets.highcard.strategies import STRATEGIES
 from highcard.system.keyfile import load_signer
-from highcard.text.review import review_json
 
 # Each with its seats, its packs and its budget. The most turns cost more than the most seats.
 _TABLES: Final = {

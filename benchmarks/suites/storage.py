@@ -10,9 +10,9 @@ from typing import Final
 from benchmarks.errors import require
 from benchmarks.programs import bytes_stored, command, simulate, timed
 from benchmarks.run import OURS, RELEASE, Row, Run, Target
-from highcard.record.log import Log
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
+from highcard.streams.log import Log, read_game
 
 _PEER: Final = "eventsourcing"
 _WARM_UP_GAMES: Final = 20
@@ -73,7 +73,7 @@ async def _read_all(db: Path) -> int:
     events = 0
     async with open_store(db) as store:
         async for page in store.scan(derived=False):
-            events += sum(_events_if_finished(Log.read(stored.raw)) for stored in page)
+            events += sum(_events_if_finished(read_game(stored.raw)) for stored in page)
     return events
 
 
@@ -88,7 +88,7 @@ async def _rate_of_single_reads(db: Path) -> float:
 
 
 def _events_if_finished(log: Log) -> int:
-    return log.game.seq if log.game.status == "finished" else 0
+    return log.state.seq if log.state.status == "finished" else 0
 
 
 def _peer(db: Path, games: int) -> dict[str, float]:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final
 
-from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput, HighcardError
-from highcard.rules.limits import MAX_SEATS
-from highcard.rules.state import Game
+from highcard.game.limits import MAX_SEATS
+from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.strategies import STRATEGIES
 from highcard_clients.sdk import Client, Seat
 
 DEFAULT_CLOCK: Final = 30

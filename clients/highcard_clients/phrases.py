@@ -4,10 +4,10 @@ import time
 from math import ceil
 
 from highcard.protocol.summary import Summary
-from highcard.record.wording import counted, inert
-from highcard.rules.events import GameAborted
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.events import GameAborted
+from highcard.rulesets.highcard.state import Game
 from highcard.system.clock import epoch_seconds_of
+from highcard.text.wording import counted, inert
 from highcard.tournaments.view import TournamentSummary
 from highcard_clients.sdk import Entry
 

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Final
 
 from highcard.cards.card import BY_CODE, Card
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.state import Game
 
 BEST_FIRST: Final = sorted(BY_CODE.values(), reverse=True)
 

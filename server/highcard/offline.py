@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from highcard.bots.strategies import StrategyFailed, choose, highest
 from highcard.cards.player import house_slot
 from highcard.errors import HighcardError
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.record.signing import Signer
-from highcard.rules.commands import Abort, DealOut, Join, Play, Settings
-from highcard.rules.seat_view import Strategy
+from highcard.game.commands import Abort, DealOut, Join, Play, Settings
+from highcard.rulesets.highcard.seat_view import Strategy
+from highcard.rulesets.highcard.strategies import StrategyFailed, choose, highest
+from highcard.streams.log import Log
+from highcard.streams.recorder import Recorder
+from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_dealer, new_game_id
 
@@ -39,7 +39,7 @@ def play_game(
     at = timestamp()
     game_id = game_id or new_game_id()
     recorder = Recorder.create(game_id, settings, at, new_dealer())
-    game = recorder.game
+    game = recorder.state
     for bot in bots:
         recorder.run(Join(bot.name, bot.strategy_name), at)
     seats = [(seat, bot.strategy_name, bot.strategy) for seat, bot in enumerate(bots)]
@@ -68,5 +68,5 @@ def deal_out(settings: Settings, signer: Signer) -> Log:
 
 
 def _sealed(recorder: Recorder, signer: Signer) -> Log:
-    game = recorder.game
+    game = recorder.state
     return Log(game, recorder.entries, signer.seal(game.id, game.seq, recorder.head))

@@ -4,10 +4,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from highcard.bots.counter.forecast import forecast
-from highcard.bots.counter.reading import POINTS, read_table
-from highcard.bots.strategies import counter, highest, lowest
-from highcard.rules.commands import Play
+from highcard.game.commands import Play
+from highcard.rulesets.highcard.counter import counter
+from highcard.rulesets.highcard.counter.forecast import forecast
+from highcard.rulesets.highcard.counter.reading import POINTS, read_table
+from highcard.rulesets.highcard.strategies import highest, lowest
 from tests.support.stacked import shuffled_table, table
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from highcard import Card, SeatView
-from highcard.bots.strategies import StrategyFailed, choose, highest, lowest, random
+from highcard.rulesets.highcard.strategies import StrategyFailed, choose, highest, lowest, random
 
 
 def view(hand, luck=0.0):

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from highcard.text.check import check_output
+from highcard.teaching import check_output
 from tests.check import programs
 from tests.support import ROOT
 

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from highcard.record.receipts import note_line
-from highcard.rules.names import is_inert
+from highcard.game.names import is_inert
+from highcard.game.receipts import note_line
 from tests.support import programs
 from tests.support.forging import (
     GAME,

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from highcard.record.receipts import note_line
+from highcard.game.receipts import note_line
 from tests.support.forging import GAME, aborted_game, tamper, whole_game
 from tests.support.in_process import highcard
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client
 from tests.support import ROOT
 from tests.support.clients import eventually, play_turns, restorable_server, until

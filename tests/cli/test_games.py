@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from highcard.rules.commands import Abort, DealOut, Join
+from highcard.state.commands import Abort, DealOut, Join
 from tests.support.forging import Table, stored_in, whole_game
 from tests.support.in_process import highcard
 
@@ -29,7 +29,7 @@ def listed(db, *flags):
 
 
 def test_games_are_listed_newest_first_without_the_unlisted(shelf):
-    ada, zoe = whole_game("a" * 16).game.scores
+    ada, zoe = whole_game("a" * 16).state.scores
     stars = ("*", "") if ada > zoe else ("", "*")
     assert highcard("games", "--db", shelf).stdout.splitlines() == [
         "GAME              CREATED (UTC)     STATUS    PLAYERS",

@@ -1,7 +1,7 @@
 import json
 
-from highcard.rules.commands import Play
-from highcard.rules.names import is_inert
+from highcard.game.commands import Play
+from highcard.game.names import is_inert
 from tests.support.forging import GAME, SECRET, Table, eventful_game, resealed, stored_in
 from tests.support.in_process import highcard
 

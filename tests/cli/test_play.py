@@ -5,8 +5,8 @@ import signal
 import pytest
 from typer.testing import CliRunner
 
-from highcard.bots.strategies import highest
 from highcard.errors import BadInput
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.cli.main import app
 from highcard_clients.cli.tables.connect import connect
 from highcard_clients.new_table import NewTable

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client
 from tests.support import programs
 from tests.support.forging import GAME, SIGNER, aborted_game, stored_in, tamper, whole_game

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from highcard.rules.commands import Play
+from highcard.game.commands import Play
 from tests.support import ROOT, golden, programs
 from tests.support.forging import GAME, Table, first_of, resealed, stored_in, tamper, whole_game
 from tests.support.in_process import highcard
@@ -31,8 +31,8 @@ def test_every_kind_of_game_replays_as_it_was_printed(command):
 
 
 def test_a_replay_neither_shuffles_nor_decides(classic, monkeypatch):
-    monkeypatch.delattr("highcard.rules.dealer.Dealer.shuffled")
-    monkeypatch.delattr("highcard.rules.turns.play")
+    monkeypatch.delattr("highcard.game.dealer.Dealer.shuffled")
+    monkeypatch.delattr("highcard.rulesets.highcard.turns.play")
     assert highcard("replay", "last").stdout == golden("game-682")
 
 

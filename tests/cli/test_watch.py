@@ -1,4 +1,4 @@
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client
 from tests.support import ROOT, golden
 from tests.support.clients import play_turns

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from highcard.record.chain import canonical, decode_event
-from highcard.text.transcript import transcript
+from highcard.rulesets.highcard.transcript import transcript
+from highcard.streams.chain import canonical, decode_event
 from tests.support import golden
 from tests.support.postgres import PASSWORD, Postgres
 from tests.support.programs import highcard

@@ -27,10 +27,10 @@ async def ada_at_a_table(client, **settings):
 
 
 async def assert_fails_and_recovers(server, ada, game, db, repair):
-    seq = (await stored_log(db, game)).game.seq
+    seq = (await stored_log(db, game)).state.seq
     assert (await ada.refused("play", game=game, turn=1, slot=0))["code"] == "storage_failed"
     await eventually(lambda: health(server), 503)
-    assert ada.events(game)[-1]["seq"] == (await stored_log(db, game)).game.seq == seq
+    assert ada.events(game)[-1]["seq"] == (await stored_log(db, game)).state.seq == seq
     repair()
     await ada.play_on(game, 0)
     await eventually(lambda: health(server), 200)
@@ -136,7 +136,7 @@ async def test_sigterm_answers_what_it_accepted_and_closes_cleanly(serve, wire, 
     await ada.reader
     assert ada.socket.close_code == 1001
     acknowledged = {sent[m["id"]] for m in ada.messages if m.get("id") in sent and m["ok"]}
-    assert acknowledged == {game for game in games if (await stored_log(db, game)).game.history}
+    assert acknowledged == {game for game in games if (await stored_log(db, game)).state.history}
     lines = [json.loads(line) for line in server.log.splitlines()]
     assert [line["event"] for line in lines] == ["listening", "stopping"]
 

@@ -9,12 +9,12 @@ from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from urllib.request import ProxyHandler, build_opener
 
-from highcard.bots.strategies import highest
+from highcard.game.commands import Settings
 from highcard.ledger.entries import GameSealed
 from highcard.live.app import running_server
 from highcard.live.limits import Limits
 from highcard.offline import Bot, play_game
-from highcard.rules.commands import Settings
+from highcard.rulesets.highcard.strategies import highest
 from highcard.store.ledger.reading import entry_pages, ledger_status
 from highcard.store.opening import open_store
 from highcard.system.home import data_folder
@@ -61,7 +61,7 @@ def games(count, **settings):
 
 
 def ids(logs):
-    return [log.game.id for log in logs]
+    return [log.state.id for log in logs]
 
 
 def store(db, logs):
@@ -131,4 +131,4 @@ def rebuild_ledger(db, logs, *, keep_origin=True):
 def replayed(log):
     """Return another game, flawless and sealed, under the same id."""
     bots = [Bot(name, "highest", highest) for name in ("North", "South")]
-    return play_game(Settings(bots=2), bots, load_signer(), random.random, log.game.id)
+    return play_game(Settings(bots=2), bots, load_signer(), random.random, log.state.id)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from highcard.record.receipts import CommitmentSeen, note_line
+from highcard.state.receipts import CommitmentSeen, note_line
 from highcard.system.keyfile import load_signer
 from tests.ledger.support import delete_game, games, hosted, ids, replayed, store, tamper
 from tests.support.in_process import highcard
@@ -45,7 +45,7 @@ def test_a_game_whose_entry_was_removed_fails_by_name(db, audit_all):
 
 def test_a_game_that_was_swapped_for_a_flawless_one_fails(db, audit_all):
     [log] = store(db, games(1))
-    delete_game(db, log.game.id)
+    delete_game(db, log.state.id)
     store(db, [replayed(log)])
     assert "not the one that" in audit_all(status=1)
 
@@ -115,10 +115,10 @@ def test_receipts_for_a_game_that_is_neither_entered_nor_running_fail(db, audit_
     folder.mkdir()
 
     def receive(game, key):
-        note = CommitmentSeen(game, log.game.created.commitment, key)
+        note = CommitmentSeen(game, log.state.created.commitment, key)
         (folder / f"{game}.jsonl").write_bytes(note_line(note))
 
-    receive(log.game.id, key)
+    receive(log.state.id, key)
     receive("b" * 16, "0" * 64)
     assert "1 game show other keys" in audit_all("--receipts", folder)
     receive("c" * 16, key)
@@ -131,9 +131,9 @@ def test_a_proof_is_checked_offline(db, tmp_path):
     archive.write_bytes(game.archive())
     swapped.write_bytes(replayed(game).archive())
     with hosted(db) as url:
-        proof = saved(tmp_path / "proof", "proof", f"{url}/games/{game.game.id}")
+        proof = saved(tmp_path / "proof", "proof", f"{url}/games/{game.state.id}")
         assert "no game" in highcard("proof", "a" * 16, "--server", url, status=2).stderr
-    assert proof.read_text("utf-8") == highcard("proof", game.game.id, "--db", db).stdout
+    assert proof.read_text("utf-8") == highcard("proof", game.state.id, "--db", db).stdout
     assert "entry 0 of 2" in highcard("audit", archive, "--proof", proof).stdout
 
     def failure(source, text):
@@ -144,9 +144,9 @@ def test_a_proof_is_checked_offline(db, tmp_path):
     assert "another game under this id" in failure(swapped, text)
     assert "does not lead to the root" in failure(archive, text.replace("index 0", "index 1"))
     assert "not this game's" in failure(
-        archive, highcard("proof", other.game.id, "--db", db).stdout
+        archive, highcard("proof", other.state.id, "--db", db).stdout
     )
-    resigned = highcard("proof", game.game.id, "--db", db, "--key-file", new_key).stdout
+    resigned = highcard("proof", game.state.id, "--db", db, "--key-file", new_key).stdout
     assert "another key" in failure(archive, resigned)
     keys = ("--key", game.seal.key, "--key", load_signer(new_key).public_key)
     highcard("audit", archive, "--proof", tmp_path / "forged", *keys)

@@ -22,7 +22,7 @@ from tests.support.wire import TWO_BOTS, Wire
 
 def checked(url, log):
     connection = Connection(Address.parse(url), 30)
-    return asyncio.run(check_entered(connection, log.seal.key, log.game.id, log.entries[-1].hash))
+    return asyncio.run(check_entered(connection, log.seal.key, log.state.id, log.entries[-1].hash))
 
 
 def test_an_honest_ledger_passes_as_it_grows_and_changes_its_key(db, home, tmp_path):
@@ -75,7 +75,7 @@ def test_a_game_that_was_left_out_or_swapped_fails(db):
     with hosted(db) as url:
         assert checked(url, ours) == (
             "failed",
-            f"game {ours.game.id} has ended, but the ledger lacks it",
+            f"game {ours.state.id} has ended, but the ledger lacks it",
         )
         store(db, [replayed(ours)])
         status, message = checked(url, ours)

@@ -42,13 +42,13 @@ def test_an_entry_describes_its_game(any_db, tmp_path):
 
     def described(log, **fields):
         return GameSealed(
-            log.game.ending.at, ref(log.game.id), log.entries[-1].hash.hex(), **fields
+            log.state.ending.at, ref(log.state.id), log.entries[-1].hash.hex(), **fields
         )
 
     assert entries(any_db) == [
-        described(listed, game=listed.game.id),
+        described(listed, game=listed.state.id),
         described(unlisted),
-        described(foreign, game=foreign.game.id, imported=True),
+        described(foreign, game=foreign.state.id, imported=True),
     ]
 
 
@@ -117,9 +117,9 @@ def test_a_damaged_game_holds_nobody_up_and_its_id_stays_out(db):
             await opened.add([damaged, sound])
 
     asyncio.run(add_without_entering())
-    tamper(db, f"UPDATE events SET body = x'ff' WHERE game = '{damaged.game.id}'")
+    tamper(db, f"UPDATE events SET body = x'ff' WHERE game = '{damaged.state.id}'")
     highcard("db", "upgrade", "--db", db)
-    assert entered(db) == [None, sound.game.id]
+    assert entered(db) == [None, sound.state.id]
 
 
 def test_games_go_on_beside_a_damaged_ledger(db):
@@ -166,7 +166,7 @@ def test_a_copy_to_an_empty_target_keeps_the_ledger_and_can_be_run_again(any_db,
     hidden, *_ = store(source, games(3) + games(1, unlisted=True))
     highcard("db", "copy", source, any_db)
     store(source, games(2))
-    highcard("admin", "hide", hidden.game.id, "--db", source)
+    highcard("admin", "hide", hidden.state.id, "--db", source)
     highcard("db", "copy", source, any_db)
     assert head(any_db) == head(source)
     store(any_db, games(1))
@@ -223,7 +223,7 @@ def test_a_copy_enters_only_the_tournaments_that_it_holds_sealed(db, tmp_path):
 
     asyncio.run(copy_while_both_end())
     highcard("db", "upgrade", "--db", db)
-    assert [ref_of(entry) for entry in entries(db)] == [None, ref(copied.game_id)]
+    assert [ref_of(entry) for entry in entries(db)] == [None, ref(copied.id)]
 
 
 def test_a_new_key_signs_the_same_ledger(db, tmp_path):

@@ -15,7 +15,7 @@ from highcard.ledger.entries import decode_entry, encode_entry, game_sealed
 from highcard.ledger.proofs import Proof
 from highcard.ledger.tiles import Tile
 from highcard.ledger.tree import Frontier, TreeHead, includes, inclusion_path, leaf_hash
-from highcard.record.signing import Seal, Signer
+from highcard.streams.signing import Seal, Signer
 from highcard.system.checkpoint_files import read_checkpoint
 
 SIGNER = Signer(Ed25519PrivateKey.from_private_bytes(bytes(32)))

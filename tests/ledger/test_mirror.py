@@ -70,7 +70,7 @@ def test_a_mirror_reads_like_its_server_and_takes_nothing_else(tmp_path, any_db)
     highcard("import", tmp_path / "foreign.jsonl", "--db", source)
     with hosted(source) as url:
         assert "4 games" in highcard("mirror", url, "--db", any_db).stdout
-    game = logs[0].game.id
+    game = logs[0].state.id
     for command in (("checkpoint",), ("proof", game), ("replay", game), ("export", game)):
         assert (
             highcard(*command, "--db", any_db).stdout == highcard(*command, "--db", source).stdout
@@ -145,7 +145,7 @@ def test_a_tournament_is_copied_and_held_to_its_games(db, copy, tmp_path):
                 await add_tournament(opened, raw)
 
     asyncio.run(add())
-    honest_id, forged_id = (raw.game_id for raw in raws)
+    honest_id, forged_id = (raw.id for raw in raws)
     with hosted(db) as url:
         assert forged_id in highcard("audit", "--all", "--server", url, status=1).stdout
         done = highcard("mirror", url, "--db", copy, status=1)
@@ -238,8 +238,8 @@ def test_a_new_ledger_is_caught_by_a_mirror_and_by_a_kept_checkpoint(
                 in highcard("audit", "--all", "--checkpoint", kept, *place, status=1).stdout
             )
     fate = {"delete": "lost", "replace": "replaced"}.get(crime)
-    assert (f"has {fate} game {second.game.id}" in said) == bool(fate)
-    assert first.game.id not in said
+    assert (f"has {fate} game {second.state.id}" in said) == bool(fate)
+    assert first.state.id not in said
     assert listed(copy) == before
     both = [
         Checkpoint.parse(path.read_text("utf-8"))

@@ -129,13 +129,13 @@ def three_games(tmp_path_factory):
 
 def test_a_batch_keeps_to_its_limits_and_leaves_out_what_is_not_shown(any_db):
     logs = store(any_db, games(1, unlisted=True) + games(20))
-    highcard("admin", "hide", logs[1].game.id, "--db", any_db)
+    highcard("admin", "hide", logs[1].state.id, "--db", any_db)
     with hosted(any_db, batch_entries=4) as url:
         batch, after = unpack(get(f"{url}/ledger/records?start=0"))
         assert (list(batch), after) == ([2, 3], 4)
         assert batch[2].events.split(b"\n") == [entry.body for entry in logs[2].entries]
         assert unpack(get(f"{url}/ledger/records?start=99")) == ({}, 99)
-        assert status_of(f"{url}/games/{logs[1].game.id}/proof.tlog-proof") == 410
+        assert status_of(f"{url}/games/{logs[1].state.id}/proof.tlog-proof") == 410
     with hosted(any_db, batch_bytes=1) as url:
         assert unpack(get(f"{url}/ledger/records?start=2"))[1] < len(logs)
 

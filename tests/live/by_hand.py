@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+from highcard.game.commands import Join, Settings
 from highcard.live.limits import Limits
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.metrics import Metrics
@@ -16,11 +17,10 @@ from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.registry import Registry
 from highcard.protocol import messages as p
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.rules.commands import Join, Settings
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
+from highcard.streams.log import Log
+from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_dealer, new_game_id
 from highcard.system.keyfile import load_signer
@@ -68,7 +68,7 @@ class Player:
         outbox = Outbox(self.screen, server.outboxes)
         self.caller = Caller(outbox, None, server.metrics)
         self.following = Following(outbox, server.registry, server.limits)
-        holder = None if seat is None else table.log.game.entrants[seat]
+        holder = None if seat is None else table.log.state.entrants[seat]
         follower = self.following.start(table, holder)
         table.pushes.send_history(follower)
         self.screen.writes.clear()
@@ -122,6 +122,6 @@ async def stored_game(store, *entrants, **settings):
     secrets = {1: dealer.secret}
     for join in joins:
         secrets[recorder.run(join, at)[0].seq] = f"the hash of {join.name}'s token"
-    log = Log(recorder.game, recorder.entries)
+    log = Log(recorder.state, recorder.entries)
     await store.append([StoredGame(log.raw(), derive(log), secrets)])
-    return log.game.id
+    return log.state.id

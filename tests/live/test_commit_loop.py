@@ -100,7 +100,7 @@ async def test_after_a_failed_commit_the_table_is_what_the_store_holds(one, stor
     ada.play(1)
     await one.settle()
     (played,) = ada.screen.pushed("card_played")
-    assert ada.screen.replies[1] == played["seq"] == (await store.log(game)).game.seq
+    assert ada.screen.replies[1] == played["seq"] == (await store.log(game)).state.seq
     await assert_audits_clean(db)
 
 
@@ -136,7 +136,7 @@ async def test_a_waiting_play_beats_a_clock_that_has_run_out(one, store):
     game = await stored_game(store, "Ada", "Bob", clock_ms=1)
     ada = await one.seat(game, 0)
     table = one.registry.by_id[game]
-    one.queue.wake_at(table, table.clock.next_duty(table.log.game).due)
+    one.queue.wake_at(table, table.clock.next_duty(table.log.state).due)
     await one.until_due()
     ada.play(1)
     await one.round()
@@ -146,7 +146,7 @@ async def test_a_waiting_play_beats_a_clock_that_has_run_out(one, store):
 async def test_an_abort_that_loses_to_the_last_join_does_nothing(one, store):
     table = await one.take_up(await stored_game(store, "Ada", "Bob"))
     await asyncio.gather(one.queue.ask(table, AbortIfWaiting("nobody came")), one.round())
-    assert (await store.log(table.id)).game.status == "playing"
+    assert (await store.log(table.id)).state.status == "playing"
 
 
 @pytest.mark.parametrize("replaced", [False, True])
@@ -193,18 +193,18 @@ async def test_tables_of_bots_get_one_slice_and_then_rest_while_people_play(
     ten = [(f"Bot{letter}", "counter") for letter in "ABCDEFGHJK"]
     tables = [await one.take_up(await stored_game(store, *ten, packs=6)) for _ in range(5)]
     ada = await one.seat(await stored_game(store, "Ada", "Bob"), 0)
-    started = sum(table.log.game.seq for table in tables)
+    started = sum(table.log.state.seq for table in tables)
     for table in tables:
         one.queue.wake(table)
     await one.round()
     await one.until_due()
-    while (after_a_slice := sum(table.log.game.seq for table in tables)) == started:
+    while (after_a_slice := sum(table.log.state.seq for table in tables)) == started:
         await one.round()
     assert after_a_slice - started < 10
     ada.play(1)
     await one.round()
     assert len(ada.screen.replies) == 1
-    assert sum(table.log.game.seq for table in tables) == after_a_slice
+    assert sum(table.log.state.seq for table in tables) == after_a_slice
 
 
 async def test_a_read_waits_for_a_command_that_is_queued(one, store, monkeypatch):

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from highcard.game.lookalike import look_alike
 from highcard.live.app import running_server
-from highcard.rules.lookalike import look_alike
 from tests.support.stores import assert_audits_clean, stored_log
 from tests.support.wire import token_of
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from highcard.record.signing import Receipt, blind
+from highcard.streams.signing import Receipt, blind
 from tests.support.stores import everything_in, stored_log
 from tests.support.wire import TWO_BOTS, http, token_of
 
@@ -102,7 +102,7 @@ async def test_each_turn_s_push_carries_a_receipt_for_the_blinded_head(seated, s
         receipt = Receipt(**push["receipt"])
         head = log.entries[receipt.seq - 1].hash
         assert receipt.seq == push["events"][-1]["seq"]
-        assert receipt.head == blind(log.game.ending.secret, receipt.seq, head)
+        assert receipt.head == blind(log.state.ending.secret, receipt.seq, head)
         assert receipt.key == server.public_key
         assert receipt.is_signed(game)
 

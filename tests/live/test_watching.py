@@ -133,5 +133,5 @@ async def test_a_game_and_its_connections_leave_no_cycles_for_the_collector(serv
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
-    ours = ("highcard.live", "highcard.record", "uvicorn", "websockets.server")
+    ours = ("highcard.live", "highcard.streams", "uvicorn", "websockets.server")
     assert {kind for kind in kinds if kind.startswith(ours)} == set()

@@ -6,11 +6,11 @@ import random
 
 import pytest
 
-from highcard.review import split
-from highcard.rules.commands import Join
+from highcard.state.commands import Join
+from highcard.players.ratings import Rating, places, rate
+from highcard.rulesets.highcard.review import split
 from highcard.store.opening import open_store
 from highcard.store.players import names
-from highcard.tournaments.ratings import Rating, places, rate
 from tests.support.holders import Holder, game_between
 from tests.support.in_process import highcard
 from tests.support.stores import execute
@@ -32,8 +32,8 @@ def ratings_in(db):
 def rated_by_hand(logs):
     ratings = {}
     for log in logs:
-        seated = [player.name for player in log.game.players]
-        after = rate([ratings.get(name, Rating()) for name in seated], places(log.game))
+        seated = [player.name for player in log.state.players]
+        after = rate([ratings.get(name, Rating()) for name in seated], places(log.state))
         ratings |= dict(zip(seated, after, strict=True))
     return {name: round(rating.mean) for name, rating in ratings.items()}
 
@@ -68,7 +68,7 @@ def test_a_better_place_never_earns_less(seats):
 
 def test_whoever_resigns_is_last_whatever_their_score():
     for _ in range(5):
-        game = game_between(Join("A"), Join("B"), Join("C"), resigning=[1]).game
+        game = game_between(Join("A"), Join("B"), Join("C"), resigning=[1]).state
         assert places(game)[1] == 3
         assert [seat for seat, place in enumerate(places(game)) if place == 1] == [
             *game.ending.winners
@@ -79,7 +79,7 @@ async def test_only_fair_games_between_the_holders_of_their_names_are_rated(any_
     async with open_store(any_db, write=True) as store:
         ada, bea = [await Holder(name).claims_in(store) for name in ("Ada", "Bea")]
         counted, late = game_between(ada, bea), Holder("Cy")
-        copied = counted.game.entrants[1].entropy
+        copied = counted.state.entrants[1].entropy
         await store.add(
             [
                 counted,
@@ -109,7 +109,7 @@ async def test_only_fair_games_between_the_holders_of_their_names_are_rated(any_
 def test_a_profile_adds_up_to_its_games(club, db):
     _, logs = club
     assert ratings_in(db) == rated_by_hand(logs)
-    seated = [(log.game, [player.name for player in log.game.players]) for log in logs]
+    seated = [(log.state, [player.name for player in log.state.players]) for log in logs]
     hers = [(game, at.index("Ada"), at) for game, at in seated if "Ada" in at]
     ada = players("Ada", "--db", db)
 
@@ -129,9 +129,9 @@ def test_a_profile_adds_up_to_its_games(club, db):
 def test_a_hidden_game_stops_counting_and_counts_again_in_its_place(club, db):
     _, logs = club
     before = players("Ada", "--db", db)
-    highcard("admin", "hide", logs[3].game.id, "--db", db)
+    highcard("admin", "hide", logs[3].state.id, "--db", db)
     assert ratings_in(db) == rated_by_hand(logs[:3] + logs[4:]) != rated_by_hand(logs)
-    highcard("admin", "unhide", logs[3].game.id, "--db", db)
+    highcard("admin", "unhide", logs[3].state.id, "--db", db)
     assert players("Ada", "--db", db) == before
     highcard("admin", "hide", "--player", "Cy", "--db", db)
     assert ratings_in(db).keys() == {"Ada", "Bea"}
@@ -152,7 +152,7 @@ def test_a_rebuild_a_copy_and_a_prune_leave_the_ratings_as_they_are(club, db, tm
 
 
 def test_a_mirrors_leaderboard_is_the_servers(club, db, serve, tmp_path):
-    ids, mirror = [log.game.id for log in club[1]], tmp_path / "mirror.db"
+    ids, mirror = [log.state.id for log in club[1]], tmp_path / "mirror.db"
     highcard("admin", "hide", ids[2], "--db", db)
     server, seen = serve(), []
     for change in ((), ("hide", ids[9]), ("unhide", ids[2]), ("release", "Cy")):

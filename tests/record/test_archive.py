@@ -6,16 +6,16 @@ from itertools import repeat
 
 import pytest
 
+from highcard.audit import audit
 from highcard.errors import BadInput
-from highcard.record.archive import parse_archive
-from highcard.record.audit import audit
-from highcard.record.audit.integrity import read_events
-from highcard.record.many_archives import TooLarge, split_archives
-from highcard.record.receipts import note_line, parse_notes
-from highcard.rules.commands import Abort, Join
-from highcard.rules.names import is_inert
-from highcard.text.narrative import account
-from highcard.text.transcript import transcript
+from highcard.game.commands import Abort, Join
+from highcard.game.names import is_inert
+from highcard.game.receipts import note_line, parse_notes
+from highcard.rulesets.highcard.narrative import account
+from highcard.rulesets.highcard.transcript import transcript
+from highcard.streams.archive import parse_archive
+from highcard.streams.checks import read_events
+from highcard.streams.many_archives import TooLarge, split_archives
 from tests.support.forging import Table, as_archive, audited, eventful_game, resealed
 
 TABLE = Table().start(entropy='a\u2028b\x85"\\/😀{[[[[[[[[[').finish()

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from highcard.errors import Refusal
-from highcard.rules import commands as c
+from highcard.game import commands as c
 from tests.support.forging import (
     SIGNER,
     Table,

@@ -4,15 +4,15 @@ import pytest
 from msgspec.structs import replace
 
 from highcard.cards.card import BY_CODE
-from highcard.record import receipts
-from highcard.record.archive import parse_archive
-from highcard.record.chain import Entry, decode_event
-from highcard.record.log import Log
-from highcard.rules.commands import Abort, Join, Leave, Play, Resign
-from highcard.rules.dealer import Dealer
-from highcard.rules.evolve import rebuild
+from highcard.game import receipts
+from highcard.game.commands import Abort, Join, Leave, Play, Resign
+from highcard.game.dealer import Dealer
+from highcard.rulesets.highcard.evolve import rebuild
 from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
+from highcard.streams.archive import parse_archive
+from highcard.streams.chain import Entry, decode_event
+from highcard.streams.log import Log
 from tests.support.forging import (
     GAME,
     SECRET,

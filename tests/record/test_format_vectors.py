@@ -9,11 +9,11 @@ import rfc8785
 
 from highcard.cards.deck import Deck
 from highcard.cards.shuffles import fair_words, glibc_rand, mix, msvc_rand
-from highcard.record.chain import canonical
-from highcard.record.receipts import parse_notes
-from highcard.record.seat_proofs import sign_claim
-from highcard.record.signing import Receipt
-from highcard.rules.commands import DealOut, Resign
+from highcard.game.commands import DealOut, Resign
+from highcard.game.receipts import parse_notes
+from highcard.game.seat_proofs import sign_claim
+from highcard.streams.chain import canonical
+from highcard.streams.signing import Receipt
 from tests.support import ROOT
 from tests.support.damaged import NAME_KEY, PROOF
 from tests.support.forging import GAME, SECRET, SIGNER, Table, aborted_game, audited, eventful_game

@@ -1,7 +1,7 @@
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from highcard.record.seat_proofs import (
+from highcard.game.seat_proofs import (
     is_signed_claim,
     key_of_proof,
     proven_key,
@@ -9,7 +9,7 @@ from highcard.record.seat_proofs import (
     seat_proof,
     sign_claim,
 )
-from highcard.record.signing import verifies
+from highcard.streams.signing import verifies
 from tests.support.forging import GAME, Table, audited
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes([9] * 32))

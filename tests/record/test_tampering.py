@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from highcard.errors import BadInput
-from highcard.rules.commands import Play
-from highcard.rules.events import TYPE_NAMES
+from highcard.game.commands import Play
+from highcard.rulesets.highcard.events import TYPE_NAMES
 from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
 from tests.support.forging import (

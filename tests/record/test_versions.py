@@ -2,13 +2,13 @@
 
 import pytest
 
+from highcard.audit import audit
 from highcard.errors import CorruptGame
-from highcard.record.archive import parse_archive
-from highcard.record.audit import audit
-from highcard.record.log import Log, RawLog
-from highcard.rules import decide, versions
-from highcard.rules.commands import Abort, Join
-from highcard.rules.versions import Versions
+from highcard.game.commands import Abort, Join
+from highcard.rulesets.highcard import decide, versions
+from highcard.rulesets.highcard.versions import Versions
+from highcard.streams.archive import parse_archive
+from highcard.streams.log import RawLog, read_game
 from tests.support.damaged import UNSTABLE_NAMES
 from tests.support.forging import GAME, Table, audited, eventful_game, resealed
 
@@ -39,4 +39,4 @@ def test_a_later_format_is_recognised_before_anything_else_is_decoded():
     later = RawLog(GAME, [(1, b'{"format":2,"rules":1,"type":"match_opened"}', b""), *rows[1:]])
     assert "upgrade Highcard" in audit(later).failure
     with pytest.raises(CorruptGame, match="upgrade Highcard"):
-        Log.read(later)
+        read_game(later)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from highcard.review import split
+from highcard.rulesets.highcard.review import split
 from tests.ledger.support import delete_game, games, replayed, store
 from tests.support import ROOT
 from tests.support.in_process import highcard
@@ -63,7 +63,7 @@ async def test_a_server_refuses_it_until_the_game_ends_and_once_it_is_hidden(hos
 async def test_a_game_that_ends_a_second_time_is_reviewed_afresh(host, db):
     (first,), url = games(1), (await host()).url
     for log in (first, replayed(first)):
-        await asyncio.to_thread(delete_game, db, log.game.id)
+        await asyncio.to_thread(delete_game, db, log.state.id)
         await asyncio.to_thread(store, db, [log])
-        body = (await http(url, f"/games/{log.game.id}/review.json"))[2]
-        assert tuple(json.loads(body)["deal"]) == split(log.game).deal
+        body = (await http(url, f"/games/{log.state.id}/review.json"))[2]
+        assert tuple(json.loads(body)["deal"]) == split(log.state).deal

@@ -1,6 +1,6 @@
 import pytest
 
-from highcard.review.intervals import mean_interval
+from highcard.players.intervals import mean_interval
 
 
 @pytest.mark.parametrize(

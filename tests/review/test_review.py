@@ -6,10 +6,10 @@ import pytest
 
 from highcard.cards.card import BY_CODE
 from highcard.errors import Refusal
-from highcard.review import review, split
-from highcard.rules.commands import Abort, Join, Settings
-from highcard.rules.events import DeckShuffled
-from highcard.text.review import headline, swing_sentence
+from highcard.game.commands import Abort, Join, Settings
+from highcard.rulesets.highcard.events import DeckShuffled
+from highcard.rulesets.highcard.review import review, split
+from highcard.rulesets.highcard.review.words import headline, swing_sentence
 from tests.support.stacked import Table, shuffled_table, table
 
 
@@ -77,7 +77,7 @@ def test_the_deal_agrees_with_sampling_and_the_best_line_scores_the_best(seats):
     samples = [scores_of(game, lambda *place: chance.choice(place[2]), turns) for _ in range(1000)]
     for deal, scores in zip(reviewed.deal, zip(*samples, strict=True), strict=True):
         assert abs(deal - fmean(scores)) <= 4 * stdev(scores) / 1000**0.5 + 0.1
-    assert (reviewed.deal, reviewed.play) == split(game.recorder.game)
+    assert (reviewed.deal, reviewed.play) == split(game.recorder.state)
     assert reviewed.expected[-1] == reviewed.scores == game.scores
     for seat, slots in enumerate(reviewed.best_slots):
 

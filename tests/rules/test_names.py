@@ -4,9 +4,9 @@ import unicodedata
 import pytest
 
 from highcard.errors import Refusal
-from highcard.rules.folding import folded, folded_query
-from highcard.rules.lookalike import look_alike
-from highcard.rules.names import checked_name, is_inert, recorded_name
+from highcard.game.folding import folded, folded_query
+from highcard.game.lookalike import look_alike
+from highcard.game.names import checked_name, is_inert, recorded_name
 
 ASSIGNED = [
     char

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from msgspec.structs import asdict
 
 from highcard import Deck
-from highcard.record.chain import decode_event
-from highcard.rules import events as e
-from highcard.rules.commands import DealOut, Play, Resign, Settings
-from highcard.rules.evolve import begin, evolve, rebuild
+from highcard.game.commands import DealOut, Play, Resign, Settings
+from highcard.rulesets.highcard import events as e
+from highcard.rulesets.highcard.evolve import begin, evolve, rebuild
+from highcard.streams.chain import decode_event
 from tests.support.stacked import Table, shuffled_table
 
 PACKS = range(1, 7)
@@ -64,10 +64,10 @@ def test_every_card_is_always_in_exactly_one_place(number, seats, packs, chance)
 @given(numbers, st.integers(2, 10), st.integers(1, 3), st.randoms(use_true_random=True))
 def test_any_prefix_of_the_log_rebuilds_the_live_state(number, seats, packs, chance):
     game = shuffled_table(number, seats, packs)
-    live = {game.seq: snapshot(game.recorder.game)}
+    live = {game.seq: snapshot(game.recorder.state)}
     for command in any_commands(game, chance):
         game.run(command)
-        live[game.seq] = snapshot(game.recorder.game)
+        live[game.seq] = snapshot(game.recorder.state)
     stored = [decode_event(entry.body) for entry in game.recorder.entries]
     assert [event.seq for event in stored] == list(range(1, game.seq + 1))
     for seq, state in live.items():

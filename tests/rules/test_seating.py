@@ -1,8 +1,8 @@
 import pytest
 
 from highcard.errors import Refusal
-from highcard.rules.commands import Join, Leave, Play, Resign, Settings
-from highcard.rules.names import checked_name
+from highcard.game.commands import Join, Leave, Play, Resign, Settings
+from highcard.game.names import checked_name
 from tests.support.stacked import Table
 
 

@@ -3,9 +3,9 @@ from contextlib import contextmanager
 import pytest
 
 from highcard.errors import Refusal
-from highcard.rules import events as e
-from highcard.rules.commands import Abort, Play
-from highcard.rules.decide import decide
+from highcard.game.commands import Abort, Play
+from highcard.rulesets.highcard import events as e
+from highcard.rulesets.highcard.decide import decide
 from tests.support.stacked import AT, SECRET, shuffled_table, table
 
 
@@ -180,4 +180,4 @@ def test_deciding_changes_nothing():
     game = classic()
     game.play(north="KC")
     play = Play(1, 1, 1, "player")
-    assert decide(game.recorder.game, play, AT, game.recorder.dealer) == game.run(play)
+    assert decide(game.recorder.state, play, AT, game.recorder.dealer) == game.run(play)

@@ -3,9 +3,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from highcard.record.chain import canonical
-from highcard.rules.commands import Abort, Join, Leave, Play, Settings
-from highcard.rules.evolve import rebuild
+from highcard.game.commands import Abort, Join, Leave, Play, Settings
+from highcard.rulesets.highcard.evolve import rebuild
+from highcard.streams.chain import canonical
 from tests.support.stacked import Table, shuffled_table, table
 
 

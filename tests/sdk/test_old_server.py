@@ -2,7 +2,7 @@
 
 import pytest
 
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Client, ServerTooOld, names
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from highcard.bots.strategies import highest
-from highcard.rules import events as e
+from highcard.rulesets.highcard import events as e
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client, HistoryLost, UnfairGame, channel
 from tests.support.clients import play_turns, restorable_server, until
 from tests.support.relay import relay_to

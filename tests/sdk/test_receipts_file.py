@@ -2,7 +2,7 @@
 
 import pytest
 
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import HighcardError, UnfairGame
 from tests.support.clients import play_turns
 

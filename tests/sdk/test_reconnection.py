@@ -3,8 +3,8 @@ from itertools import islice
 
 import pytest
 
-from highcard.bots.strategies import highest
-from highcard.rules import events as e
+from highcard.rulesets.highcard import events as e
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client, Unreachable, Unseated
 from highcard_clients.sdk.connection import backoff
 from tests.support.clients import play_turns, until

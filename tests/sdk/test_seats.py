@@ -3,9 +3,9 @@ import stat
 
 import pytest
 
-from highcard.bots.strategies import StrategyFailed, highest, lowest
-from highcard.record import receipts
-from highcard.rules import events as e
+from highcard.game import receipts
+from highcard.rulesets.highcard import events as e
+from highcard.rulesets.highcard.strategies import StrategyFailed, highest, lowest
 from highcard_clients.sdk import Client, HighcardError, Refusal, UnfairGame
 from tests.support.clients import play_turns, until
 

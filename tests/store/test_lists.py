@@ -11,12 +11,12 @@ from sqlalchemy import text
 
 from highcard.errors import Refusal
 from highcard.protocol.summary import summarize
-from highcard.record.recorder import game_id_from
 from highcard.store import reservations, schema
 from highcard.store.list_statements import prefer_index_order
 from highcard.store.listing import GameQuery, search_for
 from highcard.store.opening import open_store
 from highcard.store.projections.game_list import GameRow, PlayerRow
+from highcard.streams.recorder import game_id_from
 from highcard.system.clock import timestamp
 from tests.support.stores import execute, finished_game
 
@@ -154,15 +154,15 @@ async def test_on_postgresql_no_list_scans_or_reads_more_for_more_games(postgres
 
 async def test_since_is_included_and_until_is_not_in_any_time_zone(db):
     log = finished_game()
-    ended = datetime.fromisoformat(log.game.ending.at)
+    ended = datetime.fromisoformat(log.state.ending.at)
     in_india = f"{(ended + timedelta(hours=5, minutes=30)).replace(tzinfo=None).isoformat()}+05:30"
     async with open_store(db, write=True) as store:
         await store.add([log])
-        for moment in (log.game.ending.at, in_india, log.game.ending.at[:-1]):
-            assert await every_page(store, GameQuery(since=moment)) == [log.game.id]
+        for moment in (log.state.ending.at, in_india, log.state.ending.at[:-1]):
+            assert await every_page(store, GameQuery(since=moment)) == [log.state.id]
             assert await every_page(store, GameQuery(until=moment)) == []
         today = GameQuery(since=str(ended.date()), until=str(ended.date() + timedelta(1)))
-        assert await every_page(store, today) == [log.game.id]
+        assert await every_page(store, today) == [log.state.id]
         for bad in ("yesterday", "2026-02-30", "", "0001-01-01T00:00+01:00", "\x00"):
             with pytest.raises(Refusal, match="not a date or a time"):
                 await store.games(GameQuery(since=bad))
@@ -173,7 +173,7 @@ async def test_a_turkish_name_is_found_from_any_keyboard(any_db):
     async with open_store(any_db, write=True) as store:
         await store.add([log, finished_game()])
         for typed in ("ipek", "İPEK", "IPEK", "\u0131ş\u0131k", "işik"):
-            assert await every_page(store, GameQuery(player=typed)) == [log.game.id]
+            assert await every_page(store, GameQuery(player=typed)) == [log.state.id]
 
 
 async def test_a_reserved_table_is_in_no_list_until_it_starts(any_db):

@@ -9,12 +9,12 @@ from contextlib import closing
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from highcard.bots.strategies import highest
 from highcard.errors import Withdrawn
+from highcard.state.commands import Settings
+from highcard.state.seat_proofs import public_key_of, seat_proof, sign_claim
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
 from highcard.offline import Bot, play_game
-from highcard.record.seat_proofs import public_key_of, seat_proof, sign_claim
-from highcard.rules.commands import Settings
+from highcard.rulesets.highcard.strategies import highest
 from highcard.store import pruning
 from highcard.store.database import Conflict
 from highcard.store.opening import open_store
@@ -80,7 +80,7 @@ async def test_hiding_a_player_takes_their_unlisted_games_and_names_their_tables
     assert "Hid 3 games" in done.stdout and table in done.stderr
     assert await listed(db) == {*others, table}
     with pytest.raises(Withdrawn):
-        await stored_log(db, unlisted.game.id)
+        await stored_log(db, unlisted.state.id)
     assert "admin abort" in (await command("admin", "hide", table, "--db", db, status=2)).stderr
     await command("admin", "hide", others[0], "--db", db)
     assert "3 games" in (await command("admin", "unhide", "--player", "IPEK", "--db", db)).stdout
@@ -126,11 +126,11 @@ async def test_pruned_games_come_back_as_they_were(any_db, tmp_path):
     old, (new,), path = await fill(any_db, 3), await fill(any_db, 1), tmp_path / name
     before = await everything_in(any_db)
     archives = b"".join([(await stored_log(any_db, game)).archive() for game in old])
-    cut = (await stored_log(any_db, new)).game.ending.at
+    cut = (await stored_log(any_db, new)).state.ending.at
     done = await command("db", "prune", "--before", cut, "--to", path, "--db", any_db)
     assert "Pruned 3 games" in done.stdout
     assert (gzip.decompress if name.endswith(".gz") else bytes)(path.read_bytes()) == archives
-    assert [game.raw.game_id for game in await everything_in(any_db)] == [new]
+    assert [game.raw.id for game in await everything_in(any_db)] == [new]
     assert "pruned" in (await command("export", old[0], "--db", any_db, status=2)).stderr
     await command("audit", "--all", "--db", any_db)
     await command("db", "prune", *EVERYTHING, "--to", path, "--db", any_db, status=2)

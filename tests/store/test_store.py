@@ -9,14 +9,14 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from highcard.errors import CorruptGame, Refusal, UnknownGame
-from highcard.record.chain import link
-from highcard.record.log import RawLog
-from highcard.record.signing import Signer
 from highcard.store import features, schema  # noqa: F401 - it declares their tables
 from highcard.store.database import Conflict
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
+from highcard.streams.chain import link
+from highcard.streams.log import RawLog
+from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
 from tests.support.stores import everything_in, execute, finished_game
 
@@ -28,7 +28,7 @@ async def store(any_db):
 
 
 def part(log, start, end):
-    return StoredGame(RawLog(log.game.id, log.raw().rows[start:end]))
+    return StoredGame(RawLog(log.state.id, log.raw().rows[start:end]))
 
 
 async def ids(store, **query):
@@ -49,14 +49,14 @@ async def test_the_migration_makes_the_schema_that_the_code_expects(store):
 async def test_a_game_comes_back_byte_for_byte(store):
     log = finished_game("Zoë", "';DROP--", "北")
     await store.add([log])
-    assert (await store.log(log.game.id)).archive() == log.archive()
+    assert (await store.log(log.state.id)).archive() == log.archive()
 
 
 async def test_a_scan_gives_every_game_once_across_pages(store, any_db):
     logs = [finished_game() for _ in range(135)]
     await store.add(logs)
     scanned = [game.raw for game in await everything_in(any_db)]
-    assert scanned == sorted((log.raw() for log in logs), key=lambda raw: raw.game_id)
+    assert scanned == sorted((log.raw() for log in logs), key=lambda raw: raw.id)
 
 
 @pytest.mark.parametrize("game_id", ["a" * 16, "", "\x00", "' OR 1=1 --"])
@@ -82,7 +82,7 @@ async def test_the_database_itself_refuses_to_change_history(store, any_db, stat
     await store.add([log])
     with pytest.raises(Exception, match="append-only"):
         await execute(any_db, statement)
-    assert (await store.history(log.game.id)).raw == log.raw()
+    assert (await store.history(log.state.id)).raw == log.raw()
 
 
 async def test_each_database_s_own_way_round_a_trigger_is_refused_too(store, any_db):
@@ -97,16 +97,16 @@ async def test_adding_games_is_all_or_nothing(store):
     await store.add([old])
     with pytest.raises(Conflict):
         await store.add([new, old])
-    assert await ids(store) == [old.game.id]
+    assert await ids(store) == [old.state.id]
 
 
 async def test_a_game_whose_next_seq_is_taken_loses_alone_and_wholly(store):
     one, two, three = finished_game(), finished_game(), finished_game()
     assert await store.append([part(one, 0, 5), part(two, 0, 5)]) == set()
     lost = await store.append([part(one, 5, 9), part(two, 4, 9), part(three, 2, 9)])
-    assert lost == {two.game.id, three.game.id}
-    assert len((await store.history(one.game.id)).raw.rows) == 9
-    assert len((await store.history(two.game.id)).raw.rows) == 5
+    assert lost == {two.state.id, three.state.id}
+    assert len((await store.history(one.state.id)).raw.rows) == 9
+    assert len((await store.history(two.state.id)).raw.rows) == 5
 
 
 async def test_of_ten_writers_who_race_for_a_seq_one_wins(store, any_db):
@@ -124,9 +124,9 @@ async def test_a_tail_holds_the_later_events_with_their_secrets_and_the_seal(sto
     log, current = finished_game(), finished_game()
     await store.append([replace(StoredGame.of(log), secrets={1: "early", 20: "late"})])
     await store.add([current])
-    tails = await store.tails({log.game.id: 10, current.game.id: current.game.seq})
+    tails = await store.tails({log.state.id: 10, current.state.id: current.state.seq})
     expected = replace(log.raw(), rows=log.raw().rows[10:])
-    assert tails == {log.game.id: StoredGame(expected, None, {20: "late"})}
+    assert tails == {log.state.id: StoredGame(expected, None, {20: "late"})}
 
 
 async def test_lists_go_newest_first_and_page_without_gaps(store):
@@ -137,14 +137,14 @@ async def test_lists_go_newest_first_and_page_without_gaps(store):
         while not page or page.cursor:
             page = await store.games(query._replace(limit=2, cursor=page and page.cursor))
             seen += [game.id for game in page.games]
-        assert seen == [log.game.id for log in reversed(logs)]
+        assert seen == [log.state.id for log in reversed(logs)]
 
 
 async def test_a_search_matches_a_whole_name_in_any_case_and_nothing_else(store):
     log = finished_game("Zoë", "Zoë")
     await store.add([log, finished_game("Zoe", "Zoëy")])
-    assert await ids(store, player="ZOE\u0308") == [log.game.id]
-    assert await ids(store, prefix=log.game.id[:8]) == [log.game.id]
+    assert await ids(store, player="ZOE\u0308") == [log.state.id]
+    assert await ids(store, prefix=log.state.id[:8]) == [log.state.id]
     for text in ("%", "Z_ë", "\x00", "' OR ''='"):
         assert await ids(store, player=text) == await ids(store, prefix=text) == []
     with pytest.raises(Refusal, match="cursor"):
@@ -154,18 +154,18 @@ async def test_a_search_matches_a_whole_name_in_any_case_and_nothing_else(store)
 async def test_nothing_lists_an_unlisted_game(store):
     log = finished_game(unlisted=True)
     await store.add([log])
-    game_id = log.game.id
+    game_id = log.state.id
     for query in ({}, {"player": "North"}, {"prefix": game_id}, {"order": "ended"}):
         assert await ids(store, **query) == []
-    assert (await store.log(game_id)).game.ending
+    assert (await store.log(game_id)).state.ending
 
 
 async def test_a_row_that_does_not_chain_is_reported_by_its_seq(store):
     log = finished_game()
     rows = [(seq, body.replace(b"North", b"Nort"), digest) for seq, body, digest in log.raw().rows]
-    await store.append([StoredGame(RawLog(log.game.id, rows))])
+    await store.append([StoredGame(RawLog(log.state.id, rows))])
     with pytest.raises(CorruptGame, match="event 2 does not match its hash"):
-        await store.log(log.game.id)
+        await store.log(log.state.id)
 
 
 async def test_a_replaced_key_is_reported_but_an_import_s_key_is_not(store):
@@ -183,11 +183,11 @@ async def test_an_append_that_chains_from_another_history_is_refused(store, any_
     await store.append([part(log, 3, 4)])
     seq, body, _ = log.raw().rows[4]
     other = body.replace(b'"at":"2', b'"at":"3')
-    rival = RawLog(log.game.id, [(seq, other, link(log.entries[3].hash, other))])
+    rival = RawLog(log.state.id, [(seq, other, link(log.entries[3].hash, other))])
     async with open_store(any_db, write=True) as elsewhere:
         assert await elsewhere.append([StoredGame(rival)]) == set()
-    assert await store.append([part(log, 5, 9)]) == {log.game.id}
-    assert (await store.log(log.game.id)).game.seq == 5
+    assert await store.append([part(log, 5, 9)]) == {log.state.id}
+    assert (await store.log(log.state.id)).state.seq == 5
 
 
 async def test_adding_holds_few_games_at_a_time_and_a_late_failure_undoes_all(store):
@@ -202,7 +202,7 @@ async def test_adding_holds_few_games_at_a_time_and_a_late_failure_undoes_all(st
 
     with pytest.raises(Conflict):
         await store.add(games())
-    assert len(made) < 200 and await ids(store) == [log.game.id]
+    assert len(made) < 200 and await ids(store) == [log.state.id]
 
 
 async def test_sqlite_s_edition_changes_with_every_write_but_a_running_game_s(db, monkeypatch):
@@ -215,7 +215,7 @@ async def test_sqlite_s_edition_changes_with_every_write_but_a_running_game_s(db
             editions.append(await store.database.edition())
             return editions[-1] != editions[-2]
 
-        await store.append([StoredGame(RawLog(raw.game_id, raw.rows[:5]))])
+        await store.append([StoredGame(RawLog(raw.id, raw.rows[:5]))])
         assert not await has_changed()
         await store.append([StoredGame(replace(raw, rows=raw.rows[5:]))])
         assert await has_changed()

@@ -6,11 +6,11 @@ import pytest
 from highcard.errors import BadInput, HighcardError
 from highcard.ledger.entries import LedgerRestored
 from highcard.live.app import running_server
-from highcard.record.log import RawLog
 from highcard.store import copying, features
 from highcard.store.hiding import set_hidden
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
+from highcard.streams.log import RawLog
 from tests.support.holders import Holder
 from tests.support.programs import highcard
 from tests.support.stores import (
@@ -62,7 +62,7 @@ async def test_a_missing_derived_table_points_to_the_rebuild(db):
 
 async def test_a_rebuild_names_a_damaged_game_and_goes_on(db):
     await fill(db, 3)
-    damaged = (await everything_in(db))[0].raw.game_id
+    damaged = (await everything_in(db))[0].raw.id
     removal = f"DELETE FROM events WHERE game = '{damaged}' AND seq = 9"
     await execute(db, "DROP TRIGGER events_refuse_delete", removal)
     done = highcard("db", "rebuild", "--db", db, status=1)
@@ -149,7 +149,7 @@ async def test_a_game_that_was_copied_midway_is_played_out_in_its_new_home(db, p
 
 async def test_a_copy_never_touches_a_different_game_with_the_same_id(db, tmp_path):
     await fill(db, 1)
-    game_id = (await everything_in(db))[0].raw.game_id
+    game_id = (await everything_in(db))[0].raw.id
     other = RawLog(game_id, finished_game().raw().rows[:3])
     async with open_store(tmp_path / "other.db", write=True) as target:
         await target.append([StoredGame(other)])
@@ -172,7 +172,7 @@ async def test_a_damaged_page_costs_an_audit_and_a_copy_only_the_games_on_it(db,
     steps = await copy(db, tmp_path / "saved.db")
     saved = await everything_in(tmp_path / "saved.db")
     problems = [problem for step in steps for problem in step.problems]
-    assert harmed.game_id in "".join(problems)
+    assert harmed.id in "".join(problems)
     assert len(saved) == 135 - len(problems) > 110
     assert all(game in games for game in saved)
-    assert harmed.game_id in highcard("audit", "--all", "--db", db, status=1).stdout
+    assert harmed.id in highcard("audit", "--all", "--db", db, status=1).stdout

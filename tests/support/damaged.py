@@ -7,10 +7,10 @@ from typing import NamedTuple
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
-from highcard.record import receipts
-from highcard.record.seat_proofs import seat_proof
-from highcard.rules.commands import Abort, DealOut, Join, Resign
-from highcard.text.transcript import transcript
+from highcard.game import receipts
+from highcard.game.commands import Abort, DealOut, Join, Resign
+from highcard.game.seat_proofs import seat_proof
+from highcard.rulesets.highcard.transcript import transcript
 from tests.support.forging import (
     GAME,
     STRANGER,

@@ -9,18 +9,18 @@ from copy import deepcopy
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
+from highcard.audit import audit
 from highcard.cards.player import house_slot
-from highcard.record import receipts
-from highcard.record.archive import parse_archive
-from highcard.record.audit import audit
-from highcard.record.chain import GENESIS, canonical, link
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.record.signing import Signer
-from highcard.rules.commands import Abort, Join, Leave, Play, Resign, Settings
-from highcard.rules.dealer import Dealer
+from highcard.game import receipts
+from highcard.game.commands import Abort, Join, Leave, Play, Resign, Settings
+from highcard.game.dealer import Dealer
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
+from highcard.streams.archive import parse_archive
+from highcard.streams.chain import GENESIS, canonical, link
+from highcard.streams.log import Log
+from highcard.streams.recorder import Recorder
+from highcard.streams.signing import Signer
 
 GAME = "abcdefghijklmnop"
 SECRET = bytes(range(32)).hex()
@@ -35,7 +35,7 @@ class Table:
     def __init__(self, game_id=GAME, dealer=None, at=AT, **settings):
         self.id, self.at = game_id, at
         self.recorder = Recorder.create(game_id, Settings(**settings), at, dealer or Dealer(SECRET))
-        self.game = self.recorder.game
+        self.game = self.recorder.state
         commitment = self.game.created.commitment
         self.notes = [receipts.CommitmentSeen(game_id, commitment, SIGNER.public_key)]
 

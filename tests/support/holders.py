@@ -4,12 +4,12 @@ import random
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.record.seat_proofs import public_key_of, seat_proof, sign_claim
-from highcard.rules.commands import Abort, Join, Play, Resign, Settings
-from highcard.rules.dealer import Dealer
+from highcard.game.commands import Abort, Join, Play, Resign, Settings
+from highcard.game.dealer import Dealer
+from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
 from highcard.store.players import names
+from highcard.streams.log import Log
+from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id
 from highcard.system.keyfile import load_signer
@@ -38,7 +38,7 @@ def game_between(*players, resigning=(), aborted=False, imported=False, **settin
     at, bots = timestamp(), sum(isinstance(one, Join) and bool(one.bot) for one in players)
     table = Settings(seats=len(players), bots=bots, **settings)
     recorder = Recorder.create(new_game_id(), table, at, Dealer(random.randbytes(32).hex()))
-    game = recorder.game
+    game = recorder.state
     for one in players:
         is_holder = isinstance(one, Holder)
         proof = is_holder and one.proof(game.id, game.created.commitment)

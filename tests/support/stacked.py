@@ -3,11 +3,11 @@
 from itertools import chain
 
 from highcard import Card
-from highcard.bots.strategies import highest
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.rules.commands import Join, Play, Resign, Settings
-from highcard.rules.dealer import Dealer
+from highcard.game.commands import Join, Play, Resign, Settings
+from highcard.game.dealer import Dealer
+from highcard.rulesets.highcard.strategies import highest
+from highcard.streams.log import Log
+from highcard.streams.recorder import Recorder
 
 AT = "2030-01-01T00:00:00.000000Z"
 GAME_ID = "a" * 16
@@ -33,7 +33,7 @@ class Table:
         self.recorder = Recorder.create(GAME_ID, settings, AT, dealer or Dealer(SECRET))
 
     def __getattr__(self, name):
-        return getattr(self.recorder.game, name)
+        return getattr(self.recorder.state, name)
 
     def run(self, command):
         return list(self.recorder.run(command, AT))
@@ -69,7 +69,7 @@ class Table:
 
     def events(self, seen_by=None):
         """The log as a player, or a spectator, may see it now."""
-        log = Log(self.recorder.game, self.recorder.entries)
+        log = Log(self.recorder.state, self.recorder.entries)
         return log.events(self.seat(seen_by) if seen_by else None)
 
     @property

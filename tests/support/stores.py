@@ -5,9 +5,9 @@ import random
 
 from sqlalchemy import text
 
-from highcard.bots.strategies import highest
+from highcard.game.commands import Settings
 from highcard.offline import Bot, play_game
-from highcard.rules.commands import Settings
+from highcard.rulesets.highcard.strategies import highest
 from highcard.store.auditing import audit_stored
 from highcard.store.backends.locating import locate
 from highcard.store.ledger.reading import entry_pages
@@ -57,7 +57,7 @@ async def fill(db, count, *names):
     logs = [finished_game(*names) for _ in range(count)]
     async with open_store(db, write=True) as store:
         await store.add(logs)
-    return [log.game.id for log in logs]
+    return [log.state.id for log in logs]
 
 
 async def listed(db, **query):

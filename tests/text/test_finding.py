@@ -1,7 +1,7 @@
 import pytest
 
 from highcard.errors import BadInput, UnknownGame
-from highcard.text.finding import find_game, pasted
+from highcard.streams.finding import find_game, pasted
 
 GAME = "abcdefghijklmnop"
 LINK = f"https://cards.example/games/{GAME}"

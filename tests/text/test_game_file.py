@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from highcard.errors import BadInput
-from highcard.rules.names import checked_name, is_inert
-from highcard.text.game_file import GameFile, parse_game_file
+from highcard.game.names import checked_name, is_inert
+from highcard.rulesets.highcard.game_file import GameFile, parse_game_file
 from tests.support import DATA
 
 CONFIGS = DATA / "configs"

@@ -1,8 +1,8 @@
 import pytest
 
-from highcard.bots.strategies import highest
-from highcard.rules.commands import Abort, DealOut, Join, Play, Settings
-from highcard.text.transcript import Transcriber, transcript
+from highcard.game.commands import Abort, DealOut, Join, Play, Settings
+from highcard.rulesets.highcard.strategies import highest
+from highcard.rulesets.highcard.transcript import Transcriber, transcript
 from tests.support import golden
 from tests.support.stacked import Table, shuffled_table, table
 

@@ -3,10 +3,10 @@
 import json
 import random
 
-from highcard.bots.strategies import STRATEGIES
 from highcard.offline import Bot, play_game
-from highcard.record.chain import GENESIS, canonical, link
-from highcard.record.log import RawLog
+from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.streams.chain import GENESIS, canonical, link
+from highcard.streams.log import RawLog
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id
 from highcard.tournaments.commands import Decide, Enter, Finish, PairRound, Start
@@ -65,7 +65,7 @@ class Held:
             log = self.games[pairing.game] = play_game(
                 table, bots, signer, random.random, pairing.game
             )
-            self.run(Decide(number, result_of(log.game, log.entries[-1].hash, names)))
+            self.run(Decide(number, result_of(log.state, log.entries[-1].hash, names)))
 
     def play_out(self, signer):
         while has_round_to_play(self.state):
@@ -85,4 +85,4 @@ def sealed_anew(raw, events, signer):
         body = canonical({**event, "seq": seq})
         head = link(head, body)
         rows.append((seq, body, head))
-    return RawLog(raw.game_id, rows, signer.seal(raw.game_id, len(rows), head))
+    return RawLog(raw.id, rows, signer.seal(raw.id, len(rows), head))

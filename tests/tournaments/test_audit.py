@@ -5,12 +5,12 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from highcard.bots.strategies import STRATEGIES
+from highcard.audit import audit
 from highcard.errors import BadInput
 from highcard.offline import Bot, GameAbandoned, play_game
-from highcard.record.audit import audit
-from highcard.record.log import RawLog
-from highcard.rules.decide import settings_of
+from highcard.rulesets.highcard.decide import settings_of
+from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.streams.log import RawLog
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.audit import TournamentAudit
@@ -111,11 +111,11 @@ def test_a_bye_for_a_favourite_is_caught(held, signer):
 
 def test_a_missing_game_is_caught_unless_it_was_openly_withdrawn(held):
     missing, *rest = held.games.values()
-    assert f"game {missing.game.id} is missing" in failure_of(held.raw, rest).message
+    assert f"game {missing.state.id} is missing" in failure_of(held.raw, rest).message
     auditor = TournamentAudit(held.raw)
     for log in rest:
         auditor.add_game(audit(log.raw()))
-    auditor.add_withdrawn(missing.game.id)
+    auditor.add_withdrawn(missing.state.id)
     report = auditor.report()
     assert report.ok
     assert any("1 withdrawn, and not seen" in check.message for check in report.checks)
@@ -153,8 +153,8 @@ def test_a_game_between_others_or_with_a_known_deck_is_caught(names, changes, sa
     (pairing,) = held.pair().pairings
     table = replace(table_settings(held.state, 1, pairing.entrants), **changes)
     bots = [Bot(name, "random", STRATEGIES["random"]) for name in names]
-    log = play_game(table, bots, signer, random.random, pairing.game)
-    held.run(Decide(0, result_of(log.game, log.entries[-1].hash, names)), Finish())
+    log = play_game(table, bots, signer, random.random, pairing.state)
+    held.run(Decide(0, result_of(log.state, log.entries[-1].hash, names)), Finish())
     assert said in failure_of(held.recorder.written(signer), [log]).message
 
 
@@ -188,10 +188,10 @@ def test_an_arena_can_blame_only_the_seat_that_failed_to_play(blamed, ok, signer
     pairing = held.pair().pairings[0]
     bots = [Bot("P0", "random", STRATEGIES["random"]), Bot("P1", "random", lambda view: 7)]
     with pytest.raises(GameAbandoned) as abandoned:
-        play_game(table_settings(held.state, 1, (0, 1)), bots, signer, random.random, pairing.game)
+        play_game(table_settings(held.state, 1, (0, 1)), bots, signer, random.random, pairing.state)
     log = abandoned.value.log
-    assert settings_of(log.game.created).seed
-    held.run(Decide(0, result_of(log.game, log.entries[-1].hash, ("P0", "P1"), blamed)))
+    assert settings_of(log.state.created).seed
+    held.run(Decide(0, result_of(log.state, log.entries[-1].hash, ("P0", "P1"), blamed)))
     held.run(Cancel("enough"))
     assert audited(held.recorder.written(signer), [log]).ok == ok
 
@@ -222,7 +222,7 @@ def test_damage_without_the_key_is_caught_by_the_chain_or_the_seal(held):
         .first_failure.name
         == "chain"
     )
-    unsealed = RawLog(held.raw.game_id, held.raw.rows)
+    unsealed = RawLog(held.raw.id, held.raw.rows)
     assert audited(unsealed, held.games.values()).first_failure.name == "seal"
     with pytest.raises(BadInput, match="line 1 is cut short"):
         parse_tournament(text[:50])

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.log import archive_lines

@@ -7,9 +7,9 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from highcard.bots.strategies import highest
 from highcard.ledger.entries import ref
 from highcard.live.app import running_server
+from highcard.rulesets.highcard.strategies import highest
 from highcard.store.opening import open_store
 from highcard.store.tournaments.auditing import audit_tournament
 from highcard_clients.sdk import Client
@@ -22,7 +22,7 @@ from tests.tournaments.on_the_wire import create, ended, game_of
 
 async def assert_one_game_a_pairing(db, view):
     paired = [pairing.game for played in view.rounds for pairing in played.pairings if pairing.game]
-    assert sorted(paired) == sorted(game.raw.game_id for game in await everything_in(db))
+    assert sorted(paired) == sorted(game.raw.id for game in await everything_in(db))
     async with open_store(db) as store:
         report = await audit_tournament(store, view.id)
     assert report.ok, report.failure
@@ -137,7 +137,7 @@ async def test_an_outage_of_days_forfeits_nobody(host, wire, db, monkeypatch):
     server = await host()
     for name in ("Ada", "Bea"):
         await (await wire(server)).join(game, name)
-    assert (await stored_log(db, game)).game.status == "playing"
+    assert (await stored_log(db, game)).state.status == "playing"
 
 
 async def test_a_tournament_that_is_cancelled_with_no_server_has_its_tables_closed(
@@ -154,7 +154,7 @@ async def test_a_tournament_that_is_cancelled_with_no_server_has_its_tables_clos
     await host(any_db)
 
     async def statuses():
-        return [(await stored_log(any_db, game)).game.status for game in (closed, waiting)]
+        return [(await stored_log(any_db, game)).state.status for game in (closed, waiting)]
 
     await eventually(statuses, ["aborted", "waiting"])
 

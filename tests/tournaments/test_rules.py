@@ -2,11 +2,11 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from highcard.errors import Refusal
-from highcard.record.log import RawLog
-from highcard.record.recorder import Recorder
-from highcard.record.seat_proofs import seat_proof
-from highcard.review import split
-from highcard.rules import commands as game
+from highcard.game import commands as game
+from highcard.game.seat_proofs import seat_proof
+from highcard.rulesets.highcard.review import split
+from highcard.streams.log import RawLog
+from highcard.streams.recorder import Recorder
 from highcard.system.ids import new_dealer, new_game_id
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.commands import Cancel, Decide, Enter, Finish, Start, Withdraw
@@ -32,8 +32,8 @@ def refusal_of(held, command):
 def aborted_with(*names):
     recorder = Recorder.create(new_game_id(), game.Settings(), Held(2).at, new_dealer())
     for command in (*map(game.Join, names), game.Abort("no")):
-        recorder.run(command, recorder.game.at)
-    return recorder.game
+        recorder.run(command, recorder.state.at)
+    return recorder.state
 
 
 def test_a_win_is_one_point_a_tie_a_half_and_play_breaks_ties():
@@ -59,8 +59,8 @@ def test_a_bye_is_a_point_only_where_not_everyone_gets_one(format, worth):
 
 def test_a_result_goes_by_the_names_whichever_seats_they_took():
     log = finished_game("North", "South", seed=3, shuffle="gcc")
-    head, (north, south), play = log.entries[-1].hash, log.game.scores, split(log.game).play
-    result = result_of(log.game, head, ("South", "North"))
+    head, (north, south), play = log.entries[-1].hash, log.state.scores, split(log.state).play
+    result = result_of(log.state, head, ("South", "North"))
     assert result.scores == (south, north)
     assert result.half_points == (SECOND_WINS if north > south else FIRST_WINS)
     assert result.play / 1e6 == pytest.approx(play[1] - play[0])
@@ -184,7 +184,7 @@ def test_a_log_reads_back_as_the_state_that_wrote_it_unless_it_is_damaged():
     assert read_tournament(raw) == held.state
     for rows in (raw.rows[1:], raw.rows[:5] + raw.rows[6:], raw.rows[:-1]):
         with pytest.raises(CorruptTournament):
-            read_tournament(RawLog(raw.game_id, rows, raw.seal))
+            read_tournament(RawLog(raw.id, rows, raw.seal))
 
 
 def test_a_copy_evolves_apart():

@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from highcard.bots.strategies import highest
 from highcard.errors import BadInput, Refusal
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import token_hash
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client, names
 from highcard_clients.sdk.errors import ServerTooOld
 from tests.support.clients import play_turns, until

@@ -4,7 +4,6 @@ import shutil
 import pytest
 
 from highcard.errors import HighcardError
-from highcard.record.log import RawLog
 from highcard.store.copying import copy
 from highcard.store.database import Conflict
 from highcard.store.opening import open_store
@@ -12,6 +11,7 @@ from highcard.store.tournaments.auditing import audit_tournament
 from highcard.store.tournaments.listing import TournamentQuery, list_tournaments
 from highcard.store.tournaments.reading import StoredTournament, fetch, fetch_stored, fetch_view
 from highcard.store.tournaments.writing import add_tournament, append
+from highcard.streams.log import RawLog
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.commands import Enter, Finish
@@ -51,8 +51,8 @@ async def test_a_log_comes_back_as_it_went_in_and_cannot_be_changed(any_db):
     async with open_store(any_db, write=True) as store:
         with pytest.raises(Conflict, match="already holds"):
             await add_tournament(store, raw)
-        assert await fetch(store, raw.game_id) == raw
-        pages = [(await fetch_stored(store, raw.game_id, after, 5)).raw for after in (0, 5, 10)]
+        assert await fetch(store, raw.id) == raw
+        pages = [(await fetch_stored(store, raw.id, after, 5)).raw for after in (0, 5, 10)]
     assert [row for page in pages for row in page.rows] == raw.rows
     assert [page.seal for page in pages] == [None, None, raw.seal]
 
@@ -70,7 +70,7 @@ async def test_of_two_writers_one_wins_and_the_loser_cannot_build_on_its_own_eve
 
 
 async def test_rebuild_repairs_the_rows_that_an_audit_finds_wrong(any_db):
-    tournament = (await stored(any_db)).game_id
+    tournament = (await stored(any_db)).id
     for damage in ("UPDATE tournaments SET status = 'waiting'", "DELETE FROM tournament_games"):
         await execute(any_db, damage)
         async with open_store(any_db) as store:
@@ -91,14 +91,14 @@ async def test_a_copy_takes_ended_and_open_tournaments_with_their_tokens(db, any
             await append(store, change, state)
         await asyncio.to_thread(highcard, "db", "copy", source, any_db)
     async with open_store(any_db) as store:
-        assert await fetch(store, raw.game_id) == raw
+        assert await fetch(store, raw.id) == raw
         assert (await fetch_stored(store, state.id)).tokens == {2: "Ada", 3: "Bob"}
         assert len((await list_tournaments(store, TournamentQuery())).tournaments) == 2
     await asyncio.to_thread(highcard, "audit", "--all", "--db", any_db)
 
 
 async def test_a_damaged_tournament_harms_no_other(db, host):
-    damaged, sound = [(await stored(db)).game_id for _ in range(2)]
+    damaged, sound = [(await stored(db)).id for _ in range(2)]
     await execute(
         db,
         "DROP TRIGGER tournament_events_refuse_update",
@@ -143,6 +143,6 @@ async def test_a_copy_holds_the_games_that_a_tournament_played_while_it_was_made
     ):
         steps = copy(source, target)
         await anext(steps)
-        meanwhile = (await stored(db)).game_id
+        meanwhile = (await stored(db)).id
         assert not [problem async for step in steps for problem in step.problems]
         assert (await audit_tournament(target, meanwhile)).failure is None

@@ -1,8 +1,8 @@
 import random
 
-from highcard.bots.strategies import highest
+from highcard.game.commands import Settings
 from highcard.offline import Bot, play_game
-from highcard.rules.commands import Settings
+from highcard.rulesets.highcard.strategies import highest
 from highcard.store.opening import open_store
 from highcard.system.keyfile import load_signer
 from highcard_clients.tui.app import HighcardApp

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from highcard.bots.strategies import highest
+from highcard.game.commands import Settings
 from highcard.offline import Bot, deal_out, play_game
-from highcard.rules.commands import Settings
+from highcard.rulesets.highcard.strategies import highest
+from highcard.rulesets.highcard.transcript import table_line
 from highcard.system.keyfile import load_signer
-from highcard.text.transcript import table_line
 from highcard_clients.tui.app import ReplayApp
 from highcard_clients.tui.replay_screen import frames_of
 from tests.support import golden

@@ -3,13 +3,13 @@ import re
 
 import pytest
 
-from highcard.bots.strategies import highest, lowest
+from highcard.game.commands import Settings
 from highcard.offline import Bot, play_game
-from highcard.review import review
-from highcard.rules.commands import Settings
-from highcard.rules.evolve import rebuild
+from highcard.rulesets.highcard.evolve import rebuild
+from highcard.rulesets.highcard.review import review
+from highcard.rulesets.highcard.review.words import headline, swing_sentence
+from highcard.rulesets.highcard.strategies import highest, lowest
 from highcard.system.keyfile import load_signer
-from highcard.text.review import headline, swing_sentence
 from highcard_clients.tui.app import HighcardApp, ReplayApp
 from highcard_clients.tui.chart import draw_chart
 from highcard_clients.tui.replay_screen import frames_of

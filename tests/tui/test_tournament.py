@@ -1,6 +1,6 @@
 import asyncio
 
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.tui.app import HighcardApp
 from tests.tui.screens import using
 

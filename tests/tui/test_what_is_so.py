@@ -2,7 +2,7 @@
 
 import asyncio
 
-from highcard.bots.strategies import highest
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client
 from highcard_clients.tui.app import HighcardApp
 from highcard_clients.tui.keys import RepeatFilter

@@ -105,4 +105,4 @@ async def site(browser, tmp_path_factory):
             live = await client.create(bots=bots, pace=60)
             cup = await client.tournaments.create("Cup", pace=60, bots=bots)
             await client.tournaments.start(cup)
-        yield SimpleNamespace(url=server.url, ended=ended[0].game.id, live=live, cup=cup)
+        yield SimpleNamespace(url=server.url, ended=ended[0].state.id, live=live, cup=cup)

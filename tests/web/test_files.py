@@ -5,10 +5,10 @@ import json
 
 from playwright.async_api import expect
 
+from highcard.state.receipts import note_line
 from highcard.ledger.tiles import Tile
 from highcard.ledger.tree import Frontier, leaf_hash
-from highcard.record.receipts import note_line
-from highcard.text.transcript import transcript
+from highcard.rulesets.highcard.transcript import transcript
 from tests.ledger import support as ledger
 from tests.support.browser import assert_usable
 from tests.support.damaged import NAME_KEY, PROOF, short_game
@@ -119,7 +119,7 @@ async def test_a_new_key_is_heeded_until_trusted_and_the_old_one_stays(visit, se
 async def test_a_proof_is_offered_and_a_rewritten_ledger_is_caught(visit, serve, db):
     logs = await asyncio.to_thread(ledger.store, db, ledger.games(3))
     server = serve()
-    game = logs[0].game.id
+    game = logs[0].state.id
     page = await visit(server.url)
     assert await verdict_of(page, f"{server.url}/games/{game}") == "Verified in this browser"
     proof = await pages.download(page, button(page, "Proof"))

@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from highcard.rules.commands import Join
+from highcard.game.commands import Join
 from highcard.store.opening import open_store
 from tests.support.browser import assert_usable
 from tests.support.holders import Holder, game_between

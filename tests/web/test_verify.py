@@ -6,10 +6,10 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from highcard.errors import BadInput
-from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard.record.many_archives import split_archives
-from highcard.record.receipts import note_line, parse_notes
-from highcard.rules.commands import Abort, Join, Resign
+from highcard.game.commands import Abort, Join, Resign
+from highcard.game.receipts import note_line, parse_notes
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
+from highcard.streams.many_archives import split_archives
 from tests.support import damaged, forging
 from tests.support.browser import INSECURE_HOST, Visitors, assert_usable
 from tests.support.forging import as_archive, eventful_game, first_of, resealed

@@ -5,7 +5,7 @@ import os
 import sys
 
 from highcard.errors import HighcardError
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 
 
 def result(text: str) -> None:

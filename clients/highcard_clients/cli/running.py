@@ -6,18 +6,18 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from highcard.bots.strategies import highest
 from highcard.errors import BadInput
+from highcard.game.commands import Settings
+from highcard.game.limits import MAX_SEATS
 from highcard.offline import Bot, deal_out, play_game
-from highcard.record.log import Log
-from highcard.record.signing import Signer
-from highcard.rules.commands import Settings
-from highcard.rules.limits import MAX_SEATS
-from highcard.rules.turns import HOUSE_RULE
+from highcard.rulesets.highcard.game_file import parse_game_file, parse_number
+from highcard.rulesets.highcard.strategies import highest
+from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.highcard.turns import HOUSE_RULE
+from highcard.streams.log import Log
+from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
 from highcard.system.reading import NoSuchFile, read_limited
-from highcard.text.game_file import parse_game_file, parse_number
-from highcard.text.transcript import transcript
 from highcard_clients.cli.output import note, result
 
 
@@ -68,7 +68,7 @@ def _store_and_print(log: Log, signer: Signer, db: str | None) -> None:
         result(transcript(log.events()))
     finally:
         # Last, where a terminal still shows it, and even if the reader left early.
-        note(f"game {log.game.id}")
+        note(f"game {log.state.id}")
 
 
 async def _store(log: Log, signer: Signer, db: str | None) -> None:

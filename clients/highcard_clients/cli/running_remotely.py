@@ -4,9 +4,9 @@ import asyncio
 import sys
 from collections.abc import Sequence
 
-from highcard.rules.commands import Settings
-from highcard.rules.names import checked_name
-from highcard.rules.turns import HOUSE_RULE
+from highcard.game.commands import Settings
+from highcard.game.names import checked_name
+from highcard.rulesets.highcard.turns import HOUSE_RULE
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.watching import print_live
 from highcard_clients.sdk import Client

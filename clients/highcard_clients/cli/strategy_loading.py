@@ -9,9 +9,9 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from highcard.bots.strategies import STRATEGIES, place_of
 from highcard.errors import BadInput
-from highcard.rules.seat_view import SeatView, Strategy
+from highcard.rulesets.highcard.seat_view import SeatView, Strategy
+from highcard.rulesets.highcard.strategies import STRATEGIES, place_of
 from highcard_clients.cli.output import note
 from highcard_clients.cli.simulation.import_scopes import ImportScope, scope_of
 

@@ -1,7 +1,7 @@
 """A typed async client for a Highcard server. docs/bots.md describes these names."""
 
 from highcard.errors import HighcardError, Refusal
-from highcard.review import Review
+from highcard.rulesets.highcard.review import Review
 from highcard_clients.sdk.client import Client
 from highcard_clients.sdk.errors import HistoryLost, ServerTooOld, UnfairGame, Unreachable, Unseated
 from highcard_clients.sdk.ledger.watching import LedgerCheck

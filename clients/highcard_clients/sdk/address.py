@@ -9,8 +9,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from highcard.errors import BadInput
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT, PATH
-from highcard.record.recorder import is_game_id
-from highcard.text.finding import pasted
+from highcard.streams.finding import pasted
+from highcard.streams.recorder import is_game_id
 
 DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
 

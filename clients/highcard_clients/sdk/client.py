@@ -13,15 +13,15 @@ from urllib.parse import quote
 
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import HighcardError, Refusal, UnknownGame, Withdrawn
+from highcard.game.names import checked_name
+from highcard.game.seat_proofs import public_key_of
 from highcard.protocol import messages as p
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
-from highcard.record.archive import parse_archive
-from highcard.record.log import Log
-from highcard.record.recorder import is_game_id
-from highcard.record.seat_proofs import public_key_of
-from highcard.review import Review, review
-from highcard.rules.names import checked_name
-from highcard.text.finding import find_game
+from highcard.rulesets.highcard.review import Review, review
+from highcard.streams.archive import parse_archive
+from highcard.streams.finding import find_game
+from highcard.streams.log import read_game
+from highcard.streams.recorder import is_game_id
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection
@@ -175,7 +175,7 @@ class Client:
 
     async def review(self, game: str) -> Review:
         """Split an ended game's scores into the deal and the play. Any server's games will do."""
-        log = Log.read(parse_archive(await self.archive(game)))
+        log = read_game(parse_archive(await self.archive(game)))
         return await asyncio.to_thread(review, log.events())
 
     async def key(self) -> str:

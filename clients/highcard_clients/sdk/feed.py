@@ -6,11 +6,11 @@ from typing import Final
 import msgspec
 
 from highcard.errors import CorruptGame
-from highcard.record.chain import decode_event, too_new
-from highcard.record.signing import Hex32, Seal
-from highcard.rules.events import TYPE_NAMES, Event, GameCreated
-from highcard.rules.evolve import begin, evolve
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.events import TYPE_NAMES, Event, GameCreated
+from highcard.rulesets.highcard.evolve import begin, evolve
+from highcard.rulesets.highcard.state import Game
+from highcard.streams.chain import decode_event, too_new
+from highcard.streams.signing import Hex32, Seal
 from highcard_clients.sdk.errors import HistoryLost
 
 _KNOWN_TYPES: Final = frozenset(TYPE_NAMES.values())

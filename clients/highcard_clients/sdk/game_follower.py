@@ -8,7 +8,7 @@ import msgspec
 
 from highcard.errors import HighcardError, Refusal
 from highcard.protocol import messages as p
-from highcard.record.signing import Receipt
+from highcard.streams.signing import Receipt
 from highcard_clients.sdk.channel import Channel, Frame
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HistoryLost, UnfairGame

@@ -4,7 +4,7 @@ import getpass
 from typing import Final
 
 from highcard.errors import Refusal
-from highcard.rules.names import MAX_NAME_LENGTH, checked_name
+from highcard.game.names import MAX_NAME_LENGTH, checked_name
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import Address
 

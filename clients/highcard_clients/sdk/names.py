@@ -6,11 +6,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Struct
 
 from highcard.errors import BadInput, Refusal
+from highcard.game.names import checked_name
+from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
 from highcard.protocol.messages import Done
 from highcard.protocol.players import Claim
-from highcard.record.seat_proofs import public_key_of, seat_proof, sign_claim
-from highcard.record.signing import Hex32
-from highcard.rules.names import checked_name
+from highcard.streams.signing import Hex32
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import ServerTooOld

@@ -12,8 +12,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from highcard.errors import HighcardError
-from highcard.record.text import decode_text
 from highcard.system.home import data_folder
+from highcard.text.decoding import decode_text
 
 TOKENS_KEPT_SECONDS: Final = 365 * 86_400
 

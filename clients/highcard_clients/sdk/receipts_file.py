@@ -4,15 +4,8 @@ import os
 from contextlib import suppress
 
 from highcard.errors import BadInput, HighcardError
-from highcard.record.archive import parse_archive
-from highcard.record.receipts import (
-    RECEIPTS_FOLDER,
-    Note,
-    Seated,
-    Unfinished,
-    note_line,
-    parse_notes,
-)
+from highcard.game.receipts import RECEIPTS_FOLDER, Note, Seated, Unfinished, note_line, parse_notes
+from highcard.streams.archive import parse_archive
 from highcard_clients.sdk.errors import UnfairGame
 from highcard_clients.sdk.private_files import private_path, replace_file
 
@@ -35,7 +28,7 @@ class ReceiptsFile:
     def check(self, archive: bytes) -> None:
         """Audit the game, and compare it with what this player sent and was told."""
         # Imported here, since most clients never hold a seat to the end.
-        from highcard.record.audit import audit
+        from highcard.audit import audit
 
         try:
             notes = parse_notes(self._path.read_bytes())

@@ -4,10 +4,10 @@ import random
 from collections.abc import AsyncIterator
 from typing import Final
 
-from highcard.bots.strategies import choose
 from highcard.errors import Refusal
-from highcard.rules.seat_view import SeatView, Strategy
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.seat_view import SeatView, Strategy
+from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.strategies import choose
 from highcard_clients.sdk.seat_follower import SeatFollower
 from highcard_clients.sdk.table import Table
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from highcard.errors import Refusal
+from highcard.game import receipts as notes
 from highcard.protocol import messages as p
-from highcard.record import receipts as notes
-from highcard.record.signing import Receipt
-from highcard.rules.events import CardPlayed, PlayerResigned
+from highcard.rulesets.highcard.events import CardPlayed, PlayerResigned
+from highcard.streams.signing import Receipt
 from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import Unseated

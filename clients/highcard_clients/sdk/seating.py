@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from highcard.errors import Refusal
+from highcard.game.names import checked_name
 from highcard.protocol.messages import Got
-from highcard.rules.names import checked_name
 from highcard_clients.sdk import names, saved_seats
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.name_choices import NAMES_TRIED, NEVER_ADMITTED

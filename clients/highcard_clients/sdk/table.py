@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 
 from highcard.protocol.messages import TablePush
-from highcard.rules.events import Event
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.events import Event
+from highcard.rulesets.highcard.state import Game
 from highcard_clients.sdk.follower import Followed
 from highcard_clients.sdk.game_follower import GameFollower
 from highcard_clients.sdk.ledger.watching import LedgerCheck

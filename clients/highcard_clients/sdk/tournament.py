@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from highcard.errors import HighcardError, Refusal
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done
-from highcard.rules.seat_view import Strategy
+from highcard.rulesets.highcard.seat_view import Strategy
 from highcard.tournaments.view import RoundView, Standing, TournamentView
 from highcard_clients.sdk.channel import Channel, Frame
 from highcard_clients.sdk.connection import Connection

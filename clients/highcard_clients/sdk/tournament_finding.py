@@ -1,7 +1,7 @@
 """Which tournament a user means by an id, the start of one, or `last`."""
 
 from highcard.errors import UnknownGame
-from highcard.text.finding import Search, find_game
+from highcard.streams.finding import Search, find_game
 from highcard.tournaments.log import UnknownTournament
 
 

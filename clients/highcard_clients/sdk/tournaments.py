@@ -9,12 +9,12 @@ from typing import Final
 import msgspec
 
 from highcard.errors import BadInput, HighcardError, Refusal
+from highcard.game.names import checked_name
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
 from highcard.protocol.summary import StatusFilter
-from highcard.record.many_archives import MAX_TOURNAMENT_BYTES
-from highcard.record.recorder import is_game_id
-from highcard.rules.names import checked_name
+from highcard.streams.many_archives import MAX_TOURNAMENT_BYTES
+from highcard.streams.recorder import is_game_id
 from highcard.tournaments import limits
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.sdk import names, tournament_tokens

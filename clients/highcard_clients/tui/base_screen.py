@@ -8,7 +8,7 @@ from textual.screen import Screen
 from textual.worker import Worker
 
 from highcard.errors import HighcardError
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 from highcard_clients.tui.dialogs import Help
 
 _LASTING_SECONDS: Final = 3600

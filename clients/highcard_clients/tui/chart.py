@@ -6,8 +6,8 @@ from typing import Final
 from rich.text import Text
 from textual.widget import Widget
 
-from highcard.review import Review
-from highcard.text.review import seat_names
+from highcard.rulesets.highcard.review import Review
+from highcard.rulesets.highcard.review.words import seat_names
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import Block, fit, shortened
 

@@ -10,7 +10,7 @@ from textual.containers import ScrollableContainer
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 from highcard.tournaments.view import PairingView, RoundView, TournamentView
 from highcard_clients.phrases import halves
 from highcard_clients.tui import palette as ink

@@ -11,8 +11,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from highcard.errors import Refusal
-from highcard.record.wording import inert
-from highcard.rules.names import checked_name
+from highcard.game.names import checked_name
+from highcard.text.wording import inert
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.keys import bind
 from highcard_clients.tui.scene import BY_CLOCK

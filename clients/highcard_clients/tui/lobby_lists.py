@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.text import Text
 
 from highcard.protocol.summary import Summary
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 from highcard.tournaments.view import TournamentSummary
 from highcard_clients.phrases import (
     ago,

@@ -9,13 +9,13 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
-from highcard.review import review
-from highcard.rules.events import Event
-from highcard.rules.evolve import evolve, rebuild
-from highcard.rules.state import Game
-from highcard.rules.turn_boundaries import turn_ends
-from highcard.text.review import headline, swing_sentence
-from highcard.text.transcript import transcript
+from highcard.rulesets.highcard.events import Event
+from highcard.rulesets.highcard.evolve import evolve, rebuild
+from highcard.rulesets.highcard.review import review
+from highcard.rulesets.highcard.review.words import headline, swing_sentence
+from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.highcard.turn_boundaries import turn_ends
 from highcard_clients.phrases import outcome, provenance
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.board_screen import BoardScreen

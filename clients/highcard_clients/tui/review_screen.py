@@ -9,9 +9,9 @@ from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from highcard.record.wording import counted
-from highcard.review import Review
-from highcard.text.review import headline, seat_names, swing_sentence
+from highcard.rulesets.highcard.review import Review
+from highcard.rulesets.highcard.review.words import headline, seat_names, swing_sentence
+from highcard.text.wording import counted
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.chart import Chart
 from highcard_clients.tui.drawing import fit, shortened

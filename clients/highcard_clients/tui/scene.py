@@ -7,8 +7,8 @@ from typing import Final
 from rich.text import Text
 
 from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
-from highcard.rules.events import CardPlayed, Event
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.events import CardPlayed, Event
+from highcard.rulesets.highcard.state import Game
 from highcard_clients.phrases import name_of
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import (

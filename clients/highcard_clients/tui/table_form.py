@@ -10,9 +10,9 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
-from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
-from highcard.rules.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
+from highcard.game.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
+from highcard.rulesets.highcard.strategies import STRATEGIES
 from highcard_clients.new_table import DEFAULT_CLOCK, NewTable
 from highcard_clients.tui.keys import bind
 

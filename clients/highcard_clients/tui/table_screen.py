@@ -7,10 +7,10 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from highcard.errors import HighcardError
-from highcard.record.wording import inert
-from highcard.review import Review, review
-from highcard.text.review import headline
-from highcard.text.transcript import transcript
+from highcard.rulesets.highcard.review import Review, review
+from highcard.rulesets.highcard.review.words import headline
+from highcard.rulesets.highcard.transcript import transcript
+from highcard.text.wording import inert
 from highcard_clients.new_table import NewTable
 from highcard_clients.phrases import sentence
 from highcard_clients.sdk import Client, HistoryLost, Seat, Table, UnfairGame, Unseated

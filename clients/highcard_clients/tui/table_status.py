@@ -4,7 +4,7 @@ from typing import Final
 
 from rich.text import Text
 
-from highcard.record.wording import counted
+from highcard.text.wording import counted
 from highcard_clients.phrases import countdown, name_of, outcome, waiting_for
 from highcard_clients.sdk import Seat, Table
 from highcard_clients.tui import palette as ink

@@ -6,7 +6,7 @@ from typing import Final
 from rich.text import Text
 
 from highcard.protocol.summary import Summary
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 from highcard.tournaments.view import PairingView, RoundView, Standing, TournamentView
 from highcard_clients.phrases import halves, progress_of
 from highcard_clients.tui import palette as ink

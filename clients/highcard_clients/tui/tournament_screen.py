@@ -11,7 +11,7 @@ from textual.widgets import Footer
 
 from highcard.errors import HighcardError
 from highcard.protocol.summary import Summary
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 from highcard.tournaments.view import RoundView
 from highcard_clients.phrases import (
     countdown,

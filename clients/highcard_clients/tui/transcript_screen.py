@@ -9,7 +9,7 @@ from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 from highcard_clients.tui.keys import QUIT, bind
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from highcard.cards.card import Card
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.state import Game
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import Block, chip, pip
 from highcard_clients.unseen import BEST_FIRST, unseen_cards

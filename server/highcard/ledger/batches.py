@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from highcard.ledger.entries import GameSealed, Sealing, listed_id
-from highcard.record.chain import GENESIS, canonical, link
-from highcard.record.log import RawLog
-from highcard.record.signing import Seal
+from highcard.streams.chain import GENESIS, canonical, link
+from highcard.streams.log import RawLog
+from highcard.streams.signing import Seal
 
 
 class _Start(Struct):

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from highcard.errors import BadInput
 from highcard.ledger.tree import TreeHead
-from highcard.record.signing import Signer, verifies
+from highcard.streams.signing import Signer, verifies
 
 MAX_CHECKPOINT_BYTES: Final = 64 * 1024
 HASH_PATTERN: Final = "[A-Za-z0-9+/]{43}="

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from highcard.ledger.origins import lineage
 from highcard.ledger.tree import TreeHead
-from highcard.record.wording import counted
+from highcard.text.wording import counted
 
 
 class Continuity(Enum):

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from highcard.cards.shuffles import mix
-from highcard.record.chain import canonical
-from highcard.record.signing import Hex32, Hex64
+from highcard.streams.chain import canonical
+from highcard.streams.signing import Hex32, Hex64
 
 WithdrawalReason = Literal["hidden", "pruned"]
 

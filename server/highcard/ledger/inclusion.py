@@ -4,16 +4,16 @@ from collections.abc import Collection
 
 from highcard.ledger.entries import GameSealed, Sealing, listed_id, ref
 from highcard.ledger.proofs import Proof
-from highcard.record.audit.report import Check, passed
-from highcard.record.log import RawLog
-from highcard.record.recorder import is_game_id
+from highcard.streams.log import RawLog
+from highcard.streams.recorder import is_game_id
+from highcard.streams.report import Check, passed
 
 
 def check_proof(proof: Proof, raw: RawLog, keys: Collection[str] = ()) -> Check:
     """`keys` may have signed the checkpoint. Without any, the key of the log's seal must have."""
     head = raw.rows[-1][2] if raw.rows else b""
     signers = keys or ([raw.seal.key] if raw.seal else [])
-    if fault := proof_fault(proof, raw.game_id, head, signers):
+    if fault := proof_fault(proof, raw.id, head, signers):
         return Check("ledger", "failed", fault)
     origin, size, _ = proof.checkpoint.head
     return passed("ledger", f"entry {proof.position:,} of {size:,} in {origin}")

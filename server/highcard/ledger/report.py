@@ -8,8 +8,8 @@ from highcard.ledger.checkpoints import Checkpoint, base64
 from highcard.ledger.continuity import Continuity, entries
 from highcard.ledger.entries import LedgerEntry, LedgerRestored, Sealing, TournamentSealed
 from highcard.ledger.tree import TreeHead
-from highcard.record.audit.report import Check, passed, skipped
-from highcard.record.wording import counted
+from highcard.streams.report import Check, passed, skipped
+from highcard.text.wording import counted
 
 MOST_NAMED: Final = 100
 

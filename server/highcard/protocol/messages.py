@@ -5,13 +5,7 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta, Struct, field
 
 from highcard.cards.shuffles import MAX_SEED, ShuffleName
-from highcard.protocol.base import BasePush, BaseRequest
-from highcard.protocol.base import Done as Done
-from highcard.protocol.base import RequestId as RequestId
-from highcard.protocol.summary import ListOrder, StatusFilter, Summary
-from highcard.record.signing import Hex32, Receipt
-from highcard.rules.events import Event
-from highcard.rules.limits import (
+from highcard.game.limits import (
     MAX_CLOCK_SECONDS,
     MAX_ENTROPY_LENGTH,
     MAX_PACE_SECONDS,
@@ -20,6 +14,12 @@ from highcard.rules.limits import (
     MAX_STRATEGY_LENGTH,
     MIN_SEATS,
 )
+from highcard.protocol.base import BasePush, BaseRequest
+from highcard.protocol.base import Done as Done
+from highcard.protocol.base import RequestId as RequestId
+from highcard.protocol.summary import ListOrder, StatusFilter, Summary
+from highcard.rulesets.highcard.events import Event
+from highcard.streams.signing import Hex32, Receipt
 
 PATH: Final = "/v1"
 DEFAULT_HOST: Final = "127.0.0.1"

@@ -4,11 +4,11 @@ from typing import Final
 
 from msgspec import Struct
 
+from highcard.players.ratings import Outcome
+from highcard.players.seat_results import Opponent
 from highcard.protocol.base import BaseRequest
 from highcard.protocol.messages import Name
-from highcard.record.signing import Hex32, Hex64
-from highcard.tournaments.ratings import Outcome
-from highcard.tournaments.seat_results import Opponent
+from highcard.streams.signing import Hex32, Hex64
 
 LEADERBOARD_SIZE: Final = 200
 # A profile's chart, opponents and results against bots cover this many of the latest games.

@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from highcard.cards.shuffles import ShuffleName
-from highcard.record.log import Log
-from highcard.record.seat_proofs import proven_key
-from highcard.rules.events import GameFinished, Kind
-from highcard.rules.state import Status
+from highcard.game.seat_proofs import proven_key
+from highcard.rulesets.highcard.events import GameFinished, Kind
+from highcard.rulesets.highcard.state import Status
+from highcard.streams.log import Log
 
 StatusFilter = Literal["waiting", "playing", "finished", "aborted", "unfinished", "ended"]
 ListOrder = Literal["created", "ended"]
@@ -55,7 +55,7 @@ def summarize(log: Log, *, live: bool = False) -> Summary:
     """Summarize a game. A stored summary leaves a running game's progress out, so that a play
     costs no write beyond its events; `live` puts it in.
     """
-    game = log.game
+    game = log.state
     created, ending = game.created, game.ending
     with_progress = live or ending is not None
     return Summary(

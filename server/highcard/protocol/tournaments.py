@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from highcard.protocol.base import BasePush, BaseRequest, Done
-from highcard.protocol.messages import MAX_PAGE, GameId, Name
-from highcard.protocol.summary import StatusFilter
-from highcard.rules.limits import (
+from highcard.game.limits import (
     MAX_ENTROPY_LENGTH,
     MAX_PACE_SECONDS,
     MAX_PACKS,
     MAX_STRATEGY_LENGTH,
 )
+from highcard.protocol.base import BasePush, BaseRequest, Done
+from highcard.protocol.messages import MAX_PAGE, GameId, Name
+from highcard.protocol.summary import StatusFilter
 from highcard.tournaments import limits
 from highcard.tournaments.view import TournamentSummary, TournamentView
 

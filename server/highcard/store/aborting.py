@@ -4,17 +4,17 @@ from contextlib import suppress
 from typing import Final
 
 from highcard.errors import BadInput, CorruptGame, StorageFailed
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.record.signing import Signer
-from highcard.rules.commands import Abort
-from highcard.rules.dealer import Dealer
+from highcard.game.commands import Abort
+from highcard.game.dealer import Dealer
 from highcard.store import admin_log
 from highcard.store.database import Conflict
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.store.tournaments.reading import StoredTournament, fetch, fetch_stored
 from highcard.store.tournaments.writing import append
+from highcard.streams.log import Log, read_game
+from highcard.streams.recorder import Recorder
+from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 from highcard.tournaments.commands import Cancel
 from highcard.tournaments.log import TournamentRecorder, read_tournament
@@ -57,8 +57,8 @@ async def _abort_game(store: Store, game_id: str, signer: Signer) -> None:
 
 
 def _ending(stored: StoredGame, signer: Signer) -> StoredGame:
-    log = Log.read(stored.raw)
-    game = log.game
+    log = read_game(stored.raw)
+    game = log.state
     if game.ending:
         raise BadInput(f"game {game.id} has already ended")
     dealer = Dealer(str(stored.secrets.get(1, "")))

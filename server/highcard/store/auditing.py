@@ -8,12 +8,9 @@ from typing import Any
 
 import msgspec
 
-from highcard.record.audit import Custody, Report, audit
-from highcard.record.audit.differences import first_difference
-from highcard.record.audit.report import Check, failed, passed
-from highcard.record.log import Log
-from highcard.record.receipts import Note
-from highcard.rules.folding import folded
+from highcard.audit import Custody, Report, audit
+from highcard.game.folding import folded
+from highcard.game.receipts import Note
 from highcard.store.projections.game_list import (
     SEAT_FIELDS,
     SUMMARY_FIELDS,
@@ -22,6 +19,9 @@ from highcard.store.projections.game_list import (
     derive,
 )
 from highcard.store.stored import StoredGame
+from highcard.streams.differences import first_difference
+from highcard.streams.log import Log
+from highcard.streams.report import Check, failed, passed
 
 _NO_ROWS = Derived(None, frozenset())
 
@@ -100,7 +100,7 @@ def _overlook_newer_fields(due: dict[str, Any], stored: dict[str, Any]) -> None:
 
 def _overlook_other_folding(due: dict[str, Any], stored: dict[str, Any], log: Log) -> None:
     """Release 0.1.0 folded a name as its Python did. All Pythons agree only on old characters."""
-    names = {entrant.name for entrant in log.game.entrants if entrant}
+    names = {entrant.name for entrant in log.state.entrants if entrant}
     is_new = {
         folded(name): any(unicodedata.ucd_3_2_0.category(char) == "Cn" for char in name)
         for name in names

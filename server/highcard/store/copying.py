@@ -9,7 +9,6 @@ from sqlalchemy import Row, select, update
 
 from highcard.errors import BadInput, CorruptGame
 from highcard.ledger.entries import RecordWithdrawn, ref
-from highcard.record.log import Log
 from highcard.store import features, schema, withdrawals
 from highcard.store.backends.locating import locate
 from highcard.store.backends.sqlite import SqliteDatabase
@@ -25,6 +24,7 @@ from highcard.store.opening import create_as_released, open_store
 from highcard.store.projections.game_list import derive
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.streams.log import read_game
 from highcard.system.clock import timestamp
 
 _PAGE: Final = 128
@@ -116,14 +116,14 @@ async def _copy_snapshot(store: Store, draft: Path, on_step: Callable[[Step], No
 
 
 async def _copy_games(page: Sequence[StoredGame], target: Store) -> Step:
-    ids = [game.raw.game_id for game in page]
+    ids = [game.raw.id for game in page]
     present, withdrawn = await target.fetch(ids, hidden=True), await target.withdrawn(ids)
     changes, problems = [], []
     for game in page:
-        game_id, rows = game.raw.game_id, game.raw.rows
+        game_id, rows = game.raw.id, game.raw.rows
         held = present[game_id].raw.rows if game_id in present else ()
         try:
-            log = Log.read(game.raw)
+            log = read_game(game.raw)
         except CorruptGame as damage:
             problems.append(damage.message)
             continue

@@ -9,10 +9,9 @@ from typing import Final, NamedTuple
 from sqlalchemy import Connection, bindparam, literal_column, select
 
 from highcard.errors import BadInput, CorruptGame, UnknownGame, Withdrawn
+from highcard.game.folding import folded, folded_query
+from highcard.game.names import is_inert
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
-from highcard.record.log import Log
-from highcard.rules.folding import folded, folded_query
-from highcard.rules.names import is_inert
 from highcard.store import admin_log, schema, withdrawals
 from highcard.store.ledger.queue import queue_entries
 from highcard.store.projections.list_indexes import searched
@@ -20,6 +19,7 @@ from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
 from highcard.store.tournaments.reading import fetch_stored, games_if_ended
+from highcard.streams.log import read_game
 from highcard.system.clock import timestamp
 
 _PAGE: Final = 128
@@ -97,7 +97,7 @@ async def hidden_games_of(store: Store, name: str) -> list[str]:
     for start in range(0, len(ids), _PAGE):
         for game_id, game in (await store.fetch(ids[start : start + _PAGE], hidden=True)).items():
             with suppress(CorruptGame):
-                entrants = Log.read(game.raw).game.entrants
+                entrants = read_game(game.raw).state.entrants
                 if any(entrant and folded(entrant.name) == wanted for entrant in entrants):
                     found.append(game_id)
     return found

@@ -5,9 +5,9 @@ from typing import Final, NamedTuple
 import msgspec
 from sqlalchemy import Connection, TextClause, bindparam, select
 
+from highcard.game.folding import folded_query
+from highcard.game.names import is_inert
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
-from highcard.rules.folding import folded_query
-from highcard.rules.names import is_inert
 from highcard.store.list_statements import Shape, prefer_index_order, statement_for
 from highcard.store.moments import moment
 from highcard.store.paging import AFTER_ALL, ENDED, PREFIX, STATUSES, page_of, place_of

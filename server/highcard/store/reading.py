@@ -7,13 +7,13 @@ from typing import Any, Final, NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select, text
 
-from highcard.record.log import RawLog
-from highcard.record.signing import Seal
 from highcard.store import schema
 from highcard.store.backends.sqlite_rows import unless_malformed
 from highcard.store.database import Database
 from highcard.store.projections.game_list import Derived, GameRow, PlayerRow, SearchRow
 from highcard.store.stored import StoredGame
+from highcard.streams.log import RawLog
+from highcard.streams.signing import Seal
 
 _GAMES_A_PAGE: Final = 128
 # It hops from game to game, where DISTINCT would walk through every event.
@@ -80,7 +80,7 @@ def read_span(
     withdrawn = read_withdrawals(connection, span.ids) if is_current else {}
 
     def completed(game: StoredGame) -> StoredGame:
-        game_id = game.raw.game_id
+        game_id = game.raw.id
         listing = Derived(
             GameRow(*games.pop(game_id)[0]) if game_id in games else None,
             frozenset(PlayerRow(*row) for row in players.pop(game_id, ())),

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from sqlalchemy import bindparam, delete, select
 
 from highcard.ledger.entries import RecordRestored, ref
-from highcard.record.log import Log
 from highcard.store import schema
 from highcard.store.database import Conflict, WriteConnection
 from highcard.store.ledger.queue import queue_entries
+from highcard.streams.log import Log
 from highcard.system.clock import timestamp
 
 _marks: Final = schema.withdrawals.c
@@ -24,7 +24,7 @@ async def take_back_pruned(writer: WriteConnection, logs: Sequence[Log]) -> Sequ
 
     A game comes back as its entry in the ledger has it: one that was played here is no import.
     """
-    by_id = {log.game.id: log for log in logs}
+    by_id = {log.state.id: log for log in logs}
     pruned = (await writer.connection.execute(_PRUNED, {"ids": list(by_id)})).all()
     if not pruned:
         return logs

@@ -9,9 +9,6 @@ from sqlalchemy import Connection, exists, func, not_, select
 
 from highcard.errors import Refusal, UnknownGame, Withdrawn
 from highcard.protocol.summary import Summary
-from highcard.record.log import Log
-from highcard.record.recorder import is_game_id
-from highcard.record.signing import Signer
 from highcard.store import schema
 from highcard.store.database import Conflict, Database, WriteConnection
 from highcard.store.listing import GamePage, GameQuery, list_games, summary_of
@@ -20,6 +17,9 @@ from highcard.store.projections.states import incomplete, require_whole
 from highcard.store.reading import Span, next_span, read_span, read_withdrawals
 from highcard.store.returning import take_back_pruned
 from highcard.store.stored import StoredGame
+from highcard.streams.log import Log, read_game
+from highcard.streams.recorder import is_game_id
+from highcard.streams.signing import Signer
 
 _ADDED_AT_ONCE: Final = 64
 
@@ -70,7 +70,7 @@ class Store:
             return await self.database.commit(changes)
         except Conflict:
             if len(changes) == 1:
-                return {changes[0].raw.game_id}
+                return {changes[0].raw.id}
         half = len(changes) // 2
         return await self.append(changes[:half]) | await self.append(changes[half:])
 
@@ -80,7 +80,7 @@ class Store:
 
     async def tails(self, heads: Mapping[str, int]) -> dict[str, StoredGame]:
         """Return what follows each game's seq. A game with nothing new is left out."""
-        return {game.raw.game_id: game for game in await self.database.tails(heads)}
+        return {game.raw.id: game for game in await self.database.tails(heads)}
 
     async def fetch(self, ids: Iterable[str], *, hidden: bool = False) -> dict[str, StoredGame]:
         """Return those of these games that have events, without their derived rows."""
@@ -89,7 +89,7 @@ class Store:
         def read(connection: Connection) -> dict[str, StoredGame]:
             withdrawn = () if hidden else self._withdrawn(connection, wanted)
             starts = {game_id: 0 for game_id in wanted if game_id not in withdrawn}
-            return {game.raw.game_id: game for game in self.database.logs(connection, starts)}
+            return {game.raw.id: game for game in self.database.logs(connection, starts)}
 
         return await self.database.read(read)
 
@@ -109,12 +109,12 @@ class Store:
         raise await self.absence(game_id)
 
     async def log(self, game_id: str) -> Log:
-        return Log.read((await self.history(game_id)).raw)
+        return read_game((await self.history(game_id)).raw)
 
     async def stored(self, game_id: str) -> StoredGame:
         """Return every row that names a game, as an audit needs them."""
         for game in [*await self.read(Span.around(game_id))] if is_game_id(game_id) else ():
-            if game.raw.game_id == game_id and not game.withdrawn:
+            if game.raw.id == game_id and not game.withdrawn:
                 return game
         raise await self.absence(game_id)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from highcard.record.log import Log, RawLog
 from highcard.store.projections.game_list import Derived, GameRow, PlayerRow, derive
+from highcard.streams.log import Log, RawLog
 
 
 class StoredGame(Struct, frozen=True):
@@ -41,11 +41,11 @@ class RowsBeside(NamedTuple):
         for change in changes:
             raw, derived = change.raw, change.derived
             if raw.seal:
-                rows.seals.append((raw.game_id, raw.seal.key, raw.seal.signature, raw.imported))
+                rows.seals.append((raw.id, raw.seal.key, raw.seal.signature, raw.imported))
             for seq, value in change.secrets.items():
-                rows.secrets.append((raw.game_id, seq, value))
+                rows.secrets.append((raw.id, seq, value))
             if derived and raw.rows[0][0] > 1:
-                rows.outdated.append(raw.game_id)
+                rows.outdated.append(raw.id)
             if derived and derived.game:
                 rows.games.append(derived.game)
                 rows.players.extend(derived.players)

@@ -6,10 +6,10 @@ from filelock import FileLock
 
 from highcard.errors import BadInput
 from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
-from highcard.record.text import decode_text
 from highcard.system.files import sync
 from highcard.system.home import data_folder
 from highcard.system.reading import read_limited
+from highcard.text.decoding import decode_text
 
 
 def read_checkpoint(path: Path) -> Checkpoint:

@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Iterator
 from typing import Final
 
-from highcard.record.recorder import GAME_ID_BYTES, game_id_from
-from highcard.rules.dealer import Dealer
+from highcard.game.dealer import Dealer
+from highcard.streams.recorder import GAME_ID_BYTES, game_id_from
 
 _IDS_A_RUN: Final = 16_384
 

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from highcard.errors import HighcardError
-from highcard.record.signing import Signer
+from highcard.streams.signing import Signer
 from highcard.system.files import sync
 from highcard.system.home import data_folder
 

@@ -1,1 +1,1 @@
-"""Games as text: transcripts, the account of a log, and cardgame.txt."""
+"""Users' text: reading it from files, and keeping it inert in sentences and spreadsheets."""

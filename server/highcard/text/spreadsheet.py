@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from highcard.record.wording import one_line
+from highcard.text.wording import one_line
 
 Cell = str | int | float | None
 

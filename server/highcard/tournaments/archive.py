@@ -3,10 +3,10 @@
 from typing import Any
 
 from highcard.errors import BadInput
-from highcard.record.archive import row_of, take_seal
-from highcard.record.chain import Row
-from highcard.record.json_lines import parse_line, read_lines
-from highcard.record.log import RawLog
+from highcard.streams.archive import row_of, take_seal
+from highcard.streams.chain import Row
+from highcard.streams.json_lines import parse_line, read_lines
+from highcard.streams.log import RawLog
 from highcard.tournaments.log import too_new
 
 

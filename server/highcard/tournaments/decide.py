@@ -2,15 +2,10 @@
 
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import Refusal
-from highcard.record.recorder import is_game_id
-from highcard.record.seat_proofs import key_of_proof
-from highcard.rules.limits import (
-    MAX_PACE_SECONDS,
-    MAX_PACKS,
-    MAX_REASON_LENGTH,
-    MAX_STRATEGY_LENGTH,
-)
-from highcard.rules.names import is_inert, recorded_name
+from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_REASON_LENGTH, MAX_STRATEGY_LENGTH
+from highcard.game.names import is_inert, recorded_name
+from highcard.game.seat_proofs import key_of_proof
+from highcard.streams.recorder import is_game_id
 from highcard.tournaments import commands as c
 from highcard.tournaments import events as e
 from highcard.tournaments import limits

@@ -6,9 +6,9 @@ from typing import Final
 import msgspec
 
 from highcard.errors import Refusal
-from highcard.record.chain import GENESIS, Row, canonical, link
-from highcard.record.log import RawLog
-from highcard.record.signing import Signer
+from highcard.streams.chain import GENESIS, Row, canonical, link
+from highcard.streams.log import RawLog
+from highcard.streams.signing import Signer
 from highcard.tournaments.commands import Command
 from highcard.tournaments.decide import create, decide
 from highcard.tournaments.events import VERSION, Event, Settings, TournamentCreated
@@ -69,15 +69,15 @@ class TournamentRecorder:
 def read_tournament(raw: RawLog) -> Tournament:
     """Return the state after a log, whose rows must chain. Only an audit checks the rules."""
     if raw.rows and (reason := too_new(raw.rows[0][1])):
-        raise CorruptTournament(raw.game_id, reason)
-    created = _checked(raw.game_id, 1, GENESIS, raw.rows[0]) if raw.rows else None
-    if not isinstance(created, TournamentCreated) or created.tournament != raw.game_id:
-        raise CorruptTournament(raw.game_id, "it does not start with its own tournament_created")
+        raise CorruptTournament(raw.id, reason)
+    created = _checked(raw.id, 1, GENESIS, raw.rows[0]) if raw.rows else None
+    if not isinstance(created, TournamentCreated) or created.tournament != raw.id:
+        raise CorruptTournament(raw.id, "it does not start with its own tournament_created")
     tournament = begin(created)
     tournament.head, tournament.imported = raw.rows[0][2], raw.imported
     advance(tournament, raw.rows[1:])
     if raw.seal and not tournament.ending:
-        raise CorruptTournament(raw.game_id, "it is cut short")
+        raise CorruptTournament(raw.id, "it is cut short")
     return tournament
 
 

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from highcard.review import split
-from highcard.rules.events import GameFinished
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.events import GameFinished
+from highcard.rulesets.highcard.review import split
+from highcard.rulesets.highcard.state import Game
 from highcard.tournaments.events import Result
 
 PLAY_UNITS: Final = 10**6

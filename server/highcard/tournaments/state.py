@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from highcard.rules.state import Status
+from highcard.rulesets.highcard.state import Status
 from highcard.tournaments.events import (
     Ending,
     EntrantEntered,

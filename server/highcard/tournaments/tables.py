@@ -1,6 +1,6 @@
 """How the game of a pairing is set up."""
 
-from highcard.rules.commands import Settings
+from highcard.game.commands import Settings
 from highcard.tournaments.schedules import deal_seed
 from highcard.tournaments.state import Pair, Tournament
 

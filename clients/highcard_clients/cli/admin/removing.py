@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from highcard.errors import BadInput, HighcardError
-from highcard.record.signing import Signer
-from highcard.record.wording import counted
 from highcard.store import aborting, hiding
 from highcard.store.opening import open_store
 from highcard.store.store import Store
+from highcard.streams.signing import Signer
 from highcard.system.keyfile import key_path, load_signer
+from highcard.text.wording import counted
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.in_database import InDatabase
 

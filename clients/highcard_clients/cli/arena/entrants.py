@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
-from highcard.rules.names import checked_name
+from highcard.game.names import checked_name
+from highcard.rulesets.highcard.strategies import STRATEGIES
 from highcard.tournaments.limits import MAX_ENTRANTS, MIN_ENTRANTS
 from highcard_clients.cli.arena.folders import function_in, strategies_in
 from highcard_clients.cli.arena.rules import Entrant

@@ -14,10 +14,10 @@ from typing import Final
 
 import msgspec
 
-from highcard.bots.strategies import fault_in, place_of
 from highcard.cards.card import BY_CODE
 from highcard.errors import BadInput
-from highcard.rules.seat_view import SeatView, Strategy, Turn
+from highcard.rulesets.highcard.seat_view import SeatView, Strategy, Turn
+from highcard.rulesets.highcard.strategies import fault_in, place_of
 from highcard_clients.cli.arena.views import WireView
 from highcard_clients.cli.strategy_loading import load_strategy
 

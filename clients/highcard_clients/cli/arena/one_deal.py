@@ -4,10 +4,10 @@ from itertools import combinations
 
 from msgspec import msgpack
 
-from highcard.record.log import Log
-from highcard.record.wording import inert, one_line
+from highcard.rulesets.highcard.transcript import transcript
 from highcard.store.stored import StoredGame
-from highcard.text.transcript import transcript
+from highcard.streams.log import read_game
+from highcard.text.wording import inert, one_line
 from highcard_clients.cli.arena import referee
 from highcard_clients.cli.arena.referee import Batch
 from highcard_clients.cli.arena.rules import Plan
@@ -23,7 +23,7 @@ def show_deal(plan: Plan, deal: int) -> bool:
             batch = Batch(pair, range(deal, deal + 1), plan.rules, keeps_games=True, is_heard=True)
             (outcomes,) = pool.submit(referee.play, batch).result().deals
             for seats, outcome in zip((pair, pair[::-1]), outcomes, strict=False):
-                log = Log.read(msgpack.decode(outcome.game, type=StoredGame).raw)
+                log = read_game(msgpack.decode(outcome.game, type=StoredGame).raw)
                 result(f"Deal {deal}: {seats[0].name} against {seats[1].name}\n\n")
                 result(inert(transcript(log.events())))
                 if outcome.failure:

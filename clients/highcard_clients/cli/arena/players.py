@@ -13,8 +13,8 @@ import msgspec
 
 import highcard
 import highcard_clients
-from highcard.bots.strategies import STRATEGIES, fault_in, own_place
-from highcard.rules.seat_view import SeatView
+from highcard.rulesets.highcard.seat_view import SeatView
+from highcard.rulesets.highcard.strategies import STRATEGIES, fault_in, own_place
 from highcard_clients.cli.arena.entrants import command_of
 from highcard_clients.cli.arena.hosted import WHERE_SIGNAL, Said
 from highcard_clients.cli.arena.launcher import CANNOT_RUN, Launch

@@ -12,10 +12,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
-from highcard.bots.strategies import STRATEGIES
+from highcard.game.commands import Settings
 from highcard.offline import Bot, GameAbandoned, play_game
-from highcard.rules.commands import Settings
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.strategies import STRATEGIES
 from highcard.system.ids import new_game_id
 from highcard.tournaments.events import Result
 from highcard.tournaments.results import result_of
@@ -116,11 +116,11 @@ class Referee:
             if not isinstance(cause, Forfeit):
                 raise (cause or abandoned) from None
             log, failure = abandoned.log, cause.failure
-            seat = log.game.chosen.index(None)
+            seat = log.state.chosen.index(None)
             blamed = seat == 0, seat == 1
-        result = result_of(log.game, log.entries[-1].hash, (bots[0].name, bots[1].name), blamed)
+        result = result_of(log.state, log.entries[-1].hash, (bots[0].name, bots[1].name), blamed)
         game = packed(log) if batch.keeps_games else b""
-        return Outcome(game_id, game, result, failure, _gains(log.game))
+        return Outcome(game_id, game, result, failure, _gains(log.state))
 
     def _bot(self, batch: Batch, side: int, timing: Timing, ending: ExitStack) -> Bot:
         name, spec, label = batch.entrants[side]

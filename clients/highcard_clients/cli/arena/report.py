@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from textwrap import wrap
 from typing import Final
 
-from highcard.record.wording import counted, one_line
+from highcard.text.wording import counted, one_line
 from highcard.tournaments.standings import ranking
 from highcard.tournaments.view import view_of
 from highcard_clients.cli.arena.findings import Findings, margin_estimate

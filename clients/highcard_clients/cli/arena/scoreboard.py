@@ -4,10 +4,10 @@ import re
 from itertools import combinations
 from typing import NamedTuple
 
-from highcard.record.wording import one_line
-from highcard.rules.limits import MAX_REASON_LENGTH
+from highcard.game.limits import MAX_REASON_LENGTH
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id
+from highcard.text.wording import one_line
 from highcard.tournaments import commands as c
 from highcard.tournaments.decide import has_round_to_play
 from highcard.tournaments.events import Result, Settings

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from highcard.review.intervals import mean_interval
+from highcard.players.intervals import mean_interval
 
 _RISK: Final = 0.05
 # The sequential test is at its sharpest after about fifty deals, if their spread is the usual one.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from highcard.rules.seat_view import SeatView, Turn
+from highcard.rulesets.highcard.seat_view import SeatView, Turn
 
 
 class WireTurn(msgspec.Struct, gc=False):

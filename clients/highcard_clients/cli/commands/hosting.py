@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from highcard.errors import BadInput
+from highcard.game.limits import MAX_PACE_SECONDS
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT
-from highcard.rules.limits import MAX_PACE_SECONDS
 from highcard_clients.cli.options import Db, KeyFile, database_of
 
 app = typer.Typer()

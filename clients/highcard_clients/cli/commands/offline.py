@@ -7,9 +7,9 @@ import typer
 
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import BadInput
-from highcard.rules.commands import Settings
-from highcard.rules.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
-from highcard.text.game_file import MAX_GAME_FILE_BYTES, parse_seed
+from highcard.game.commands import Settings
+from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
+from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES, parse_seed
 from highcard_clients.cli.options import (
     Db,
     Json,

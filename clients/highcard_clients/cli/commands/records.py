@@ -7,7 +7,7 @@ import typer
 
 from highcard.errors import BadInput
 from highcard.protocol.summary import StatusFilter
-from highcard.record.archive import MAX_ARCHIVE_BYTES
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard_clients.cli.options import Db, Json, KeyFile, Server, database_of, public_key
 
 app = typer.Typer()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from highcard.errors import BadInput
-from highcard.rules.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
+from highcard.game.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
 from highcard_clients.cli.options import Server, server_instead_of_database, server_of
 
 app = typer.Typer()

@@ -7,8 +7,8 @@ from typing import Annotated, Final
 import typer
 
 from highcard.errors import BadInput
-from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard.text.game_file import parse_seed
+from highcard.rulesets.highcard.game_file import parse_seed
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard_clients.cli.commands.offline import NoStore, Packs, Seed
 from highcard_clients.cli.commands.records import GameOrFile, MaxBytes
 from highcard_clients.cli.options import Db, Json, KeyFile, Server, database_of

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS
 from highcard.protocol.summary import StatusFilter
-from highcard.rules.limits import MAX_PACE_SECONDS, MAX_PACKS
 from highcard.tournaments import limits
 from highcard_clients.cli.options import Db, Json, Server, server_of
 

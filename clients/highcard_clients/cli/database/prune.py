@@ -5,19 +5,19 @@ import hashlib
 from pathlib import Path
 from typing import IO
 
+from highcard.audit import audit
 from highcard.errors import CorruptGame, HighcardError
 from highcard.protocol.summary import Summary
-from highcard.record.archive import parse_archive
-from highcard.record.audit import audit
-from highcard.record.log import Log
-from highcard.record.wording import counted
 from highcard.store import pruning
 from highcard.store.drafts import new_file
 from highcard.store.moments import moment
 from highcard.store.opening import open_store
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.streams.archive import parse_archive
+from highcard.streams.log import read_game
 from highcard.system.progress import progress_bar
+from highcard.text.wording import counted
 from highcard_clients.cli.database.upkeep import fail_on
 from highcard_clients.cli.output import note, result
 
@@ -32,9 +32,9 @@ class _Archive:
         self._file = file
 
     def add(self, game: StoredGame) -> None:
-        game_id = game.raw.game_id
+        game_id = game.raw.id
         try:
-            log = Log.read(game.raw)
+            log = read_game(game.raw)
         except CorruptGame as damage:
             self.problems.append(damage.message)
             return

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from highcard.errors import BadInput, HighcardError
-from highcard.record.wording import counted
 from highcard.store import copying
 from highcard.store.ledger.reading import ledger_status
 from highcard.store.ledger.upkeep import adding_to_ledger
@@ -14,6 +13,7 @@ from highcard.store.projections.projection import restart, steps
 from highcard.store.projections.registry import PROJECTIONS
 from highcard.store.schema import REVISION
 from highcard.system.progress import progress_bar
+from highcard.text.wording import counted
 from highcard_clients.cli.output import note, result
 
 

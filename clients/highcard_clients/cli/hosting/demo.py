@@ -8,12 +8,12 @@ from typing import Final
 
 from highcard.errors import HighcardError
 from highcard.live.app import PortUnavailable, Server
-from highcard.review import review
-from highcard.rules.turns import HOUSE_RULE
+from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES
+from highcard.rulesets.highcard.review import review
+from highcard.rulesets.highcard.review.words import headline
+from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.highcard.turns import HOUSE_RULE
 from highcard.store.opening import open_store
-from highcard.text.game_file import MAX_GAME_FILE_BYTES
-from highcard.text.review import headline
-from highcard.text.transcript import transcript
 from highcard_clients.cli.hosting.demo_tournament import hold_tournaments, running_tournament
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
@@ -73,7 +73,7 @@ async def _replay(db: str | None, game: str, streamed: str) -> int:
         f"the replay and the stream agree, all {len(streamed.encode())} bytes."
     )
     note(f"Why it went so: {headline(review(log.events()))}")
-    return log.game.turns
+    return log.state.turns
 
 
 def _suggest_commands(server: Server, game: str) -> None:

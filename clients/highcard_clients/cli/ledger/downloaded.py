@@ -2,11 +2,11 @@
 
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 
+from highcard.audit import Report, audit
+from highcard.game.receipts import Note
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
-from highcard.record.audit import Report, audit
-from highcard.record.audit.report import Check
-from highcard.record.log import RawLog
-from highcard.record.receipts import Note
+from highcard.streams.log import RawLog
+from highcard.streams.report import Check
 from highcard.tournaments.audit import TournamentAudit
 
 # Given games' ids, it yields each log that is to be had, and the id of each that is withdrawn.
@@ -17,7 +17,7 @@ def audit_game(
     entry: GameSealed, raw: RawLog, keys: Collection[str] = (), notes: Sequence[Note] = ()
 ) -> Report:
     report = audit(raw, keys=keys, notes=notes)
-    if report.log and (game := report.log.game).ending:
+    if report.log and (game := report.log.state).ending:
         _hold_to(entry, raw, report, game.ending.at, unlisted=game.created.unlisted)
     return report
 

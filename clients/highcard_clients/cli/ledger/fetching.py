@@ -9,14 +9,14 @@ from typing import Final
 
 from msgspec import Struct, msgpack
 
+from highcard.audit import Report
 from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
 from highcard.ledger.inclusion import named
-from highcard.record.audit import Report
-from highcard.record.log import RawLog
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
+from highcard.streams.log import RawLog
 from highcard.system.progress import Bar, progress_bar
 from highcard.system.workers import usable_cpus, worker_pool
 from highcard_clients.cli.collector import collect_rarely

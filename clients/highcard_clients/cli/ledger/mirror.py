@@ -10,12 +10,12 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.continuity import Continuity, entries
 from highcard.ledger.inclusion import named
 from highcard.ledger.origins import lineage
-from highcard.record.wording import counted
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.ledger.reading import Status, ledger_status
 from highcard.store.ledger.upkeep import settle
 from highcard.store.opening import open_store
 from highcard.system.progress import progress_bar
+from highcard.text.wording import counted
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.ledger.conflicts import conflict
 from highcard_clients.cli.ledger.fetching import Fetcher

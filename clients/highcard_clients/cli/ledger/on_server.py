@@ -1,8 +1,8 @@
 """`checkpoint` and `proof` of a server, which is held to what it has shown before."""
 
 from highcard.errors import HighcardError, Refusal
-from highcard.record.recorder import is_game_id
-from highcard.text.finding import pasted
+from highcard.streams.finding import pasted
+from highcard.streams.recorder import is_game_id
 from highcard_clients.cli.output import note, result
 from highcard_clients.sdk.address import Address, is_link
 from highcard_clients.sdk.client import Client

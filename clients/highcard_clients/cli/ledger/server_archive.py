@@ -9,7 +9,7 @@ from highcard.errors import HighcardError
 from highcard.ledger.entries import Sealing, ref
 from highcard.ledger.inclusion import named
 from highcard.ledger.report import LedgerReport
-from highcard.record.log import RawLog
+from highcard.streams.log import RawLog
 from highcard_clients.cli.ledger.server_index import ServerIndex
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, signer_of

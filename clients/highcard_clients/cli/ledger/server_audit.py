@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from typing import Final
 
+from highcard.audit import Report
 from highcard.errors import Refusal
+from highcard.game.receipts import Note
 from highcard.ledger.entries import GameSealed
 from highcard.ledger.report import Demands
-from highcard.record.audit import Report
-from highcard.record.receipts import Note
 from highcard_clients.cli.ledger.downloaded import audit_game, audit_tournament
 from highcard_clients.cli.ledger.server_archive import LONGEST_LAG_SECONDS, ServerArchive
 from highcard_clients.sdk.client import Client
@@ -28,7 +28,7 @@ async def audit_server(
         if raw.seal and not raw.imported and len(keys) < _MOST_KEYS:
             keys.add(raw.seal.key)
         if isinstance(entry, GameSealed):
-            yield audit_game(entry, raw, demands.keys, notes(raw.game_id))
+            yield audit_game(entry, raw, demands.keys, notes(raw.id))
         else:
             yield await audit_tournament(entry, raw, archive.games, demands.keys)
     if kept := demands.checkpoint:

@@ -1,6 +1,6 @@
 """The work of `admin block`, `unblock` and `release`."""
 
-from highcard.rules.names import checked_name
+from highcard.game.names import checked_name
 from highcard.store.opening import open_store
 from highcard.store.players import names
 from highcard_clients.cli.output import note

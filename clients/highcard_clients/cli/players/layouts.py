@@ -11,7 +11,7 @@ from highcard.protocol.players import (
     RatedPlayer,
     Results,
 )
-from highcard.record.wording import counted, one_line
+from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
 
 _CAUTION: Final = """\

@@ -6,8 +6,8 @@ from getpass import getpass
 from typing import Final
 
 from highcard.errors import BadInput
-from highcard.record.text import decode_text
 from highcard.system.reading import STANDARD_INPUT, read_limited
+from highcard.text.decoding import decode_text
 from highcard_clients.cli.output import note, result
 from highcard_clients.sdk import Client, names
 

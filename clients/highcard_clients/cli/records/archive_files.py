@@ -12,8 +12,8 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Final, NamedTuple, Self, cast
 
 from highcard.errors import BadInput
-from highcard.record.file_kinds import ARCHIVE, RECEIPTS, what_it_is
-from highcard.record.many_archives import Piece, TooLarge, split_archives
+from highcard.streams.file_kinds import ARCHIVE, RECEIPTS, what_it_is
+from highcard.streams.many_archives import Piece, TooLarge, split_archives
 from highcard.system.reading import STANDARD_INPUT, opened, over_the_limit, shown_name
 
 _SUFFIXES: Final = (".jsonl", ".gz")

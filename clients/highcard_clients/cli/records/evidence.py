@@ -7,21 +7,21 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from highcard.audit import Report
+from highcard.audit.receipt_checks import signing_keys
 from highcard.errors import BadInput
+from highcard.game.receipts import Note, parse_notes
 from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
 from highcard.ledger.inclusion import check_proof
 from highcard.ledger.proofs import Proof
 from highcard.ledger.report import Demands
-from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard.record.audit import Report
-from highcard.record.audit.receipt_checks import signing_keys
-from highcard.record.audit.report import Check
-from highcard.record.file_kinds import what_it_is
-from highcard.record.log import RawLog
-from highcard.record.receipts import Note, parse_notes
-from highcard.record.recorder import is_game_id
-from highcard.record.text import decode_text
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
+from highcard.streams.file_kinds import what_it_is
+from highcard.streams.log import RawLog
+from highcard.streams.recorder import is_game_id
+from highcard.streams.report import Check
 from highcard.system.reading import read_limited
+from highcard.text.decoding import decode_text
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from msgspec.structs import replace
 
 from highcard.errors import BadInput, HighcardError
-from highcard.record.log import Log, RawLog
+from highcard.streams.log import Log, RawLog, read_game
 from highcard.system.progress import Bar, progress_bar
 from highcard.tournaments.audit import TournamentReport
 from highcard_clients.cli.output import note, result
@@ -131,18 +131,18 @@ def _new_games(
             if isinstance(part, BadInput):
                 raise part
             raw = replace(parsed(part), imported=True)
-            audited = sound.get(raw.game_id)
+            audited = sound.get(raw.id)
             # Reading a log checks its chain, so the last hash vouches for all of it.
             if not audited or audited.fingerprint != fingerprint_of(raw):
                 raise _refused(f"{part.file} changed while it was being read")
-            if raw.game_id in known or raw.game_id in done:
+            if raw.id in known or raw.id in done:
                 continue
-            done[raw.game_id] = None
+            done[raw.id] = None
             bar.advance()
             if audited.is_tournament:
-                tournaments[raw.game_id] = raw
+                tournaments[raw.id] = raw
             else:
-                yield Log.read(raw)
+                yield read_game(raw)
         if len(done) + len(known) < len(sound):
             raise _refused("a file changed while it was being read")
 

@@ -6,7 +6,7 @@ from highcard.errors import CorruptGame
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.store.listing import GameQuery
 from highcard.store.store import Store
-from highcard.text.finding import find_game
+from highcard.streams.finding import find_game
 from highcard_clients.cli.records.selection import Selection
 from highcard_clients.cli.records.source import Auditor, Exporter, View
 
@@ -35,7 +35,7 @@ class InDatabase:
 
     async def view(self, game_id: str) -> View:
         log = await self._store.log(game_id)
-        if log.game.ending and not log.seal:
+        if log.state.ending and not log.seal:
             raise CorruptGame(game_id, "its seal is missing")
         signer = log.seal.key if log.seal and log.imported else None
         return View(game_id, log.events(), log.lines(), signer)

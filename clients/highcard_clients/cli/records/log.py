@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from highcard.errors import BadInput
-from highcard.record.wording import one_line
-from highcard.rules.events import TYPE_NAMES
-from highcard.rules.folding import folded, folded_query
-from highcard.text.narrative import Told, account
+from highcard.game.folding import folded, folded_query
+from highcard.rulesets.highcard.events import TYPE_NAMES
+from highcard.rulesets.highcard.narrative import Told, account
+from highcard.text.wording import one_line
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place
 from highcard_clients.cli.records.printing import print_json_lines

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from highcard.errors import BadInput, HighcardError
 from highcard.protocol.summary import StatusFilter, Summary
-from highcard.record.chain import canonical
+from highcard.streams.chain import canonical
 from highcard_clients.cli.records.one_archive import Archive
 from highcard_clients.cli.records.selection import Selection
 from highcard_clients.cli.records.source import Auditor, Exporter, View
@@ -56,6 +56,6 @@ async def download(client: Client, summary: Summary) -> Archive:
         archive = Archive(data, imported=summary.imported)
     except BadInput as error:
         raise HighcardError(f"cannot read {sent}: {error}") from None
-    if archive.raw.game_id != summary.id:
+    if archive.raw.id != summary.id:
         raise HighcardError(f"{sent} is not that game's archive")
     return archive

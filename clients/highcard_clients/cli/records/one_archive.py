@@ -2,13 +2,13 @@
 
 from itertools import islice
 
+from highcard.audit import audit
 from highcard.errors import BadInput
-from highcard.record.archive import parse_archive
-from highcard.record.audit import audit
-from highcard.record.audit.integrity import read_events
-from highcard.record.chain import canonical
-from highcard.record.json_lines import read_objects
-from highcard.record.log import RawLog
+from highcard.streams.archive import parse_archive
+from highcard.streams.chain import canonical
+from highcard.streams.checks import read_events
+from highcard.streams.json_lines import read_objects
+from highcard.streams.log import RawLog
 from highcard_clients.cli.records.archive_files import ArchiveFiles
 from highcard_clients.cli.records.source import View
 
@@ -34,10 +34,10 @@ class Archive:
     def __init__(self, data: bytes, *, imported: bool = False) -> None:
         self._data = data
         parsed = parse_archive(data)
-        self.raw = RawLog(parsed.game_id, parsed.rows, parsed.seal, imported)
+        self.raw = RawLog(parsed.id, parsed.rows, parsed.seal, imported)
 
     def view(self) -> View:
-        raw, game_id, report = self.raw, self.raw.game_id, audit(self.raw)
+        raw, game_id, report = self.raw, self.raw.id, audit(self.raw)
         signer = report.signer if raw.imported else None
         if report.ok and report.log:
             return View(game_id, report.log.events(), report.log.lines(), signer)

@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple, TypeVar
 
 from highcard.errors import BadInput, Refusal, Withdrawn
-from highcard.record.archive import MAX_ARCHIVE_BYTES
-from highcard.record.recorder import is_game_id
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
+from highcard.streams.finding import pasted
+from highcard.streams.recorder import is_game_id
 from highcard.system.reading import STANDARD_INPUT
-from highcard.text.finding import pasted
 from highcard_clients.cli.options import database_of, server_instead_of_database
 from highcard_clients.cli.records.one_archive import read_archive
 from highcard_clients.cli.records.source import Library, View

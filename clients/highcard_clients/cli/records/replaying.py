@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 
 from highcard.errors import BadInput, CorruptGame
-from highcard.record.wording import counted, inert
-from highcard.rules import events as e
-from highcard.rules.evolve import rebuild
-from highcard.rules.turn_boundaries import turn_ends
-from highcard.text.transcript import transcript
+from highcard.rulesets.highcard import events as e
+from highcard.rulesets.highcard.evolve import rebuild
+from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.highcard.turn_boundaries import turn_ends
+from highcard.text.wording import counted, inert
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place, linked_turn
 from highcard_clients.cli.records.source import View

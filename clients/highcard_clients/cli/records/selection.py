@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from highcard.rules.folding import folded, folded_query
-from highcard.rules.state import Game
+from highcard.game.folding import folded, folded_query
+from highcard.rulesets.highcard.state import Game
 from highcard.store.moments import moment
 
 

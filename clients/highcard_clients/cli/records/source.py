@@ -4,11 +4,11 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from highcard.audit import Report
 from highcard.errors import HighcardError
 from highcard.protocol.summary import StatusFilter, Summary
-from highcard.record.audit import Report
-from highcard.record.log import Log, RawLog
-from highcard.rules.events import Ending, Event
+from highcard.rulesets.highcard.events import Ending, Event
+from highcard.streams.log import Log, RawLog
 from highcard_clients.cli.output import note
 from highcard_clients.cli.records.selection import Selection
 

@@ -7,12 +7,17 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
-from highcard.record.log import Log
-from highcard.record.statistics.results import Margins, PlayerResults, Results
-from highcard.record.statistics.shuffle_bias import FEWEST_DECKS, Bias, ShuffleTally, is_alarming
-from highcard.record.wording import counted, one_line
-from highcard.rules.events import DeckShuffled
+from highcard.rulesets.highcard.events import DeckShuffled
+from highcard.rulesets.highcard.statistics.results import Margins, PlayerResults, Results
+from highcard.rulesets.highcard.statistics.shuffle_bias import (
+    FEWEST_DECKS,
+    Bias,
+    ShuffleTally,
+    is_alarming,
+)
+from highcard.streams.log import Log
 from highcard.system.progress import progress_bar
+from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
 from highcard_clients.cli.output import result
 from highcard_clients.cli.records.places import Place
@@ -50,13 +55,13 @@ async def _gather(place: Place, chosen: Selection) -> Stats:
         with progress_bar("Counting", total) as bar:
             async for log in records:
                 bar.advance()
-                if not (isinstance(log, Log) and log.game.created.kind == "game"):
+                if not (isinstance(log, Log) and log.state.created.kind == "game"):
                     continue
-                results.add(log.game)
+                results.add(log.state)
                 events = (entry.event for entry in log.entries)
                 deck = next((event for event in events if isinstance(event, DeckShuffled)), None)
                 if deck and deck.cards:
-                    shuffles.add(log.game, deck.cards)
+                    shuffles.add(log.state, deck.cards)
     return Stats(
         games=results.finished + results.aborted,
         finished=results.finished,

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, Final
 from msgspec import msgpack
 
 from highcard.errors import HighcardError
-from highcard.record.log import RawLog
 from highcard.store.stored import StoredGame
+from highcard.streams.log import RawLog
 from highcard.system.keyfile import load_signer
 from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import note

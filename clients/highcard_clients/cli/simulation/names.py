@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path, PurePath
 from typing import Final
 
-from highcard.record.wording import one_line
-from highcard.rules.limits import MAX_STRATEGY_LENGTH
-from highcard.rules.names import MAX_NAME_LENGTH
+from highcard.game.limits import MAX_STRATEGY_LENGTH
+from highcard.game.names import MAX_NAME_LENGTH
+from highcard.text.wording import one_line
 
 COMMAND: Final = "cmd:"
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from highcard.cards.shuffles import MAX_SEED, mix
 from highcard.errors import HighcardError
+from highcard.game.commands import Settings
 from highcard.offline import Bot, GameAbandoned, play_game
-from highcard.record.log import Log
-from highcard.record.signing import Signer
-from highcard.rules.commands import Settings
+from highcard.streams.log import Log
+from highcard.streams.signing import Signer
 from highcard.system.ids import new_game_ids
 from highcard.system.progress import progress_bar
 from highcard_clients.cli.collector import collect_rarely
@@ -69,7 +69,7 @@ class _Run:
         collect_rarely()
         with on_interrupt(self._interrupt), progress_bar("Playing", self._total) as bar:
             while log := self._next(games):
-                self.tally.add(log.game.scores, log.game.seq)
+                self.tally.add(log.state.scores, log.state.seq)
                 if self._storage:
                     self._storage.add(packed(log))
                 bar.advance()
@@ -101,7 +101,7 @@ class _Run:
             return message
         self._storage.add(packed(abandoned.log))
         self._storage.finish()
-        replay = command_on(self._db, "replay", abandoned.log.game.id)
+        replay = command_on(self._db, "replay", abandoned.log.state.id)
         return f"{message} It is stored as aborted; to see the hands, run: {replay}"
 
 

@@ -12,9 +12,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import msgpack
 
 from highcard.errors import HighcardError
-from highcard.record.log import Log, RawLog
-from highcard.record.signing import Signer
 from highcard.store.stored import StoredGame
+from highcard.streams.log import Log, RawLog
+from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
 from highcard.system.workers import worker_pool
 from highcard_clients.cli.simulation.keeper import Keeper, perform

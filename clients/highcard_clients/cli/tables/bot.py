@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from highcard.rules.seat_view import Strategy
+from highcard.rulesets.highcard.seat_view import Strategy
 from highcard_clients.cli.strategy_loading import load_strategy
 from highcard_clients.cli.tables.finding import to_join
 from highcard_clients.cli.tables.following import follow, say_where, tell_checks

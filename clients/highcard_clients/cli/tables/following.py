@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar, cast
 
-from highcard.review import review
-from highcard.text.review import headline
+from highcard.rulesets.highcard.review import review
+from highcard.rulesets.highcard.review.words import headline
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.tasks import alongside
 from highcard_clients.phrases import sentence

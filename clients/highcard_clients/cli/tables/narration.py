@@ -1,8 +1,8 @@
 """A table line by line: its transcript as a result, and what goes on around it as notes."""
 
-from highcard.record.wording import counted, inert
-from highcard.rules import events as e
-from highcard.text.transcript import Transcriber
+from highcard.rulesets.highcard import events as e
+from highcard.rulesets.highcard.transcript import Transcriber
+from highcard.text.wording import counted, inert
 from highcard_clients.cli.output import note, result
 from highcard_clients.phrases import countdown, name_of, waiting_for
 from highcard_clients.sdk import Seat, Table

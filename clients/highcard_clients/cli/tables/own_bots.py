@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from highcard.bots.strategies import choose
 from highcard.errors import Refusal
-from highcard.rules.names import MAX_NAME_LENGTH
-from highcard.rules.seat_view import Strategy
+from highcard.game.names import MAX_NAME_LENGTH
+from highcard.rulesets.highcard.seat_view import Strategy
+from highcard.rulesets.highcard.strategies import choose
 from highcard_clients.cli.strategy_loading import load_strategy
 from highcard_clients.cli.tables.tasks import first_of, in_daemon_thread
 from highcard_clients.new_table import free_if_waiting

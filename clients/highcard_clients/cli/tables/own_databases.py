@@ -23,7 +23,7 @@ async def own_databases(address: Address, game: str | None) -> list[str | None]:
     for db in databases:
         with suppress(NoDatabase, UnknownGame):
             async with open_store(db) as store:
-                created = (await store.log(game)).game.created
+                created = (await store.log(game)).state.created
                 if created.bots + ours == created.seats:
                     return [db]
     return []

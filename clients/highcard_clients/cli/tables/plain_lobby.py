@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from highcard.record.wording import inert
+from highcard.text.wording import inert
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.finding import Found
 from highcard_clients.cli.tables.keyboard import Keyboard

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from highcard.record.wording import counted, inert
+from highcard.text.wording import counted, inert
 from highcard.tournaments.view import RoundView
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.following import follow, say_where, tell_checks, tell_review

@@ -3,7 +3,7 @@
 from contextlib import AsyncExitStack
 
 from highcard.errors import BadInput
-from highcard.rules.names import checked_name
+from highcard.game.names import checked_name
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.connect import Connected, connect
 from highcard_clients.cli.tables.finding import to_join

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Final
 
 from highcard.errors import HighcardError, Refusal
-from highcard.rules.names import checked_name
-from highcard.rules.seat_view import Strategy
+from highcard.game.names import checked_name
+from highcard.rulesets.highcard.seat_view import Strategy
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.strategy_loading import load_strategy
 from highcard_clients.cli.tables.finding import is_running

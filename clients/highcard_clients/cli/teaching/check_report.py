@@ -7,10 +7,10 @@ from typing import Final, get_args
 
 import msgspec
 
-from highcard.record.wording import counted, one_line
-from highcard.text.check import Fault, Finding
-from highcard.text.check.findings import Verdict
+from highcard.teaching import Fault, Finding
+from highcard.teaching.findings import Verdict
 from highcard.text.spreadsheet import Cell
+from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
 
 CSV_HEADINGS: Final = (

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from highcard.errors import BadInput
+from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES, parse_game_file
 from highcard.system.reading import STANDARD_INPUT, read_limited
-from highcard.text.check import MAX_OUTPUT_BYTES, Finding, check_output
-from highcard.text.game_file import MAX_GAME_FILE_BYTES, parse_game_file
+from highcard.teaching import MAX_OUTPUT_BYTES, Finding, check_output
 from highcard.text.spreadsheet import BYTE_ORDER_MARK, csv_text
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.printing import print_json_lines

@@ -4,9 +4,14 @@ import asyncio
 from textwrap import wrap
 from typing import Final
 
-from highcard.record.wording import counted
-from highcard.review import Review, review
-from highcard.text.review import headline, review_json, seat_names, swing_sentence
+from highcard.rulesets.highcard.review import Review, review
+from highcard.rulesets.highcard.review.words import (
+    headline,
+    review_json,
+    seat_names,
+    swing_sentence,
+)
+from highcard.text.wording import counted
 from highcard_clients.cli.columns import columns
 from highcard_clients.cli.output import result
 from highcard_clients.cli.records.places import Place

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Collection, Sequence
 from typing import Final
 
+from highcard.audit import audit
 from highcard.errors import BadInput, HighcardError, UnknownGame, Withdrawn
-from highcard.record.archive import parse_archive
-from highcard.record.audit import audit
-from highcard.record.audit.report import unreadable
-from highcard.record.log import RawLog
+from highcard.streams.archive import parse_archive
+from highcard.streams.log import RawLog
+from highcard.streams.report import unreadable
 from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.audit import TournamentAudit, TournamentReport
 from highcard_clients.sdk import Client
@@ -29,7 +29,7 @@ async def export_from(client: Client, tournament: str) -> AsyncIterator[bytes]:
 async def audit_on(client: Client, tournament: str, keys: Collection[str]) -> TournamentReport:
     raw = _parsed(client, tournament, await client.tournaments.log(tournament))
     imported = (await client.tournaments.get(tournament)).imported
-    auditor = TournamentAudit(RawLog(raw.game_id, raw.rows, raw.seal, imported), keys)
+    auditor = TournamentAudit(RawLog(raw.id, raw.rows, raw.seal, imported), keys)
     async for game, archive in _archives(client, auditor.games):
         if isinstance(archive, Withdrawn):
             auditor.add_withdrawn(game)
@@ -47,7 +47,7 @@ def _parsed(client: Client, tournament: str, lines: bytes) -> RawLog:
         raw = parse_tournament(lines)
     except BadInput as error:
         raise HighcardError(f"cannot read {sent}: {error}") from None
-    if raw.game_id != tournament:
+    if raw.id != tournament:
         raise HighcardError(f"{sent} is not that tournament's log")
     return raw
 

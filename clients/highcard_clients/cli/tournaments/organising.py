@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from highcard.bots.strategies import STRATEGIES
 from highcard.errors import BadInput
-from highcard.record.wording import counted
-from highcard.rules.names import checked_name
+from highcard.game.names import checked_name
+from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.text.wording import counted
 from highcard_clients.cli.output import note, result
 from highcard_clients.sdk import Client
 from highcard_clients.sdk.address import locate

@@ -10,7 +10,7 @@ import msgspec
 from highcard.errors import BadInput
 from highcard.protocol.messages import MAX_PAGE
 from highcard.protocol.summary import StatusFilter
-from highcard.text.finding import pasted
+from highcard.streams.finding import pasted
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.cli.options import database_of, server_instead_of_database
 from highcard_clients.cli.output import note, result

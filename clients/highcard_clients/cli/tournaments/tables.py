@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from highcard.record.wording import counted, one_line
+from highcard.text.wording import counted, one_line
 from highcard.tournaments.view import (
     PairingView,
     RoundView,

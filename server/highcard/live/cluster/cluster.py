@@ -138,13 +138,13 @@ class Cluster:
         last_heard = heard_before.get(before or "")
         has_handed_over = before in peers.servers and last_heard and not last_heard.seated
         was_kept = bool(others) if before is None else before in others or has_handed_over
-        if takes_over and not was_kept and not table.log.game.ending:
+        if takes_over and not was_kept and not table.log.state.ending:
             table.restart_clock()
         if takes_over or is_news:
             self._catch_up(table)
         if is_news:
             # A server that has only now come to the table has had no hint of it.
-            peers.hint_at(table.id, table.log.game.seq)
+            peers.hint_at(table.id, table.log.state.seq)
         self._registry.review(table)
 
     def _hear(self, hint: Hint) -> None:
@@ -153,14 +153,14 @@ class Cluster:
             self._beat_due = 0
             peers.wanted.set()
         for game_id, seq in hint.heads.items():
-            if (table := held.get(game_id)) and table.log.game.seq < seq:
+            if (table := held.get(game_id)) and table.log.state.seq < seq:
                 self._catch_up(table)
         if news := held.keys() & hint.presence:
             peers.ask_about(news)
             peers.wanted.set()
 
     def _catch_up(self, table: Table) -> None:
-        if not table.log.game.ending:
+        if not table.log.state.ending:
             self._queue.catch_up(table)
 
 

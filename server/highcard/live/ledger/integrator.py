@@ -13,7 +13,6 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.proofs import Proof
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.monitoring.metrics import Metrics
-from highcard.record.signing import Signer
 from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import Status, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
@@ -21,6 +20,7 @@ from highcard.store.ledger.upkeep import notice_restore
 from highcard.store.ledger.writing import integrate
 from highcard.store.players.projection import follow_ledger
 from highcard.store.store import Store
+from highcard.streams.signing import Signer
 
 # Each round is a commit, so games share one. Someone who waits for a proof shortens the wait.
 _ROUND_SECONDS: Final = 0.5

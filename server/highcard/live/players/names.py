@@ -3,15 +3,15 @@
 from functools import partial
 
 from highcard.errors import Refusal
+from highcard.game.names import checked_name
+from highcard.game.seat_proofs import is_signed_claim, key_of_proof
 from highcard.live.limits import Limits
 from highcard.live.monitoring.disk import Disk
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.pacer import Pacer
 from highcard.protocol.base import Done
 from highcard.protocol.players import Claim
-from highcard.record.seat_proofs import is_signed_claim, key_of_proof
-from highcard.rules.events import GameCreated
-from highcard.rules.names import checked_name
+from highcard.rulesets.highcard.events import GameCreated
 from highcard.store.players import names
 from highcard.store.store import Store
 

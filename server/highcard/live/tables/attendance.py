@@ -6,8 +6,8 @@ from highcard.live.sending.frames import frame
 from highcard.live.sending.outbox import Outbox
 from highcard.live.tables.presence import Presence
 from highcard.protocol.messages import UnseatedPush
-from highcard.rules.events import PlayerJoined
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.events import PlayerJoined
+from highcard.rulesets.highcard.state import Game
 
 
 class Follower:

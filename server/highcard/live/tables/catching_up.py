@@ -24,7 +24,7 @@ class CatchingUp:
     async def read(self, tables: Sequence[Table]) -> list[Table]:
         """Return the tables that have gained events. One that cannot go on is discarded."""
         # From each table's own last event on, which shows whether the store still has it.
-        tails = await self._store.tails({table.id: table.log.game.seq - 1 for table in tables})
+        tails = await self._store.tails({table.id: table.log.state.seq - 1 for table in tables})
         kept, ahead = [], []
         for table in tables:
             tail, last = tails.get(table.id), table.log.entries[-1]
@@ -46,7 +46,7 @@ class CatchingUp:
 
     async def _reload(self, tables: list[Table]) -> None:
         for table in tables:
-            seq = table.log.game.seq
+            seq = table.log.state.seq
             log_event("game_rewound", logging.ERROR, game=loggable_id(table), had_events=seq)
             self._rewound.inc()
             cause = f"the server's database has lost or changed some of the game's {seq} events"

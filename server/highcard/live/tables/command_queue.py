@@ -144,7 +144,7 @@ class CommandQueue:
     def _due(self, game_id: str) -> None:
         del self._timers[game_id]
         table = self._registry.by_id.get(game_id)
-        if table and table.clock.is_unattended(table.log.game):
+        if table and table.clock.is_unattended(table.log.state):
             self._unattended[game_id] = None
             self.arrived.set()
         elif table:

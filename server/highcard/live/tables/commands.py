@@ -4,17 +4,17 @@ import asyncio
 from itertools import chain
 
 from highcard.errors import Refusal
+from highcard.game.commands import Abort, Join, Leave, Play, Resign
+from highcard.game.lookalike import look_alike
+from highcard.game.names import checked_name
+from highcard.game.seating import free_seat
 from highcard.live.limits import Limits
 from highcard.live.sending.caller import Caller
 from highcard.live.sending.frames import frame
 from highcard.live.tables.pending_commit import PendingCommit, QueuedCommand
 from highcard.protocol import messages as p
 from highcard.protocol.base import token_hash
-from highcard.rules.commands import Abort, Join, Leave, Play, Resign
-from highcard.rules.events import CardPlayed, PlayerJoined
-from highcard.rules.lookalike import look_alike
-from highcard.rules.names import checked_name
-from highcard.rules.seating import free_seat
+from highcard.rulesets.highcard.events import CardPlayed, PlayerJoined
 
 
 def not_seated() -> Refusal:

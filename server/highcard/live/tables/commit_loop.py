@@ -18,9 +18,9 @@ from highcard.live.tables.registry import Registry
 from highcard.live.tables.share import Share
 from highcard.live.tables.table import Table
 from highcard.live.tables.timer import Timer
-from highcard.record.signing import Signer
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 
 _DECIDING_SECONDS: Final = 0.02
@@ -90,7 +90,7 @@ class CommitLoop:
             await self._fail(batch, failure)
         else:
             for game, stored in new_games:
-                stored.set_result(game.raw.game_id not in lost)
+                stored.set_result(game.raw.id not in lost)
             for pending in pendings:
                 self._conclude(pending, lost=pending.table.id in lost)
         self._queue.answered(len(new_games))
@@ -177,7 +177,7 @@ class CommitLoop:
             return None
         runs = self._peers.runs(table.id) and not self._queue.is_stopping
         if not commands and runs:
-            game, clock = table.log.game, table.clock
+            game, clock = table.log.state, table.clock
             runs = clock.next_duty(game).due <= now and (
                 unattended or not clock.is_unattended(game)
             )
@@ -211,7 +211,7 @@ class CommitLoop:
         began = monotonic()
         lost = await self._store.append(changes)
         seconds = monotonic() - began
-        stored = [change.raw for change in changes if change.raw.game_id not in lost]
+        stored = [change.raw for change in changes if change.raw.id not in lost]
         self._metrics.events.inc(sum([len(raw.rows) for raw in stored]))
         self._metrics.commit_seconds.observe(seconds)
         if seconds > _STALL_SECONDS:
@@ -229,7 +229,7 @@ class CommitLoop:
         self._answer(pending.commands)
         pending.apply()
         self._advanced[table] = None
-        self._peers.appended(table.id, table.log.game.seq)
+        self._peers.appended(table.id, table.log.state.seq)
         self._set_timer(table)
 
     def _decide_again(self, table: Table, commands: list[QueuedCommand]) -> None:
@@ -257,7 +257,7 @@ class CommitLoop:
         self._queue.answered(len(commands))
 
     def _set_timer(self, table: Table, not_before: float = 0) -> None:
-        game = table.log.game
+        game = table.log.state
         if game.ending or not self._peers.runs(table.id):
             self._queue.cancel_timer(table.id)
         else:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Final
 
 from highcard.errors import Refusal
+from highcard.game.commands import Join, Settings
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
 from highcard.protocol.summary import Summary, summarize
-from highcard.rules.commands import Join, Settings
 
 _BOTS: Final = (
     Join("Heron", "counter"),
@@ -49,6 +49,6 @@ def is_exhibition(game: Summary) -> bool:
 
 
 def _is_running_exhibition(table: Table) -> bool:
-    created = table.log.game.created
+    created = table.log.state.created
     # The cheap test first: this is asked of every table each second.
     return created.bots == created.seats and is_exhibition(summarize(table.log))

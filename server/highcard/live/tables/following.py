@@ -6,7 +6,7 @@ from highcard.live.tables.attendance import Follower
 from highcard.live.tables.commands import not_seated
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
-from highcard.rules.events import PlayerJoined
+from highcard.rulesets.highcard.events import PlayerJoined
 
 
 class Following:
@@ -42,7 +42,7 @@ class Following:
             return
         for other in self._followers:
             table = self._registry.by_id[other] if self.follows(other) else None
-            if not table or table.log.game.ending:
+            if not table or table.log.state.ending:
                 if table:
                     table.pushes.flush()
                 self.stop(other)
@@ -58,7 +58,7 @@ class Following:
         if not self.follows(table.id):
             self._followers[table.id] = Follower(self._outbox)
         follower = self._followers[table.id]
-        if holder and table.log.game.entrants[holder.seat] == holder:
+        if holder and table.log.state.entrants[holder.seat] == holder:
             table.seat(follower, holder)
             self._remember_token(table.id, table.secrets[holder.seq])
         elif not follower.is_attending:

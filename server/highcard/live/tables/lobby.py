@@ -62,7 +62,7 @@ class Lobby:
         if stored.status == "waiting":
             here = table.attendance.seated if table else ()
             return replace(stored, connected=sorted({*here, *elsewhere.get(stored.id, ())}))
-        if table and table.log.game.status == stored.status == "playing":
-            game = table.log.game
+        if table and table.log.state.status == stored.status == "playing":
+            game = table.log.state
             return replace(stored, turns_played=len(game.history), scores=game.scores)
         return stored

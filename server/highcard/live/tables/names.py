@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from highcard.rules.events import GameCreated
+from highcard.rulesets.highcard.events import GameCreated
 
 
 class NameCheck(Protocol):

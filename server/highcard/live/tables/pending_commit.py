@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from time import monotonic
 from typing import Final
 
-from highcard.bots.strategies import STRATEGIES, choose
 from highcard.errors import Refusal
+from highcard.game.commands import Abort, Command, Play
 from highcard.live.tables.table import Table, changes_seating
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.record.signing import Seal, Signer
-from highcard.rules.commands import Abort, Command, Play
-from highcard.rules.events import Event
-from highcard.rules.turns import HOUSE_RULE
+from highcard.rulesets.highcard.events import Event
+from highcard.rulesets.highcard.strategies import STRATEGIES, choose
+from highcard.rulesets.highcard.turns import HOUSE_RULE
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
+from highcard.streams.log import Log
+from highcard.streams.recorder import Recorder
+from highcard.streams.signing import Seal, Signer
 
 # Spectators see what `random` picks, and must not be able to work out its next pick.
 _luck: Final = random.SystemRandom().random
@@ -44,7 +44,7 @@ class PendingCommit:
     def __init__(self, table: Table, commands: list[QueuedCommand], at: str) -> None:
         self.table = table
         self.commands = commands
-        self.game = table.log.game.fork()
+        self.game = table.log.state.fork()
         self.recorder = Recorder(self.game, table.log.entries[-1].hash, table.dealer)
         self.secrets: dict[int, str] = {}
         self._at = at
@@ -81,7 +81,7 @@ class PendingCommit:
         if game.ending:
             self._seal = signer.seal(game.id, game.seq, self.recorder.head)
         log = Log(game, entries, self._seal)
-        is_relisted = game.ending or changes_seating(self.table.log.game, game)
+        is_relisted = game.ending or changes_seating(self.table.log.state, game)
         return StoredGame(log.raw(), derive(log) if is_relisted else None, self.secrets)
 
     def apply(self) -> None:

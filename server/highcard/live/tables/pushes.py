@@ -12,10 +12,10 @@ from highcard.live.sending.frames import events_frame
 from highcard.live.tables.attendance import Attendance, Follower
 from highcard.live.tables.status import Status
 from highcard.live.tables.timer import Timer
-from highcard.record.chain import Entry
-from highcard.record.log import Log
-from highcard.record.signing import Signer
-from highcard.rules.turn_boundaries import TURN_OPENERS
+from highcard.rulesets.highcard.turn_boundaries import TURN_OPENERS
+from highcard.streams.chain import Entry
+from highcard.streams.log import Log
+from highcard.streams.signing import Signer
 
 HISTORY_PAGE: Final = 200
 # Under the 50 ms that spectators are promised, to leave room for a late timer.
@@ -33,7 +33,7 @@ class Pushes:
         self._status = status
         self._signer = signer
         self._secret = secret
-        self._id = log.game.id
+        self._id = log.state.id
         # A push that holds the event with this seq carries a receipt.
         self._turn_opened = _last_opening(log.entries)
         self._signed_seq, self._signed = 0, b""
@@ -49,7 +49,7 @@ class Pushes:
 
     def send_history(self, follower: Follower) -> bool:
         """Send a page of history, and return whether more follows. If not, go live with no gap."""
-        game, after, page = self._log.game, follower.seq, b""
+        game, after, page = self._log.state, follower.seq, b""
         if after < game.seq:
             follower.seq = end = min(after + HISTORY_PAGE, game.seq)
             seat = follower.holder.seat if follower.holder else None
@@ -63,7 +63,7 @@ class Pushes:
 
     def note(self, entries: Sequence[Entry], *, new_turn: bool) -> None:
         """Take note of events that the log has gained."""
-        game = self._log.game
+        game = self._log.state
         if new_turn:
             self._turn_opened = _last_opening(entries)
         if new_turn or game.ending:
@@ -78,7 +78,7 @@ class Pushes:
 
     def tell_players(self) -> None:
         """Give the players the new events, which their outboxes hold until they are flushed."""
-        seated, game = self._attendance.seated, self._log.game
+        seated, game = self._attendance.seated, self._log.state
         status = self._status.frame(game) if self._status_owed and seated else b""
         for seat, follower in seated.items():
             if follower.caught_up and follower.seq < game.seq:
@@ -102,7 +102,7 @@ class Pushes:
     def flush(self) -> None:
         """Send spectators the events that were waiting to share a push."""
         self._sharing.cancel()
-        game = self._log.game
+        game = self._log.state
         status = self._status.frame(game) if self._spectators_owed_status else b""
         self._spectators_owed_status = False
         head = game.seq
@@ -121,7 +121,7 @@ class Pushes:
     def announce(self, message: bytes | None = None) -> None:
         """Send everyone a message, by default the `table` push, after the events so far."""
         self.flush()
-        message = message or self._status.frame(self._log.game)
+        message = message or self._status.frame(self._log.state)
         for follower in self._attendance.everyone():
             if follower.caught_up:
                 follower.outbox.send(message)
@@ -144,7 +144,7 @@ class Pushes:
 
     def _receipt(self) -> bytes:
         """Sign the log's last event."""
-        seq = self._log.game.seq
+        seq = self._log.state.seq
         if self._signed_seq != seq:
             receipt = self._signer.receipt(self._id, seq, self._log.entries[-1].hash, self._secret)
             self._signed_seq, self._signed = seq, msgspec.json.encode(receipt)

@@ -7,10 +7,10 @@ from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.tables import Tables
 from highcard.protocol.summary import Summary, summarize
-from highcard.record.log import Log
+from highcard.rulesets.highcard.transcript import Transcriber
 from highcard.store.reservations import Reservation, reservations_of
 from highcard.store.store import Store
-from highcard.text.transcript import Transcriber
+from highcard.streams.log import Log, read_game
 
 _EVENTS_A_SLICE: Final = 100
 
@@ -30,7 +30,7 @@ class Reads:
                 return table.log
         async with self._pacer.reading():
             game = await self._store.history(game_id)
-        log = Log.read(game.raw)
+        log = read_game(game.raw)
         await self._pacer.turn()
         return log
 
@@ -50,7 +50,7 @@ class Reads:
 
     async def transcript(self, game_id: str) -> str:
         log = await self.log(game_id)
-        if not (log.game.ending or log.game.created.open):
+        if not (log.state.ending or log.state.created.open):
             raise Refusal("not_finished", f"game {game_id} has hidden hands, and has not ended")
         events, transcriber, parts = log.events(), Transcriber(), []
         for start in range(0, len(events), _EVENTS_A_SLICE):

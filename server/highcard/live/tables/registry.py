@@ -10,11 +10,11 @@ from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.table import Table
-from highcard.record.log import Log
-from highcard.record.signing import Signer
 from highcard.store.reservations import Reservation, reservations_of
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.streams.log import Log, read_game
+from highcard.streams.signing import Signer
 
 
 class Registry:
@@ -51,12 +51,12 @@ class Registry:
         created: bool,
     ) -> Table:
         """Return the game's table. The caller is to wake it, which also reviews it."""
-        if log.game.id in self._tables:
-            return self._tables[log.game.id]
+        if log.state.id in self._tables:
+            return self._tables[log.state.id]
         table = Table(log, secrets, reservation, self._signer, self._limits, self._peers)
         self._tables[table.id] = table
         self._damaged.discard(table.id)
-        if not log.game.ending:
+        if not log.state.ending:
             self._unfinished.add(table)
             self._peers.opened(table.id, created=created)
             # In a cluster another server may be running the clock.
@@ -66,9 +66,9 @@ class Registry:
 
     def reopen(self, game: StoredGame, reservation: Reservation | None) -> Table:
         try:
-            return self.open(Log.read(game.raw), game.secrets, reservation, created=False)
+            return self.open(read_game(game.raw), game.secrets, reservation, created=False)
         except CorruptGame as damage:
-            self._report_damage(game.raw.game_id, damage)
+            self._report_damage(game.raw.id, damage)
             raise
 
     async def load(self, game_ids: Iterable[str]) -> list[Table]:
@@ -91,7 +91,7 @@ class Registry:
 
     def review(self, table: Table) -> None:
         """Note that a table has ended, and let it go if nothing needs it any longer."""
-        ending = table.log.game.ending
+        ending = table.log.state.ending
         if ending and table in self._unfinished:
             self._retire(table)
         if table.attendance.seated or table.attendance.spectators:
@@ -109,11 +109,11 @@ class Registry:
 
     def restart_clocks(self) -> None:
         for table in self._unfinished:
-            if table.log.game.created.clock_ms and self._peers.runs(table.id):
+            if table.log.state.created.clock_ms and self._peers.runs(table.id):
                 table.restart_clock()
 
     def _retire(self, table: Table) -> None:
-        game = table.log.game
+        game = table.log.state
         self._unfinished.remove(table)
         self._metrics.games_ended.labels(game.status).inc()
         log_event("game_ended", game=loggable_id(table), status=game.status)
@@ -124,8 +124,8 @@ class Registry:
             listener(table.log)
 
     def _keep_ended(self, table: Table) -> None:
-        self._ended[table] = table.log.game.seq
-        self._ended_events += table.log.game.seq
+        self._ended[table] = table.log.state.seq
+        self._ended_events += table.log.state.seq
         while self._ended_events > self._limits.ended_game_events:
             oldest = next(iter(self._ended))
             if oldest is table:
@@ -150,4 +150,4 @@ class Registry:
 
 def loggable_id(table: Table) -> str:
     # An unlisted game's id is the way in to it.
-    return "unlisted" if table.log.game.created.unlisted else table.id
+    return "unlisted" if table.log.state.created.unlisted else table.id

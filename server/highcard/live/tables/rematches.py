@@ -5,17 +5,17 @@ from typing import Final
 from msgspec.structs import replace
 
 from highcard.errors import Refusal
+from highcard.game.commands import Join
 from highcard.live.admission.addresses import Address
 from highcard.live.tables.status import RematchOffer
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
-from highcard.record.chain import canonical
-from highcard.record.recorder import game_id_from
-from highcard.record.signing import Signer
-from highcard.rules.commands import Join
-from highcard.rules.decide import settings_of
+from highcard.rulesets.highcard.decide import settings_of
 from highcard.store.reservations import Reservation, reserved_in
 from highcard.store.store import Store
+from highcard.streams.chain import canonical
+from highcard.streams.recorder import game_id_from
+from highcard.streams.signing import Signer
 
 _SPENT: Final = ("aborted", "hidden", "pruned")
 
@@ -33,7 +33,7 @@ class Rematches:
 
     async def create(self, table: Table, creator: Address | None) -> tuple[str, str]:
         """Return the id and commitment of the table's rematch, made afresh if it was aborted."""
-        game = table.log.game
+        game = table.log.state
         if not game.ending:
             raise Refusal("not_finished", "a rematch comes after the game has ended")
         attempt, rematch, _ = await self._latest(game.id)

@@ -8,7 +8,7 @@ from highcard.live.sending.frames import frame
 from highcard.live.tables.attendance import Attendance
 from highcard.live.tables.timekeeper import Timekeeper
 from highcard.protocol.messages import TablePush
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.state import Game
 from highcard.store.reservations import Reservation
 from highcard.system.clock import timestamp
 

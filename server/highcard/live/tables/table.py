@@ -6,6 +6,7 @@ from copy import copy
 from typing import Final
 
 from highcard.errors import CorruptGame, Refusal
+from highcard.game.dealer import Dealer
 from highcard.live.limits import Limits
 from highcard.live.sending.frames import error_of, frame
 from highcard.live.tables.attendance import Attendance, Follower
@@ -15,13 +16,12 @@ from highcard.live.tables.pushes import Pushes
 from highcard.live.tables.status import RematchOffer, Status, tournament_of
 from highcard.live.tables.timekeeper import Timekeeper, from_epoch
 from highcard.protocol.messages import ErrorPush
-from highcard.record.chain import Entry, Row
-from highcard.record.log import Log
-from highcard.record.signing import Seal, Signer
-from highcard.rules.dealer import Dealer
-from highcard.rules.events import PlayerJoined
-from highcard.rules.state import Game
+from highcard.rulesets.highcard.events import PlayerJoined
+from highcard.rulesets.highcard.state import Game
 from highcard.store.reservations import Reservation
+from highcard.streams.chain import Entry, Row
+from highcard.streams.log import Log
+from highcard.streams.signing import Seal, Signer
 
 _SOON: Final = 0.02
 # A crowd that arrives one by one must not cost a push to everyone for each of them.
@@ -43,7 +43,7 @@ class Table:
         limits: Limits,
         peers: Peers,
     ) -> None:
-        game = log.game
+        game = log.state
         self.id = game.id
         self.log = log
         self.secrets = dict(secrets)
@@ -66,20 +66,20 @@ class Table:
     ) -> None:
         """Become what a commit has made the store."""
         log = self.log
-        before, log.game, log.seal = log.game, game, seal
+        before, log.state, log.seal = log.state, game, seal
         log.entries += entries
         self._advanced(before, entries, secrets)
 
     def absorb(self, rows: Sequence[Row], seal: Seal | None, secrets: Mapping[int, str]) -> None:
         """Take in events that were stored without this table's knowledge."""
-        before = copy(self.log.game)
+        before = copy(self.log.state)
         self.log.extend(rows)
         self.log.seal = seal
         self._advanced(before, self.log.entries[-len(rows) :], secrets)
 
     def holders(self) -> dict[str, PlayerJoined]:
         """Return each remote player, by the hash of their token."""
-        entrants = filter(None, self.log.game.entrants)
+        entrants = filter(None, self.log.state.entrants)
         return {self.secrets[e.seq]: e for e in entrants if e.seq in self.secrets}
 
     def add_spectator(self, follower: Follower) -> None:
@@ -109,8 +109,8 @@ class Table:
             self.attendance.remove(follower)
 
     def player_returned(self, seat: int) -> None:
-        self._here.returned[seat] = self.log.game.seq
-        self.clock.player_returned(seat, self.log.game.seq)
+        self._here.returned[seat] = self.log.state.seq
+        self.clock.player_returned(seat, self.log.state.seq)
         self._changed()
 
     def restart_clock(self) -> None:
@@ -149,7 +149,7 @@ class Table:
         self._changed()
 
     def _advanced(self, before: Game, entries: Sequence[Entry], secrets: Mapping[int, str]) -> None:
-        game = self.log.game
+        game = self.log.state
         if changes_seating(before, game):
             self.secrets.update(secrets)
             self.attendance.release_vacated_seats(game)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Final
 
 from highcard.errors import StorageFailed, UnknownGame
+from highcard.game.commands import Join, Settings
 from highcard.live.admission.addresses import Address
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.commands import AbortIfWaiting, CatchUp
@@ -14,13 +15,12 @@ from highcard.live.tables.peers import Peers
 from highcard.live.tables.quota import Quota
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
-from highcard.record.log import Log
-from highcard.record.recorder import Recorder
-from highcard.rules.commands import Join, Settings
 from highcard.store.projections.game_list import derive
 from highcard.store.reservations import Reservation, reservations_of, reserve
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.streams.log import Log
+from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_dealer, new_game_id
 
@@ -44,7 +44,7 @@ class Tables:
         self._quota = quota
         self._pacer = pacer
         self._peers = peers
-        registry.on_end(lambda log: quota.release(log.game.id))
+        registry.on_end(lambda log: quota.release(log.state.id))
 
     def on_end(self, listener: Callable[[Log], object]) -> None:
         """Call this with each game that ends while it is in this server's memory."""
@@ -57,7 +57,7 @@ class Tables:
         table = known or await self._reopen(game_id)
         self._registry.pin(table)
         try:
-            if known and self._peers.shared and not table.log.game.ending:
+            if known and self._peers.shared and not table.log.state.ending:
                 await self._queue.ask(table, CatchUp())
             yield table
         finally:
@@ -79,7 +79,7 @@ class Tables:
         recorder = Recorder.create(game_id, settings, at, dealer)
         for bot in bots:
             recorder.run(bot, at)
-        log, secrets = Log(recorder.game, recorder.entries), {1: dealer.secret}
+        log, secrets = Log(recorder.state, recorder.entries), {1: dealer.secret}
         with self._quota.room_for_one(len(self._registry.unfinished), creator):
             if reservation:
                 await reserve(self._store.database, game_id, reservation)
@@ -88,7 +88,7 @@ class Tables:
             self._queue.wake(self._registry.open(log, secrets, reservation, created=True))
             if creator:
                 self._quota.charge(game_id, creator)
-            return game_id, log.game.created.commitment
+            return game_id, log.state.created.commitment
         if earlier := await self._commitment_of(game_id):
             return game_id, earlier
         raise StorageFailed("it refuses the new game")
@@ -130,13 +130,13 @@ class Tables:
             # An ended game does not stay in memory, so anyone can have it read again and again.
             await self._pacer.turn()
         table = self._registry.reopen(game, reservations.get(game_id))
-        if not table.log.game.ending:
+        if not table.log.state.ending:
             self._queue.wake(table)
         return table
 
     async def _commitment_of(self, game_id: str) -> str | None:
         try:
             async with self.holding(game_id) as table:
-                return table.log.game.created.commitment
+                return table.log.state.created.commitment
         except UnknownGame:
             return None

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from highcard.live.limits import Limits
 from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
-from highcard.record.log import Log
-from highcard.rules.state import Game
-from highcard.rules.turn_boundaries import TURN_OPENERS
+from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.turn_boundaries import TURN_OPENERS
+from highcard.streams.log import Log
 from highcard.system.clock import epoch_seconds_of
 from highcard.tournaments.limits import MAX_WAIT_SECONDS
 
@@ -27,7 +27,7 @@ def from_epoch(epoch_seconds: float) -> float:
 
 class Timekeeper:
     def __init__(self, log: Log, limits: Limits, *, for_tournament: bool) -> None:
-        game = log.game
+        game = log.state
         events = (entry.event for entry in reversed(log.entries))
         turned = next((e for e in events if isinstance(e, TURN_OPENERS)), None)
         self._limits = limits

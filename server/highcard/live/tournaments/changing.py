@@ -4,8 +4,11 @@ import unicodedata
 from functools import lru_cache, partial
 from typing import Final
 
-from highcard.bots.strategies import STRATEGIES
 from highcard.errors import Refusal
+from highcard.game.folding import folded, folded_query
+from highcard.game.lookalike import skeletons
+from highcard.game.names import checked_name
+from highcard.game.seat_proofs import key_of_proof
 from highcard.live.limits import Limits
 from highcard.live.monitoring.disk import Disk
 from highcard.live.sending.caller import Caller
@@ -15,13 +18,10 @@ from highcard.live.tournaments.running import RunningTournament
 from highcard.live.websocket.creating import milliseconds
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
-from highcard.record.chain import canonical
-from highcard.record.recorder import game_id_from
-from highcard.record.seat_proofs import key_of_proof
-from highcard.record.signing import Signer
-from highcard.rules.folding import folded, folded_query
-from highcard.rules.lookalike import skeletons
-from highcard.rules.names import checked_name
+from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.streams.chain import canonical
+from highcard.streams.recorder import game_id_from
+from highcard.streams.signing import Signer
 from highcard.tournaments import commands as c
 from highcard.tournaments.events import Settings, WithdrawalCause
 from highcard.tournaments.log import UnknownTournament

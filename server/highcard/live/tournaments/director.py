@@ -11,9 +11,9 @@ from highcard.live.tournaments.registry import TournamentRegistry
 from highcard.live.tournaments.rounds import Rounds, Step
 from highcard.live.tournaments.running import RunningTournament
 from highcard.live.tournaments.watchers import Watchers
-from highcard.record.log import Log
 from highcard.store.store import Store
 from highcard.store.tournaments.reading import progress, undecided_games
+from highcard.streams.log import Log
 from highcard.tournaments.log import CorruptTournament, UnknownTournament
 
 _BUSY_SECONDS: Final = 0.25
@@ -39,7 +39,7 @@ class Director:
         self._troubles: dict[str, str] = {}
 
     def game_ended(self, log: Log) -> None:
-        if log.game.id in self._games:
+        if log.state.id in self._games:
             self._registry.changed.set()
 
     async def run(self) -> None:

@@ -14,7 +14,6 @@ from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tournaments.running import RunningTournament
-from highcard.record.signing import Signer
 from highcard.store.store import Store
 from highcard.store.tournaments.reading import (
     EVENTS_A_PAGE,
@@ -23,6 +22,7 @@ from highcard.store.tournaments.reading import (
     refuse_withdrawn,
 )
 from highcard.store.tournaments.writing import append
+from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 from highcard.tournaments.commands import Command
 from highcard.tournaments.events import Settings

@@ -12,16 +12,16 @@ from functools import partial
 from typing import Final
 
 from highcard.errors import Refusal, UnknownGame, Withdrawn
+from highcard.game.commands import Join
 from highcard.live.limits import Limits
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.tables import Tables
 from highcard.live.tournaments.registry import Change, TournamentRegistry
 from highcard.live.tournaments.running import RunningTournament
-from highcard.record.log import Log
-from highcard.rules.commands import Join
 from highcard.store.reservations import Reservation
 from highcard.store.store import Store
 from highcard.store.tournaments.reading import tables_left_waiting, undecided_games
+from highcard.streams.log import Log, read_game
 from highcard.system.clock import epoch_seconds_of
 from highcard.system.ids import new_game_id
 from highcard.tournaments.commands import Cancel, Decide, Finish, PairRound
@@ -112,7 +112,7 @@ class Rounds:
         logs = {}
         for game in (await self._store.fetch(ended[:_RESULTS_AT_ONCE], hidden=True)).values():
             await self._pacer.turn()
-            logs[game.raw.game_id] = Log.read(game.raw)
+            logs[game.raw.id] = read_game(game.raw)
         await self._registry.change(running, partial(_decide, logs))
 
     async def _close_tables(self, games: Iterable[str]) -> None:
@@ -140,6 +140,6 @@ def _decide(logs: dict[str, Log], change: Change) -> None:
         gone = state.gone_from(pairing.entrants)
         if pairing.game is None:
             change.run(Decide(number, forfeit(gone)))
-        elif (log := logs.get(pairing.game)) and log.game.ending:
-            result = result_of(log.game, log.entries[-1].hash, state.names_of(pairing), gone)
+        elif (log := logs.get(pairing.game)) and log.state.ending:
+            result = result_of(log.state, log.entries[-1].hash, state.names_of(pairing), gone)
             change.run(Decide(number, result))

@@ -15,8 +15,8 @@ from highcard.live.tournaments.showing import Showing
 from highcard.live.tournaments.watchers import Watchers
 from highcard.live.websocket.operations import Operations
 from highcard.protocol import tournaments as p
-from highcard.record.signing import Signer
 from highcard.store.store import Store
+from highcard.streams.signing import Signer
 
 
 class Tournaments:

@@ -3,18 +3,18 @@
 from math import ceil
 from typing import Final
 
-from highcard.bots.strategies import STRATEGIES
 from highcard.errors import Refusal
+from highcard.game.commands import Join, Settings
+from highcard.game.names import checked_name
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.commands import refuse_look_alike
 from highcard.live.tables.names import NameCheck
 from highcard.live.tables.tables import Tables
 from highcard.protocol import messages as p
-from highcard.record.chain import canonical
-from highcard.record.recorder import game_id_from
-from highcard.record.signing import Signer
-from highcard.rules.commands import Join, Settings
-from highcard.rules.names import checked_name
+from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.streams.chain import canonical
+from highcard.streams.recorder import game_id_from
+from highcard.streams.signing import Signer
 
 _UNGUESSABLE: Final = 16
 

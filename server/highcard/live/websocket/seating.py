@@ -1,6 +1,7 @@
 """The operations of whoever holds a seat, or wants one."""
 
 from highcard.errors import Refusal
+from highcard.game.names import checked_name
 from highcard.live.limits import Limits
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.command_queue import CommandQueue
@@ -14,7 +15,6 @@ from highcard.live.tables.tables import Tables
 from highcard.live.websocket.watching import send_history
 from highcard.protocol import messages as p
 from highcard.protocol.base import token_hash
-from highcard.rules.names import checked_name
 from highcard.store.reservations import Reservation
 
 
@@ -46,13 +46,13 @@ class Seating:
             objection = await self._objection_to(request, table, following)
             take = TakeSeat(request, following.holder_in(table.id), objection, self._limits)
             await self._queue.ask(table, take)
-            if table.log.game.ending:
+            if table.log.state.ending:
                 table.show_rematch(await self._rematches.offer_after(table.id))
             follower = following.start(table, take.holder)
             # The clock may have to run for this seat again.
             self._queue.wake(table)
             await send_history(table, follower, request.after, self._pacer)
-            return p.Joined(request.id, True, take.holder.seat, table.log.game.seq)
+            return p.Joined(request.id, True, take.holder.seat, table.log.state.seq)
 
     async def leave(self, request: p.Leave, following: Following) -> p.Done:
         table, holder = following.seat_in(request.game)
@@ -76,7 +76,7 @@ class Seating:
         self, request: p.Join, table: Table, following: Following
     ) -> Refusal | None:
         """Return why this join may not take a new seat. One that resumes a seat is not checked."""
-        game = table.log.game
+        game = table.log.state
         if game.status != "waiting" or token_hash(table.id, request.token) in table.holders():
             return Refusal("busy", "the seat has just changed hands", retry_after=0.1)
         try:

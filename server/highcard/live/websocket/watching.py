@@ -12,7 +12,7 @@ from highcard.live.tables.status import RematchOffer, ended_status
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
 from highcard.protocol import messages as p
-from highcard.record.log import Log
+from highcard.streams.log import Log
 
 
 class Watching:
@@ -38,17 +38,17 @@ class Watching:
         await self._pacer.turn()
         if not following.follows(request.game):
             log = await self._reads.log(request.game)
-            if log.game.ending:
+            if log.state.ending:
                 await self._send_ended(log, request.after, caller)
-                return p.Stored(request.id, True, log.game.seq)
+                return p.Stored(request.id, True, log.state.seq)
         async with self._tables.holding(request.game) as table:
             following.make_room_for(table.id)
             await send_history(table, following.start(table), request.after, self._pacer)
-            return p.Stored(request.id, True, table.log.game.seq)
+            return p.Stored(request.id, True, table.log.state.seq)
 
     async def _send_ended(self, log: Log, after: int, caller: Caller) -> None:
         """Nothing more can come, so whoever browses the archive leaves nothing in memory."""
-        game, outbox = log.game, caller.outbox
+        game, outbox = log.state, caller.outbox
         reservation = await self._reads.reservation(game.id)
         rematch = RematchOffer()
         if game.created.bots < game.created.seats:

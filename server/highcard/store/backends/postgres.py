@@ -18,12 +18,12 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from highcard.errors import BadInput
-from highcard.record.log import RawLog
-from highcard.record.signing import Seal
 from highcard.store import schema
 from highcard.store.backends.postgres_url import PostgresUrl
 from highcard.store.database import Database, WriteConnection
 from highcard.store.stored import RowsBeside, StoredGame
+from highcard.streams.log import RawLog
+from highcard.streams.signing import Seal
 
 _STATEMENT_SECONDS: Final = 15
 _MIGRATION_LOCK: Final = 0x68696768_63617264
@@ -179,9 +179,9 @@ class PostgresDatabase(Database):
 
     async def append(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
         logs = [change.raw for change in changes]
-        rows = [(log.game_id, *row, row is log.rows[0]) for log in logs for row in log.rows]
+        rows = [(log.id, *row, row is log.rows[0]) for log in logs for row in log.rows]
         lost = {row[0] for row in await writer.driver.fetch(_APPEND, *zip(*rows, strict=True))}
-        beside = RowsBeside.of(change for change in changes if change.raw.game_id not in lost)
+        beside = RowsBeside.of(change for change in changes if change.raw.id not in lost)
         await self.insert(writer, schema.seals, beside.seals)
         await self.insert(writer, schema.secrets, beside.secrets)
         if beside.outdated:

@@ -11,10 +11,10 @@ from typing import Any, Final
 
 from sqlalchemy.exc import DatabaseError
 
-from highcard.record.chain import Row, link
-from highcard.record.log import RawLog
-from highcard.record.signing import Seal
 from highcard.store.stored import RowsBeside, StoredGame
+from highcard.streams.chain import Row, link
+from highcard.streams.log import RawLog
+from highcard.streams.signing import Seal
 
 _ROWS_A_STATEMENT: Final = 2048
 _MOST_IN_STEP: Final = 50_000
@@ -69,10 +69,10 @@ class Appender:
         connection = self._connection
         lost = self._astray([change.raw for change in changes])
         if lost:
-            changes = [change for change in changes if change.raw.game_id not in lost]
+            changes = [change for change in changes if change.raw.id not in lost]
         events: list[object] = []
         for change in changes:
-            game_id = change.raw.game_id
+            game_id = change.raw.id
             for seq, body, digest in change.raw.rows:
                 # The driver binds a bytearray at once, but first looks for an adapter for bytes.
                 events += (game_id, seq, body.decode(), bytearray(digest))
@@ -97,13 +97,13 @@ class Appender:
         self.look_for_others()
         lost = set()
         for log in logs:
-            if log.game_id not in self._in_step and log.rows[0][0] > 1:
+            if log.id not in self._in_step and log.rows[0][0] > 1:
                 seq, body, digest = log.rows[0]
-                before = self._connection.execute(_HASH, (log.game_id, seq - 1)).fetchall()
+                before = self._connection.execute(_HASH, (log.id, seq - 1)).fetchall()
                 if before and link(before[0][0], body) == digest:
-                    self._in_step.add(log.game_id)
+                    self._in_step.add(log.id)
                 else:
-                    lost.add(log.game_id)
+                    lost.add(log.id)
         return lost
 
     @contextmanager

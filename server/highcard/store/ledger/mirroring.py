@@ -22,7 +22,6 @@ from highcard.ledger.entries import (
 )
 from highcard.ledger.inclusion import named
 from highcard.ledger.tree import Frontier
-from highcard.record.log import RawLog
 from highcard.store import schema, withdrawals
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
@@ -32,6 +31,7 @@ from highcard.store.ledger.writing import append, lock
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.store.tournaments.writing import add_sealed
+from highcard.streams.log import RawLog
 
 
 class Mirror:

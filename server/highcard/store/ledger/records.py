@@ -10,7 +10,6 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
-from highcard.record.signing import Seal
 from highcard.store import schema
 from highcard.store.database import Database
 from highcard.store.ledger import queries
@@ -20,6 +19,7 @@ from highcard.store.store import Store
 from highcard.store.tournaments.auditing import sealed_after
 from highcard.store.tournaments.reading import entry_for, read_stored
 from highcard.store.withdrawals import is_shown
+from highcard.streams.signing import Seal
 from highcard.tournaments.log import CorruptTournament, read_tournament
 
 _TOURNAMENTS_A_PAGE: Final = 16

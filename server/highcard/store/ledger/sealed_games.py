@@ -10,9 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.ledger.entries import GameSealed, game_sealed
 from highcard.ledger.tree import HASH_BYTES
-from highcard.record.recorder import is_game_id
 from highcard.store import schema
 from highcard.store.database import Database
+from highcard.streams.recorder import is_game_id
 
 _ENDED_AT: Final = re.compile(rb'\{"at":"([0-9-]{10}T[0-9:.]{15}Z)"')
 _UNKNOWN_TIME: Final = "1970-01-01T00:00:00.000000Z"

@@ -17,10 +17,10 @@ from sqlalchemy import Connection
 from highcard.errors import BadInput, Refusal
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.tree import TreeHead
-from highcard.record.signing import Signer
 from highcard.store.ledger import queries
 from highcard.store.ledger.reading import require_ledger
 from highcard.store.store import Store
+from highcard.streams.signing import Signer
 from highcard.system.checkpoint_files import keep_newest, read_checkpoint
 from highcard.system.home import data_folder
 

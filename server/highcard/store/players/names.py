@@ -6,9 +6,9 @@ from typing import Final
 from sqlalchemy import Connection, Text, bindparam, delete, func, null, select, union_all
 
 from highcard.errors import BadInput, Refusal
+from highcard.game.folding import folded
+from highcard.game.lookalike import skeletons
 from highcard.ledger.entries import NameClaimed, NameReleased, name_hash
-from highcard.rules.folding import folded
-from highcard.rules.lookalike import skeletons
 from highcard.store import admin_log
 from highcard.store.database import Conflict
 from highcard.store.ledger.queue import queue_entries

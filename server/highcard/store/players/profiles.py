@@ -8,17 +8,17 @@ from typing import Any, Final
 from sqlalchemy import Connection, func, select
 
 from highcard.errors import Refusal
+from highcard.game.folding import folded_query
+from highcard.game.names import is_inert
+from highcard.players.intervals import mean_interval
+from highcard.players.ratings import Tally, outcome_against
+from highcard.players.seat_results import SeatResult
 from highcard.protocol import players as p
-from highcard.review.intervals import mean_interval
-from highcard.rules.folding import folded_query
-from highcard.rules.names import is_inert
 from highcard.store.players.projection import RATINGS
 from highcard.store.players.standings import Player, Standing, decode_result, decode_standing
 from highcard.store.players.tables import claims, holdings, ratings, results
 from highcard.store.projections.states import require_whole
 from highcard.store.store import Store
-from highcard.tournaments.ratings import Tally, outcome_against
-from highcard.tournaments.seat_results import SeatResult
 
 _RECENT_GAMES: Final = 20
 _RIVALS: Final = 20

@@ -8,10 +8,10 @@ from sqlalchemy import Connection, Text, cast, delete, exists, func, insert, or_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.errors import CorruptGame
+from highcard.game.seat_proofs import SEAT_PROOF_PREFIX, proven_key
 from highcard.ledger import entries as e
-from highcard.record.log import Log
-from highcard.record.seat_proofs import SEAT_PROOF_PREFIX, proven_key
-from highcard.rules.events import GameCreated, PlayerJoined
+from highcard.players.seat_results import seat_results
+from highcard.rulesets.highcard.events import GameCreated, PlayerJoined
 from highcard.store import schema
 from highcard.store.database import WriteConnection
 from highcard.store.ledger.reading import PAGE, Ledger, Status
@@ -21,7 +21,7 @@ from highcard.store.players.tables import AWAITS_RATING, claims, holdings, ratin
 from highcard.store.projections.projection import Projection, Step, catch_up
 from highcard.store.projections.states import state_of
 from highcard.store.store import Store
-from highcard.tournaments.seat_results import seat_results
+from highcard.streams.log import read_game
 
 _TABLES: Final = (holdings, results, ratings)
 # Reading a game and splitting its score takes a millisecond or two, during which plays wait.
@@ -135,7 +135,7 @@ async def _add_results(store: Store, writer: WriteConnection, position: int, gam
     stored = (await store.fetch([game_id], hidden=True)).get(game_id)
     game = None
     with suppress(CorruptGame):
-        game = Log.read(stored.raw).game if stored else None
+        game = read_game(stored.raw).state if stored else None
     if not game or game.status != "finished" or game.created.kind != "game":
         return
     seats = [entrant for entrant in game.entrants if entrant]

@@ -10,11 +10,11 @@ from msgspec import Struct
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from highcard.game.folding import folded
 from highcard.ledger.entries import name_hash
-from highcard.rules.folding import folded
+from highcard.players.ratings import Rating, Tally, rate
+from highcard.players.seat_results import SeatResult
 from highcard.store.players.tables import AWAITS_RATING, ratings, results
-from highcard.tournaments.ratings import Rating, Tally, rate
-from highcard.tournaments.seat_results import SeatResult
 
 # Few enough that a server's plays hardly wait for the writer.
 _GAMES_A_STEP: Final = 16

@@ -2,10 +2,10 @@
 
 from typing import Final, NamedTuple
 
+from highcard.game.folding import folded
 from highcard.protocol.summary import summarize
-from highcard.record.chain import canonical
-from highcard.record.log import Log
-from highcard.rules.folding import folded
+from highcard.streams.chain import canonical
+from highcard.streams.log import Log
 
 NAME: Final = "game_list"
 # Raise it when the rows that are already stored would mislead, and every database rebuilds them.

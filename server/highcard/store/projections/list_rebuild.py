@@ -6,7 +6,6 @@ from typing import Final
 from sqlalchemy import Connection, delete
 
 from highcard.errors import CorruptGame
-from highcard.record.log import Log
 from highcard.store import schema
 from highcard.store.database import WriteConnection
 from highcard.store.projections import game_list, list_indexes
@@ -14,6 +13,7 @@ from highcard.store.projections.projection import Projection, Step
 from highcard.store.reading import Span, next_span, read_span
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.streams.log import read_game
 
 # The position is the last id that was rebuilt, and this sorts after every id.
 _END: Final = "~"
@@ -24,9 +24,9 @@ def derive_all(games: Iterable[StoredGame]) -> tuple[list[game_list.Derived], di
     listings, damaged = [], {}
     for game in games:
         try:
-            listings.append(game_list.derive(Log.read(game.raw)))
+            listings.append(game_list.derive(read_game(game.raw)))
         except CorruptGame as damage:
-            damaged[game.raw.game_id] = damage.message
+            damaged[game.raw.id] = damage.message
     return listings, damaged
 
 

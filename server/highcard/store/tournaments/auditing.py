@@ -5,10 +5,8 @@ from typing import Final
 
 from sqlalchemy import Connection, select
 
+from highcard.audit import audit
 from highcard.ledger.entries import TournamentSealed
-from highcard.record.audit import audit
-from highcard.record.audit.differences import first_difference
-from highcard.record.audit.report import Check, failed, passed
 from highcard.store.database import Database
 from highcard.store.store import Store
 from highcard.store.tournaments import tables
@@ -19,6 +17,8 @@ from highcard.store.tournaments.reading import (
     fetch,
     read_stored,
 )
+from highcard.streams.differences import first_difference
+from highcard.streams.report import Check, failed, passed
 from highcard.tournaments.audit import TournamentAudit, TournamentReport
 from highcard.tournaments.log import CorruptTournament, read_tournament
 from highcard.tournaments.state import Tournament

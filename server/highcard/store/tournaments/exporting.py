@@ -4,9 +4,9 @@ from collections.abc import AsyncGenerator
 from typing import Final
 
 from highcard.errors import Refusal
-from highcard.record.log import Log
 from highcard.store.store import Store
 from highcard.store.tournaments.reading import EVENTS_A_PAGE, fetch, fetch_stored
+from highcard.streams.log import read_game
 from highcard.tournaments.log import archive_lines, read_tournament
 from highcard.tournaments.state import Tournament
 
@@ -36,4 +36,4 @@ async def archive_of(
     game_ids = tournament.decided_games() if with_games else []
     for start in range(0, len(game_ids), _GAMES_AT_ONCE):
         games = await store.fetch(game_ids[start : start + _GAMES_AT_ONCE])
-        yield b"".join(Log.read(game.raw).archive() for game in games.values())
+        yield b"".join(read_game(game.raw).archive() for game in games.values())

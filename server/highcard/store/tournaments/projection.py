@@ -5,12 +5,12 @@ from typing import Final, NamedTuple
 
 from sqlalchemy import delete, insert, select, update
 
-from highcard.record.chain import canonical
 from highcard.store.database import WriteConnection
 from highcard.store.projections.projection import Projection, Step
 from highcard.store.store import Store
 from highcard.store.tournaments import tables
 from highcard.store.tournaments.reading import id_after, read_stored
+from highcard.streams.chain import canonical
 from highcard.tournaments.log import CorruptTournament, read_tournament
 from highcard.tournaments.state import Round, Tournament
 from highcard.tournaments.view import summarize

@@ -9,15 +9,15 @@ from sqlalchemy import Connection, bindparam, exists, func, select
 
 from highcard.errors import Withdrawn
 from highcard.ledger.entries import TournamentSealed, tournament_sealed
-from highcard.record.chain import Row
-from highcard.record.log import RawLog
-from highcard.record.recorder import is_game_id
-from highcard.record.signing import Seal
-from highcard.rules.state import Status
+from highcard.rulesets.highcard.state import Status
 from highcard.store import schema
 from highcard.store.database import Database
 from highcard.store.store import Store
 from highcard.store.tournaments import tables
+from highcard.streams.chain import Row
+from highcard.streams.log import RawLog
+from highcard.streams.recorder import is_game_id
+from highcard.streams.signing import Seal
 from highcard.tournaments.log import UnknownTournament, read_tournament
 from highcard.tournaments.state import Tournament
 from highcard.tournaments.view import TournamentView, view_of
@@ -100,7 +100,7 @@ async def fetch_sealed(store: Store, ids: Iterable[str]) -> dict[str, RawLog]:
     wanted = list(ids)
     withdrawn = await store.withdrawn(wanted)
     found = [(await fetch_stored(store, one)).raw for one in wanted if one not in withdrawn]
-    return {raw.game_id: raw for raw in found if raw.seal}
+    return {raw.id: raw for raw in found if raw.seal}
 
 
 async def fetch_view(store: Store, tournament_id: str) -> TournamentView:

@@ -5,8 +5,6 @@ from typing import Final
 from msgspec.structs import replace
 from sqlalchemy import bindparam, select
 
-from highcard.record.chain import GENESIS, link
-from highcard.record.log import RawLog
 from highcard.store.database import Conflict, WriteConnection
 from highcard.store.ledger.queue import queue_entries
 from highcard.store.store import Store
@@ -18,6 +16,8 @@ from highcard.store.tournaments.reading import (
     every_id,
     fetch_stored,
 )
+from highcard.streams.chain import GENESIS, link
+from highcard.streams.log import RawLog
 from highcard.tournaments.events import PairingMade
 from highcard.tournaments.log import CorruptTournament, decode_event, read_tournament
 from highcard.tournaments.state import Tournament
@@ -49,7 +49,7 @@ async def add_tournament(store: Store, raw: RawLog) -> None:
 async def add_sealed(store: Store, writer: WriteConnection, raw: RawLog) -> None:
     """The same in the caller's transaction."""
     if not await _write(store, writer, StoredTournament(raw), read_tournament(raw)):
-        raise Conflict(f"the database already holds a tournament {raw.game_id}")
+        raise Conflict(f"the database already holds a tournament {raw.id}")
 
 
 async def copy(source: Store, target: Store) -> list[str]:

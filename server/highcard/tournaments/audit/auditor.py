@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from typing import Any, Final
 
-from highcard.record.audit import Report
-from highcard.record.audit.integrity import check_chain, check_seal
-from highcard.record.audit.report import Check, CheckName, Unproven, passed, skipped
-from highcard.record.audit.unproven import NO_KEY
-from highcard.record.log import RawLog
-from highcard.record.recorder import is_game_id
-from highcard.record.wording import counted
+from highcard.audit import Report
+from highcard.audit.unproven import NO_KEY
+from highcard.streams.checks import check_chain, check_seal
+from highcard.streams.log import RawLog
+from highcard.streams.recorder import is_game_id
+from highcard.streams.report import Check, CheckName, Unproven, passed, skipped
+from highcard.text.wording import counted
 from highcard.tournaments.audit.decisions import Broken, decide_again
 from highcard.tournaments.audit.form import check_sequence, read_events
 from highcard.tournaments.audit.games import check_game
@@ -91,7 +91,7 @@ class TournamentAudit:
             self._note(Check("games", "failed", message, _decided_at(pairing)))
         raw = self._raw
         return TournamentReport(
-            game=raw.game_id if is_game_id(raw.game_id) else None,
+            game=raw.id if is_game_id(raw.id) else None,
             events=len(raw.rows),
             ended=self._ended,
             signer=self._signer,

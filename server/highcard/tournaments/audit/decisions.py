@@ -6,9 +6,9 @@ from itertools import count
 import msgspec
 
 from highcard.errors import Refusal
-from highcard.record.audit.differences import first_difference
-from highcard.record.audit.report import Check, CheckName, failed
-from highcard.record.wording import one_line
+from highcard.streams.differences import first_difference
+from highcard.streams.report import Check, CheckName, failed
+from highcard.text.wording import one_line
 from highcard.tournaments import commands as c
 from highcard.tournaments import events as e
 from highcard.tournaments.decide import create, decide

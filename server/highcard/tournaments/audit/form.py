@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from highcard.record.audit.integrity import not_canonical, time_fault
-from highcard.record.audit.report import Check, failed, passed, skipped
-from highcard.record.chain import Row, canonical
-from highcard.record.log import RawLog
-from highcard.record.recorder import is_game_id
-from highcard.record.wording import counted
+from highcard.streams.chain import Row, canonical
+from highcard.streams.checks import not_canonical, time_fault
+from highcard.streams.log import RawLog
+from highcard.streams.recorder import is_game_id
+from highcard.streams.report import Check, failed, passed, skipped
+from highcard.text.wording import counted
 from highcard.tournaments.events import Ending, Event, TournamentCreated
 from highcard.tournaments.log import decode_event, too_new
 
@@ -40,7 +40,7 @@ def check_sequence(raw: RawLog, events: Sequence[Event], *, must_end: bool) -> C
         return skipped("sequence", f"not checked from event {len(events) + 1} on")
     first = events[0] if events else None
     named = first.tournament if isinstance(first, TournamentCreated) else None
-    if not (is_game_id(named) and named == raw.game_id):
+    if not (is_game_id(named) and named == raw.id):
         return Check("sequence", "failed", "it does not start with its own tournament_created", 1)
     if must_end and not isinstance(events[-1], Ending):
         expected = "events up to tournament_finished or tournament_aborted"

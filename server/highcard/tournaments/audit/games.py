@@ -2,11 +2,11 @@
 
 import msgspec
 
-from highcard.record.audit.differences import first_difference
-from highcard.record.audit.report import Check, failed
-from highcard.record.log import Log
-from highcard.rules.decide import settings_of
-from highcard.rules.events import GameFinished
+from highcard.rulesets.highcard.decide import settings_of
+from highcard.rulesets.highcard.events import GameFinished
+from highcard.streams.differences import first_difference
+from highcard.streams.log import Log
+from highcard.streams.report import Check, failed
 from highcard.tournaments.results import result_of
 from highcard.tournaments.state import Pairing, Tournament
 from highcard.tournaments.tables import table_settings
@@ -16,7 +16,7 @@ def check_game(
     tournament: Tournament, round_number: int, pairing: Pairing, log: Log
 ) -> Check | None:
     """Return the fault, if the game is not this pairing's or had another result."""
-    game, decided, names = log.game, pairing.decided, tournament.names_of(pairing)
+    game, decided, names = log.state, pairing.decided, tournament.names_of(pairing)
     assert decided is not None
 
     def differing(message: str, expected: object, found: object) -> Check:

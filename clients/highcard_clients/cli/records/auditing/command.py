@@ -10,14 +10,14 @@ from typing import Any
 
 import msgspec
 
+from highcard.audit import Report
 from highcard.errors import BadInput, Refusal, Withdrawn
+from highcard.game.receipts import RECEIPTS_FOLDER
 from highcard.ledger.report import LedgerReport
-from highcard.record.audit import Report
-from highcard.record.audit.report import Check
-from highcard.record.receipts import RECEIPTS_FOLDER
+from highcard.streams.finding import whole_id
+from highcard.streams.report import Check
 from highcard.system.home import data_folder
 from highcard.system.progress import Bar, progress_bar
-from highcard.text.finding import whole_id
 from highcard.tournaments.audit import TournamentReport
 from highcard_clients.cli.output import command_line, note, result
 from highcard_clients.cli.records.archive_files import ArchiveFiles

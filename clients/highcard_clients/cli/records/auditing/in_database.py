@@ -6,8 +6,8 @@ from contextlib import aclosing, asynccontextmanager
 
 from msgspec.structs import replace
 
+from highcard.audit import Report
 from highcard.ledger.report import LedgerReport
-from highcard.record.audit import Report
 from highcard.store.auditing import audit_stored
 from highcard.store.ledger.auditing import audit_ledger
 from highcard.store.store import Store

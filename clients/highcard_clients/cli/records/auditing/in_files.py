@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from highcard.audit import Report, audit
 from highcard.errors import BadInput
-from highcard.record.archive import parse_archive
-from highcard.record.audit import Report, audit
-from highcard.record.log import RawLog
-from highcard.record.signing import Seal
+from highcard.streams.archive import parse_archive
+from highcard.streams.log import RawLog
+from highcard.streams.signing import Seal
 from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.audit import TournamentAudit
 from highcard_clients.cli.records.archive_files import ArchiveFiles, Part
@@ -79,7 +79,7 @@ def _audit_games(evidence: Evidence, task: list[Part | BadInput]) -> list[Audite
 def _audit_game(part: Part, evidence: Evidence, *, with_proof: bool = True) -> Audited | BadInput:
     try:
         raw = parsed(part)
-        report = audit(raw, keys=evidence.keys, notes=evidence.notes(raw.game_id))
+        report = audit(raw, keys=evidence.keys, notes=evidence.notes(raw.id))
     except BadInput as error:
         return error
     report = evidence.with_proof(report, raw) if with_proof else report

@@ -3,12 +3,12 @@
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
+from highcard.audit import Report, audit
 from highcard.errors import HighcardError, Refusal
 from highcard.ledger.report import LedgerReport
 from highcard.protocol.summary import Summary
-from highcard.record.audit import Report, audit
-from highcard.record.audit.report import unreadable
-from highcard.record.log import RawLog
+from highcard.streams.log import RawLog
+from highcard.streams.report import unreadable
 from highcard.tournaments.archive import parse_tournament
 from highcard_clients.cli.ledger.server_archive import ServerArchive, server_archive
 from highcard_clients.cli.ledger.server_audit import audit_server
@@ -81,4 +81,4 @@ class ServerAuditor:
         return self._audit(archive.raw)
 
     def _audit(self, raw: RawLog) -> Report:
-        return audit(raw, keys=self._evidence.keys, notes=self._evidence.notes(raw.game_id))
+        return audit(raw, keys=self._evidence.keys, notes=self._evidence.notes(raw.id))

@@ -5,10 +5,10 @@ import sys
 from collections import Counter
 from typing import Final, get_args
 
+from highcard.audit import Report
 from highcard.ledger.report import LedgerReport
-from highcard.record.audit import Report
-from highcard.record.audit.report import CheckName, Unproven
-from highcard.record.wording import counted, one_line
+from highcard.streams.report import CheckName, Unproven
+from highcard.text.wording import counted, one_line
 from highcard.tournaments.audit import TournamentReport
 
 _WORDS: Final = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}

@@ -8,7 +8,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from highcard.record.audit import Report
+from highcard.audit import Report
 from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
 from highcard.store.reading import Span
@@ -46,9 +46,9 @@ async def audit_games(
 async def _audit_span(store: Store, span: Span, evidence: Evidence) -> list[Report]:
     reports = []
     for stored in await store.read(span):
-        report = audit_stored(stored, keys=evidence.keys, notes=evidence.notes(stored.raw.game_id))
+        report = audit_stored(stored, keys=evidence.keys, notes=evidence.notes(stored.raw.id))
         # An unlisted game's id is the key to it, so it is given only when there is a fault.
-        if report.log and report.log.game.created.unlisted and report.ok:
+        if report.log and report.log.state.created.unlisted and report.ok:
             report = replace(report, game=None)
         reports.append(replace(report, log=None))
     return reports

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterable
 
 from highcard.errors import Refusal
-from highcard.record.log import Log, RawLog
-from highcard.record.wording import counted
+from highcard.rulesets.highcard.csv_tables import TABLES
+from highcard.streams.log import Log, RawLog
 from highcard.system.progress import progress_bar
-from highcard.text.csv_tables import TABLES
 from highcard.text.spreadsheet import BYTE_ORDER_MARK, csv_text
+from highcard.text.wording import counted
 from highcard.tournaments.log import archive_lines, read_tournament
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.records.places import Place, game_or_tournament, is_file
@@ -56,7 +56,7 @@ def export_all(place: Place, chosen: Selection, form: str) -> None:
                     elif isinstance(record, Log):
                         _write(record.lines())
                     if record:
-                        written[record.game.id] = None
+                        written[record.state.id] = None
                     bar.advance()
         if left_out and chosen == Selection():
             note(f"Left out: {counted(left_out, 'tournament')} with a game that is withdrawn.")

@@ -7,12 +7,12 @@ from typing import Final
 
 from highcard.errors import CorruptGame
 from highcard.ledger.entries import GameSealed, Sealing, listed_id
-from highcard.record.log import Log, RawLog
 from highcard.store.ledger.reading import entry_pages
 from highcard.store.listing import GameQuery
 from highcard.store.store import Store
 from highcard.store.tournaments.exporting import export
 from highcard.store.tournaments.reading import fetch_sealed
+from highcard.streams.log import Log, RawLog, read_game
 from highcard_clients.cli.records.scratch import Scratch
 from highcard_clients.cli.records.selection import Selection
 from highcard_clients.cli.records.source import Records
@@ -75,7 +75,7 @@ class DatabaseExporter:
                 for raw in (await fetch_sealed(self._store, [record_id])).values():
                     yield raw
             elif (game := games.get(record_id)) and game.raw.seal:
-                yield Log.read(game.raw)
+                yield read_game(game.raw)
             else:
                 raise CorruptGame(record_id, "its events or its seal are missing")
 

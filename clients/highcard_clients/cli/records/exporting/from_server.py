@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 
 from highcard.ledger.entries import GameSealed
-from highcard.record.log import Log, RawLog
+from highcard.streams.log import Log, RawLog, read_game
 from highcard_clients.cli.ledger.server_archive import ServerArchive, server_archive
 from highcard_clients.cli.records.selection import Selection
 from highcard_clients.cli.records.source import Records
@@ -35,7 +35,7 @@ async def _records(
 ) -> AsyncGenerator[Log | RawLog | None]:
     async for entry, raw in archive.entered():
         if isinstance(entry, GameSealed):
-            log = Log.read(raw)
-            yield log if chosen.admits(log.game) and not log.game.created.unlisted else None
+            log = read_game(raw)
+            yield log if chosen.admits(log.state) and not log.state.created.unlisted else None
         else:
             yield raw

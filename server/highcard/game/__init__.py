@@ -1,0 +1,1 @@
+"""What every game has: seats, joining, clocks and resigning."""

@@ -1,0 +1,100 @@
+"""A player's own record of a game: what they saw, what they sent, and what the server signed.
+
+A client appends one note a line to `receipts/<game>.jsonl` in the data folder. A note of something
+sent is written before it is sent, so the file never lacks what the server may have received.
+Players who share a data folder share the file, and a note may be repeated.
+"""
+
+import json
+import re
+from typing import Final
+
+import msgspec
+from msgspec import Struct
+
+from highcard.errors import BadInput
+from highcard.streams.file_kinds import RECEIPTS, what_it_is
+from highcard.streams.json_lines import CutShort, numbered_lines, parse_line
+from highcard.streams.signing import Hex32, Receipt
+from highcard.text.wording import one_line
+
+RECEIPTS_FOLDER: Final = "receipts"
+
+# A client that resumes may write on straight after a line that was torn. No string can hold this.
+_NOTE_START: Final = re.compile('(?<=.)(?=[{]"type":"[a-z]+","game":)')
+
+
+class _Note(Struct, tag_field="type", frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    game: str
+
+
+class CommitmentSeen(_Note, tag="commitment", frozen=True):
+    """Written before any entropy is sent. `key` is the key that the server showed then."""
+
+    commitment: Hex32
+    key: Hex32 | None = None
+
+
+class Seated(_Note, tag="seated", frozen=True):
+    """A join was accepted. `entropy` is what the first join for this seat sent."""
+
+    seat: int
+    entropy: str
+
+
+class LeaveSent(_Note, tag="leave", frozen=True):
+    seat: int
+
+
+class ResignSent(_Note, tag="resign", frozen=True):
+    seat: int
+
+
+class PlaySent(_Note, tag="play", frozen=True):
+    """`card` is what the player was shown in the slot. Written again with `seq` once accepted."""
+
+    seat: int
+    turn: int
+    slot: int
+    card: str | None = None
+    seq: int | None = None
+
+
+class ReceiptGiven(_Note, tag="receipt", frozen=True):
+    receipt: Receipt
+
+
+class Unfinished(_Note, tag="unfinished", frozen=True):
+    """Ends a copy that was taken while the game ran. It says nothing of events after `seq`."""
+
+    seat: int
+    seq: int
+
+
+Note = CommitmentSeen | Seated | LeaveSent | ResignSent | PlaySent | ReceiptGiven | Unfinished
+
+
+def note_line(note: Note) -> bytes:
+    return msgspec.json.encode(note) + b"\n"
+
+
+def parse_notes(data: bytes) -> list[Note]:
+    """Read a receipts file, however it was saved. Raise BadInput, naming the line.
+
+    A note that a crash or a full disk tore is passed over: what it was about was never sent.
+    """
+    if (kind := what_it_is(data)) not in (None, RECEIPTS):
+        raise BadInput(f"line 1 is not part of a receipts file: {kind}")
+    # A tear can split a character, and a loss of power can leave zeros in place of the end.
+    text = data.decode(json.detect_encoding(data), "replace").replace("\0", "")
+    notes: list[Note] = []
+    for number, line in numbered_lines(text):
+        for written in filter(None, _NOTE_START.split(line.rstrip("\ufffd"))):
+            try:
+                notes.append(msgspec.convert(parse_line(number, written), Note))
+            except CutShort:
+                continue
+            except msgspec.ValidationError as error:
+                cause = one_line(str(error)[:200])
+                raise BadInput(f"line {number} is not part of a receipts file: {cause}") from None
+    return notes

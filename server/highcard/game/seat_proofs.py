@@ -1,0 +1,71 @@
+"""What the holder of a name signs: the claim to it, and each seat that they take under it.
+
+A name is signed as a log stores it, so pass it through `checked_name` first.
+"""
+
+import re
+from typing import Final
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from highcard.rulesets.highcard.events import GameCreated, PlayerJoined
+from highcard.streams.signing import verifies
+
+SEAT_PROOF_PREFIX: Final = "seat1:"
+
+_KEY_AND_SIGNATURE: Final = re.compile("([0-9a-f]{64}):([0-9a-f]{128})")
+_FIELD_PRIME: Final = 2**255 - 19
+_ORDER_EIGHT: Final = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+# The y of each point of small order. Under such a key one signature fits every statement.
+_WEAK: Final = frozenset({0, 1, _FIELD_PRIME - 1, _ORDER_EIGHT, _FIELD_PRIME - _ORDER_EIGHT})
+
+
+def public_key_of(private_key: Ed25519PrivateKey) -> str:
+    return private_key.public_key().public_bytes_raw().hex()
+
+
+def sign_claim(private_key: Ed25519PrivateKey, name: str) -> str:
+    return private_key.sign(_claim(name)).hex()
+
+
+def is_signed_claim(name: str, key: str, signature: str) -> bool:
+    return _signer(f"{key}:{signature}", _claim(name)) is not None
+
+
+def seat_proof(private_key: Ed25519PrivateKey, game_id: str, commitment: str, name: str) -> str:
+    """Return the entropy with which a name's holder joins a game."""
+    signature = private_key.sign(_seat(game_id, commitment, name))
+    return f"{SEAT_PROOF_PREFIX}{public_key_of(private_key)}:{signature.hex()}"
+
+
+def offers_proof(joined: PlayerJoined) -> bool:
+    return (joined.entropy or "").startswith(SEAT_PROOF_PREFIX)
+
+
+def proven_key(created: GameCreated, joined: PlayerJoined) -> str | None:
+    """Return the key that signed for this name in this game, if the join's entropy proves one."""
+    return key_of_proof(joined.entropy, created.game, created.commitment, joined.name)
+
+
+def key_of_proof(entropy: str | None, game_id: str, commitment: str, name: str) -> str | None:
+    """The same, for a join that is not in a log yet."""
+    if not (entropy and entropy.startswith(SEAT_PROOF_PREFIX)):
+        return None
+    return _signer(entropy.removeprefix(SEAT_PROOF_PREFIX), _seat(game_id, commitment, name))
+
+
+def _claim(name: str) -> bytes:
+    return f"highcard claim v1\n{name}".encode()
+
+
+def _seat(game_id: str, commitment: str, name: str) -> bytes:
+    return f"highcard seat v1\n{game_id}\n{commitment}\n{name}".encode()
+
+
+def _signer(key_and_signature: str, statement: bytes) -> str | None:
+    parts = _KEY_AND_SIGNATURE.fullmatch(key_and_signature)
+    if not parts:
+        return None
+    key, signature = parts.groups()
+    y = int.from_bytes(bytes.fromhex(key), "little") % 2**255 % _FIELD_PRIME
+    return key if y not in _WEAK and verifies(key, signature, statement) else None

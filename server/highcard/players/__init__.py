@@ -1,0 +1,1 @@
+"""Ratings, and what a game means for those who played it."""

@@ -1,6 +1,0 @@
-"""Verifying a log: its form, its chain and seal, every decision in it, and a player's receipts."""
-
-from highcard.record.audit.auditor import Custody, audit
-from highcard.record.audit.report import Report
-
-__all__ = ["Custody", "Report", "audit"]

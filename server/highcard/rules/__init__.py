@@ -1,1 +1,0 @@
-"""The rules. No I/O: time and entropy arrive with the command."""

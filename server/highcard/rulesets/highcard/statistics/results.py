@@ -1,0 +1,103 @@
+"""Who won, by how much, and when."""
+
+from collections import Counter
+from itertools import accumulate
+
+from msgspec import Struct
+
+from highcard.game.folding import folded
+from highcard.rulesets.highcard.events import GameFinished
+from highcard.rulesets.highcard.state import Game
+
+
+class PlayerResults(Struct):
+    name: str
+    games: int
+    wins: int
+    ties: int
+    losses: int
+    mean_score: float
+    # Over the best of the other seats, so it is negative in a game that was lost on points.
+    mean_margin: float
+
+
+class Band(Struct):
+    least: int
+    most: int
+    games: int
+
+
+class Margins(Struct):
+    """The gap between the two highest scores, in games that nobody resigned."""
+
+    games: int
+    mean: float
+    median: int
+    largest: int
+    bands: list[Band]
+
+
+class Results:
+    def __init__(self) -> None:
+        self.finished = self.aborted = 0
+        self.days: Counter[str] = Counter()
+        self._names: dict[str, str] = {}
+        self._totals: dict[str, Counter[str]] = {}
+        self._margins: Counter[int] = Counter()
+
+    def add(self, game: Game) -> None:
+        """Count an ended game of kind `game`."""
+        self.days[game.at[:10]] += 1
+        if not isinstance(game.ending, GameFinished):
+            self.aborted += 1
+            return
+        self.finished += 1
+        for seat, player in enumerate(game.players):
+            key = folded(player.name)
+            self._names.setdefault(key, player.name)
+            totals = self._totals.setdefault(key, Counter())
+            totals[result_of(game, seat)] += 1
+            totals["score"] += player.score
+            totals["margin"] += margin_of(game, seat)
+        if not game.resigned:
+            *_, second, first = sorted(game.scores)
+            self._margins[first - second] += 1
+
+    def players(self) -> list[PlayerResults]:
+        """Those with the most games first."""
+        found = []
+        for key, totals in self._totals.items():
+            outcomes = totals["win"], totals["tie"], totals["loss"]
+            games = sum(outcomes)
+            means = (round(totals[name] / games, 2) for name in ("score", "margin"))
+            found.append(PlayerResults(self._names[key], games, *outcomes, *means))
+        return sorted(found, key=lambda player: (-player.games, -player.wins, player.name))
+
+    def margins(self) -> Margins | None:
+        counts, games = self._margins, self._margins.total()
+        if not games:
+            return None
+        gaps = sorted(counts)
+        so_far = accumulate(counts[gap] for gap in gaps)
+        median = next(gap for gap, seen in zip(gaps, so_far, strict=True) if 2 * seen >= games)
+        mean = round(sum(gap * count for gap, count in counts.items()) / games, 2)
+        width = 10 * (gaps[-1] // 120 + 1)
+        bands = [
+            Band(least, least + width - 1, sum(counts[gap] for gap in range(least, least + width)))
+            for least in range(0, gaps[-1] + 1, width)
+        ]
+        return Margins(games, mean, median, gaps[-1], bands)
+
+
+def result_of(game: Game, seat: int) -> str:
+    """Return `win`, `tie` or `loss`, or `aborted`."""
+    if not isinstance(game.ending, GameFinished):
+        return "aborted"
+    if seat not in game.ending.winners:
+        return "loss"
+    return "win" if len(game.ending.winners) == 1 else "tie"
+
+
+def margin_of(game: Game, seat: int) -> int:
+    scores = game.scores
+    return scores[seat] - max(scores[:seat] + scores[seat + 1 :])

@@ -1,0 +1,41 @@
+"""Where each turn begins and ends in a log. No state is built, so the log may be a damaged one."""
+
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from highcard.rulesets.highcard import events as e
+
+# The command that holds one of these starts the next turn's clock, and earns a receipt.
+TURN_OPENERS: Final = (e.DeckShuffled, e.TurnResolved)
+
+
+def with_turns(events: Iterable[e.Event]) -> Iterator[tuple[int, e.Event]]:
+    """Yield each event with its turn, which is 0 until the first one begins.
+
+    A turn takes in its score and the cards drawn after it. A `deal` or a `deck` has only turn 0.
+    """
+    turn = resolved = 0
+    seated = started = False
+    for event in events:
+        if isinstance(event, e.PlayerJoined):
+            seated = True
+        elif isinstance(event, e.DeckShuffled):
+            started = seated
+        elif isinstance(event, e.CardPlayed):
+            turn = event.turn
+        elif isinstance(event, e.TurnResolved):
+            turn = resolved = event.turn
+        elif isinstance(event, e.PlayerResigned | e.GameAborted) and started:
+            turn = resolved + 1
+        yield turn, event
+
+
+def turn_ends(events: Iterable[e.Event]) -> list[int]:
+    """For a `game`: `events[: ends[t]]` is the log through turn t, and turn 0 is the deal."""
+    ends: list[int] = []
+    for count, (turn, event) in enumerate(with_turns(events), 1):
+        if isinstance(event, TURN_OPENERS):
+            ends.append(count)
+        elif turn == len(ends) - 1:
+            ends[-1] = count
+    return ends

@@ -1,0 +1,1 @@
+"""What games and tournaments share: chained events, a seal, an archive and their checks."""
