@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from highcard.state.commands import Abort, DealOut, Join
+from highcard.game.commands import Abort, DealOut, Join
 from tests.support.forging import Table, stored_in, whole_game
 from tests.support.in_process import highcard
 

@@ -9,8 +9,8 @@ import subprocess
 
 import pytest
 
-from highcard.state.commands import Abort, Join, Resign
-from highcard.state.receipts import note_line
+from highcard.game.commands import Abort, Join, Resign
+from highcard.game.receipts import note_line
 from tests.support import ROOT, programs
 from tests.support.damaged import PROOF
 from tests.support.forging import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from highcard.state.receipts import CommitmentSeen, note_line
+from highcard.game.receipts import CommitmentSeen, note_line
 from highcard.system.keyfile import load_signer
 from tests.ledger.support import delete_game, games, hosted, ids, replayed, store, tamper
 from tests.support.in_process import highcard

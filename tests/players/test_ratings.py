@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from highcard.state.commands import Join
+from highcard.game.commands import Join
 from highcard.players.ratings import Rating, places, rate
 from highcard.rulesets.highcard.review import split
 from highcard.store.opening import open_store

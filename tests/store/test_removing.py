@@ -10,8 +10,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from highcard.errors import Withdrawn
-from highcard.state.commands import Settings
-from highcard.state.seat_proofs import public_key_of, seat_proof, sign_claim
+from highcard.game.commands import Settings
+from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
 from highcard.offline import Bot, play_game
 from highcard.rulesets.highcard.strategies import highest

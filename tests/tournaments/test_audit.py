@@ -153,7 +153,7 @@ def test_a_game_between_others_or_with_a_known_deck_is_caught(names, changes, sa
     (pairing,) = held.pair().pairings
     table = replace(table_settings(held.state, 1, pairing.entrants), **changes)
     bots = [Bot(name, "random", STRATEGIES["random"]) for name in names]
-    log = play_game(table, bots, signer, random.random, pairing.state)
+    log = play_game(table, bots, signer, random.random, pairing.game)
     held.run(Decide(0, result_of(log.state, log.entries[-1].hash, names)), Finish())
     assert said in failure_of(held.recorder.written(signer), [log]).message
 
@@ -188,7 +188,7 @@ def test_an_arena_can_blame_only_the_seat_that_failed_to_play(blamed, ok, signer
     pairing = held.pair().pairings[0]
     bots = [Bot("P0", "random", STRATEGIES["random"]), Bot("P1", "random", lambda view: 7)]
     with pytest.raises(GameAbandoned) as abandoned:
-        play_game(table_settings(held.state, 1, (0, 1)), bots, signer, random.random, pairing.state)
+        play_game(table_settings(held.state, 1, (0, 1)), bots, signer, random.random, pairing.game)
     log = abandoned.value.log
     assert settings_of(log.state.created).seed
     held.run(Decide(0, result_of(log.state, log.entries[-1].hash, ("P0", "P1"), blamed)))

@@ -5,7 +5,7 @@ import json
 
 from playwright.async_api import expect
 
-from highcard.state.receipts import note_line
+from highcard.game.receipts import note_line
 from highcard.ledger.tiles import Tile
 from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.rulesets.highcard.transcript import transcript
