@@ -1,15 +1,18 @@
 import os
 import signal
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from highcard.live.app import running_server
 from highcard.live.limits import Limits
+from highcard.store.backends.sqlite import SqliteDatabase
 from tests.support.postgres import Postgres, programs_folder
 from tests.support.programs import ServerProcess
 from tests.support.release import RELEASE
+from tests.support.template import copy_if_missing, migrate
 from tests.support.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -37,6 +40,23 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    return migrate(tmp_path_factory.mktemp("template") / "games.db")
+
+
+@pytest.fixture(autouse=True)
+def from_template(template, monkeypatch):
+    """Start each SQLite file that this process creates as a copy."""
+    open_writer = SqliteDatabase._open_writer
+
+    def open_a_copy(database):
+        copy_if_missing(template, database.path)
+        return open_writer(database)
+
+    monkeypatch.setattr(SqliteDatabase, "_open_writer", open_a_copy)
+
+
 @pytest.fixture
 def db(tmp_path):
     return tmp_path / "games.db"
@@ -55,6 +75,7 @@ def postgres_cluster():
     if not programs_folder():
         pytest.skip("PostgreSQL is not installed: there is no initdb")
     with Postgres(fsync=False) as cluster:
+        migrate(cluster.make_template())
         yield cluster
 
 
@@ -67,18 +88,29 @@ def postgres(postgres_cluster):
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def any_db(request, db):
-    """An empty database of each kind, as `--db` takes it."""
+    """A database of each kind with no games, as `--db` takes it."""
     if request.param == "sqlite":
         return str(db)
     return request.getfixturevalue("postgres").new_database()
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def empty_db(request, db):
+    """The same with no tables either, so that the first writer runs the migrations."""
+    if request.param == "sqlite":
+        db.touch(mode=0o600)
+        return str(db)
+    return request.getfixturevalue("postgres").new_database(empty=True)
+
+
 @pytest.fixture
-def serve(tmp_path, db):
+def serve(tmp_path, db, template):
     """Start `highcard serve` with these flags, by default on the test's database."""
     servers = []
 
     def start(*flags, db=db, wait=True, **popen_options):
+        if isinstance(db, Path) and "program" not in popen_options:
+            copy_if_missing(template, db)
         server = ServerProcess(db, tmp_path / f"server-{len(servers)}.log", *flags, **popen_options)
         servers.append(server)
         server.launch()

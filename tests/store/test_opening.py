@@ -68,11 +68,11 @@ async def test_a_database_from_a_newer_release_is_refused_untouched(any_db):
     assert await execute(any_db, "SELECT * FROM alembic_version") == [("9999",)]
 
 
-async def test_programs_that_start_together_migrate_once(any_db):
-    command = [sys.executable, "-m", "highcard_clients.cli", "db", "upgrade", "--db", any_db]
+async def test_programs_that_start_together_migrate_once(empty_db):
+    command = [sys.executable, "-m", "highcard_clients.cli", "db", "upgrade", "--db", empty_db]
     programs = [await asyncio.create_subprocess_exec(*command) for _ in range(4)]
     assert [await program.wait() for program in programs] == [0] * 4
-    assert await execute(any_db, "SELECT * FROM alembic_version") == [(REVISION,)]
+    assert await execute(empty_db, "SELECT * FROM alembic_version") == [(REVISION,)]
 
 
 @pytest.mark.parametrize(

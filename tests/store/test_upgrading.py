@@ -48,10 +48,12 @@ def old_file(db):
 
 
 @pytest.fixture
-def old_db(any_db, old_file, request):
-    if "://" in any_db:
-        highcard("db", "copy", old_file, any_db, program=request.getfixturevalue("release").program)
-    return any_db
+def old_db(empty_db, old_file, request):
+    if "://" in empty_db:
+        highcard(
+            "db", "copy", old_file, empty_db, program=request.getfixturevalue("release").program
+        )
+    return empty_db
 
 
 async def tables_of(db):

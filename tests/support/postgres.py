@@ -8,6 +8,8 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
+from tests.support.template import own_origin
+
 PASSWORD = "sesame-4711"
 
 
@@ -25,6 +27,7 @@ class Postgres:
         self.folder = Path(tempfile.mkdtemp(prefix="highcard-postgres-"))
         self.numbers = count(1)
         self.databases = []
+        self.template = None
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.geteuid() == 0 else None
         if self.user:
@@ -61,10 +64,23 @@ class Postgres:
     def pid(self):
         return int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
 
-    def new_database(self):
-        """Return the URL of an empty database."""
+    def make_template(self):
+        """Return the URL of the database of which new ones are copies from now on."""
+        self.template = "migrated"
+        self._run("psql", self.url("postgres"), "--command", f"CREATE DATABASE {self.template}")
+        return self.url(self.template)
+
+    def new_database(self, *, empty=False):
+        """Return the URL of a database with no games. An `empty` one has no tables either."""
         name = f"games{next(self.numbers)}"
-        self._run("psql", self.url("postgres"), "--command", f"CREATE DATABASE {name}")
+        commands = [f"CREATE DATABASE {name}"]
+        if self.template and not empty:
+            commands = [
+                f"{commands[0]} TEMPLATE {self.template}",
+                rf"\connect {name}",
+                own_origin(),
+            ]
+        self._run("psql", self.url("postgres"), *(f"--command={one}" for one in commands))
         self.databases.append(name)
         return self.url(name)
 
