@@ -7,7 +7,7 @@ import uvloop
 from websockets import ConnectionClosed
 from websockets.asyncio.server import ServerConnection, broadcast, serve
 
-from highcard_clients.cli.collector import collect_rarely
+from highcard.system.collector import collect_rarely
 
 rooms: defaultdict[str, set[ServerConnection]] = defaultdict(set)
 

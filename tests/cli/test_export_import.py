@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from highcard_clients.cli.records import printing
+from highcard_clients.cli import output
 from tests.support.forging import (
     GAME,
     SIGNER,
@@ -46,7 +46,7 @@ def test_an_archive_round_trips_exactly_even_through_powershell(any_db, saved):
 def test_on_windows_an_export_is_ascii_which_no_code_page_spoils(db, monkeypatch):
     table = Table().start("😀\x7f").finish()
     stored_in(db, table)
-    monkeypatch.setattr(printing, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(output, "sys", SimpleNamespace(platform="win32"))
     written = highcard("export", GAME, "--db", db).stdout.encode()
     assert audited(written.decode("cp437").encode("utf-16")).log.archive() == table.archive()
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from highcard_clients.cli import output
 from highcard_clients.cli.output import command_line, result
-from highcard_clients.cli.records import printing
 from tests.support.in_process import highcard
 
 
@@ -46,6 +46,6 @@ def test_only_a_reader_that_has_gone_is_passed_over(
 
 async def test_on_windows_a_profile_is_ascii_as_other_json_is(client, url, monkeypatch):
     await client.claim("Zoë")
-    monkeypatch.setattr(printing, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(output, "sys", SimpleNamespace(platform="win32"))
     done = await asyncio.to_thread(highcard, "players", "Zoë", "--json", "--server", url)
     assert done.stdout.isascii() and json.loads(done.stdout)["name"] == "Zoë"

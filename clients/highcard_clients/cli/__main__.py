@@ -8,7 +8,7 @@ _INTERRUPTED: Final = 130
 
 def start() -> None:
     try:
-        from highcard_clients.cli.collector import spare_start_and_exit
+        from highcard.system.collector import spare_start_and_exit
 
         spare_start_and_exit()
         from highcard_clients.cli.main import main

@@ -9,10 +9,10 @@ from highcard.game.folding import folded_query
 from highcard.game.names import is_inert
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.store.list_statements import Shape, prefer_index_order, statement_for
-from highcard.store.moments import moment
 from highcard.store.paging import AFTER_ALL, ENDED, PREFIX, STATUSES, page_of, place_of
 from highcard.store.projections.list_indexes import PERIOD_LENGTHS
 from highcard.store.schema import games
+from highcard.text.moments import moment
 
 _decode_summary: Final = msgspec.json.Decoder(Summary).decode
 _SUMMARY: Final = select(games.c.summary).where(games.c.game == bindparam("game"))

@@ -16,6 +16,7 @@ from highcard.game.commands import Settings
 from highcard.offline import Bot, GameAbandoned, play_game
 from highcard.rulesets.highcard.state import Game
 from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.system.collector import collect_rarely
 from highcard.system.ids import new_game_id
 from highcard.tournaments.events import Result
 from highcard.tournaments.results import result_of
@@ -31,7 +32,6 @@ from highcard_clients.cli.arena.rules import (
     Rules,
     Stopped,
 )
-from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.simulation.storing import packed, signer_for
 
 

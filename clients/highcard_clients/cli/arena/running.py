@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Final
 
 from highcard.errors import BadInput
+from highcard.system.collector import collect_rarely
 from highcard.system.progress import Bar, progress_bar
 from highcard.system.workers import worker_pool
 from highcard.tournaments.state import Pair
@@ -22,7 +23,6 @@ from highcard_clients.cli.arena.referee import Batch, Played
 from highcard_clients.cli.arena.rules import Plan
 from highcard_clients.cli.arena.scoreboard import Scoreboard
 from highcard_clients.cli.arena.summary import json_summary
-from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.simulation.interrupts import on_interrupt
 from highcard_clients.cli.simulation.storing import Storage, open_storage, signer_for

@@ -10,13 +10,13 @@ from highcard.errors import CorruptGame, HighcardError
 from highcard.protocol.summary import Summary
 from highcard.store import pruning
 from highcard.store.drafts import new_file
-from highcard.store.moments import moment
 from highcard.store.opening import open_store
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.streams.archive import parse_archive
 from highcard.streams.log import read_game
 from highcard.system.progress import progress_bar
+from highcard.text.moments import moment
 from highcard.text.wording import counted
 from highcard_clients.cli.database.upkeep import fail_on
 from highcard_clients.cli.output import note, result

@@ -11,7 +11,7 @@ from typing import Any, Final
 import highcard_clients
 from highcard.live.app import Server
 from highcard.live.monitoring.logs import log_to_stderr
-from highcard_clients.cli.collector import collect_rarely
+from highcard.system.collector import collect_rarely
 
 WEB_FOLDER: Final = Path(highcard_clients.__file__).with_name("web")
 

@@ -8,6 +8,7 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.continuity import Continuity
 from highcard.ledger.entries import Sealing
 from highcard.ledger.inclusion import named
+from highcard.ledger.remote import RemoteLedger
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.ledger.reading import entry_pages
 from highcard.store.store import Store
@@ -15,7 +16,6 @@ from highcard.system.files import sync
 from highcard.system.home import data_folder
 from highcard_clients.cli.ledger.server_index import ServerIndex
 from highcard_clients.cli.output import note
-from highcard_clients.sdk.ledger.remote import RemoteLedger
 
 
 async def conflict(

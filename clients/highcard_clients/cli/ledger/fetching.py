@@ -13,16 +13,16 @@ from highcard.audit import Report
 from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
 from highcard.ledger.inclusion import named
+from highcard.ledger.remote import WINDOW, RemoteLedger
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
 from highcard.streams.log import RawLog
+from highcard.system.collector import collect_rarely
 from highcard.system.progress import Bar, progress_bar
 from highcard.system.workers import usable_cpus, worker_pool
-from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.ledger.downloaded import audit_game, audit_tournament
 from highcard_clients.cli.output import note
-from highcard_clients.sdk.ledger.remote import WINDOW, RemoteLedger
 
 # A process takes about as long to start as this many games take to audit.
 _GAMES_WORTH_A_PROCESS: Final = 500

@@ -10,13 +10,14 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.continuity import Continuity, entries
 from highcard.ledger.inclusion import named
 from highcard.ledger.origins import lineage
+from highcard.ledger.remote import RemoteLedger, signer_of
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.ledger.reading import Status, ledger_status
 from highcard.store.ledger.upkeep import settle
 from highcard.store.opening import open_store
+from highcard.system.collector import collect_rarely
 from highcard.system.progress import progress_bar
 from highcard.text.wording import counted
-from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.ledger.conflicts import conflict
 from highcard_clients.cli.ledger.fetching import Fetcher
 from highcard_clients.cli.ledger.server_archive import LONGEST_LAG_SECONDS
@@ -24,7 +25,6 @@ from highcard_clients.cli.output import note, result
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.connection import Connection, backoff
 from highcard_clients.sdk.errors import HttpError, Unreachable
-from highcard_clients.sdk.ledger.remote import RemoteLedger, signer_of
 
 # Half of it is how long a server may keep saying "later".
 _PATIENCE_SECONDS: Final = 120

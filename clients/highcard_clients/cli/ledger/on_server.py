@@ -1,6 +1,7 @@
 """`checkpoint` and `proof` of a server, which is held to what it has shown before."""
 
 from highcard.errors import HighcardError, Refusal
+from highcard.ledger.remote import LedgerBroken, RemoteLedger, fetch_proof, signer_of
 from highcard.streams.finding import pasted
 from highcard.streams.recorder import is_game_id
 from highcard_clients.cli.output import note, result
@@ -8,7 +9,6 @@ from highcard_clients.sdk.address import Address, is_link
 from highcard_clients.sdk.client import Client
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HttpError
-from highcard_clients.sdk.ledger.remote import LedgerBroken, RemoteLedger, fetch_proof, signer_of
 from highcard_clients.sdk.ledger.watching import KeptCheckpoints
 
 _PATIENCE_SECONDS = 30

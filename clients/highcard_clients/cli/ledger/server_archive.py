@@ -8,11 +8,11 @@ from typing import Final
 from highcard.errors import HighcardError
 from highcard.ledger.entries import Sealing, ref
 from highcard.ledger.inclusion import named
+from highcard.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, signer_of
 from highcard.ledger.report import LedgerReport
 from highcard.streams.log import RawLog
 from highcard_clients.cli.ledger.server_index import ServerIndex
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, signer_of
 
 # What a server has sealed or withdrawn is in its checkpoint within two seconds.
 LONGEST_LAG_SECONDS: Final = 2

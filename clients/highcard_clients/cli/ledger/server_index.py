@@ -15,7 +15,7 @@ from highcard.ledger.entries import (
     ref,
     withdrawal_after,
 )
-from highcard_clients.sdk.ledger.remote import WINDOW
+from highcard.ledger.remote import WINDOW
 
 
 class ServerIndex:

@@ -8,9 +8,8 @@ import msgspec
 
 from highcard.errors import BadInput, HighcardError
 from highcard.protocol.players import Leaderboard, Profile
-from highcard_clients.cli.output import note, result
+from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.players.layouts import leaderboard_text, profile_text
-from highcard_clients.cli.records.printing import print_json_lines
 
 
 def show(name: str | None, db: str | None, server: str | None, *, as_json: bool) -> None:

@@ -8,9 +8,8 @@ import msgspec
 from highcard.protocol.messages import MAX_PAGE
 from highcard.protocol.summary import SeatSummary, StatusFilter, Summary
 from highcard.text.wording import counted, one_line
-from highcard_clients.cli.output import note, result
+from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.records.places import Place
-from highcard_clients.cli.records.printing import print_json_lines
 from highcard_clients.cli.records.selection import Selection
 
 _ROW: Final = "{:<16}  {:<16}  {:<8}  {}"

@@ -9,9 +9,8 @@ from highcard.game.folding import folded, folded_query
 from highcard.rulesets.highcard.events import TYPE_NAMES
 from highcard.rulesets.highcard.narrative import Told, account
 from highcard.text.wording import one_line
-from highcard_clients.cli.output import note, result
+from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.records.places import Place
-from highcard_clients.cli.records.printing import print_json_lines
 
 
 class Filters(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from highcard.game.folding import folded, folded_query
 from highcard.rulesets.highcard.state import Game
-from highcard.store.moments import moment
+from highcard.text.moments import moment
 
 
 class Selection(NamedTuple):

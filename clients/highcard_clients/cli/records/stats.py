@@ -19,9 +19,8 @@ from highcard.streams.log import Log
 from highcard.system.progress import progress_bar
 from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
-from highcard_clients.cli.output import result
+from highcard_clients.cli.output import print_json_lines, result
 from highcard_clients.cli.records.places import Place
-from highcard_clients.cli.records.printing import print_json_lines
 from highcard_clients.cli.records.selection import Selection
 
 _PLAYERS_SHOWN: Final = 20

@@ -16,8 +16,8 @@ from msgspec import msgpack
 from highcard.errors import HighcardError
 from highcard.store.stored import StoredGame
 from highcard.streams.log import RawLog
+from highcard.system.collector import collect_rarely
 from highcard.system.keyfile import load_signer
-from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import note
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from highcard.game.commands import Settings
 from highcard.offline import Bot, GameAbandoned, play_game
 from highcard.streams.log import Log
 from highcard.streams.signing import Signer
+from highcard.system.collector import collect_rarely
 from highcard.system.ids import new_game_ids
 from highcard.system.progress import progress_bar
-from highcard_clients.cli.collector import collect_rarely
 from highcard_clients.cli.output import command_on, note, result
 from highcard_clients.cli.simulation.interrupts import on_interrupt
 from highcard_clients.cli.simulation.names import labels, short_names

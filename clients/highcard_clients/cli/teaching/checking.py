@@ -11,8 +11,7 @@ from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES, parse_game
 from highcard.system.reading import STANDARD_INPUT, read_limited
 from highcard.teaching import MAX_OUTPUT_BYTES, Finding, check_output
 from highcard.text.spreadsheet import BYTE_ORDER_MARK, csv_text
-from highcard_clients.cli.output import note, result
-from highcard_clients.cli.records.printing import print_json_lines
+from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.teaching import check_report as report
 
 

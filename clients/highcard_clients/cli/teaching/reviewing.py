@@ -13,9 +13,8 @@ from highcard.rulesets.highcard.review.words import (
 )
 from highcard.text.wording import counted
 from highcard_clients.cli.columns import columns
-from highcard_clients.cli.output import result
+from highcard_clients.cli.output import print_json_lines, result
 from highcard_clients.cli.records.places import Place
-from highcard_clients.cli.records.printing import print_json_lines
 
 _WIDTH: Final = 79
 _KEY: Final = (

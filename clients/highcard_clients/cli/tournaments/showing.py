@@ -13,8 +13,7 @@ from highcard.protocol.summary import StatusFilter
 from highcard.streams.finding import pasted
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.cli.options import database_of, server_instead_of_database
-from highcard_clients.cli.output import note, result
-from highcard_clients.cli.records.printing import print_json_lines
+from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.tournaments.tables import list_text, tournament_text
 from highcard_clients.sdk.address import is_link
 

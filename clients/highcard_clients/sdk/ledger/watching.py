@@ -11,12 +11,12 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.continuity import Continuity
 from highcard.ledger.inclusion import proof_fault
 from highcard.ledger.origins import lineage
+from highcard.ledger.remote import LedgerBroken, RemoteLedger, fetch_proof, signer_of
 from highcard.system.checkpoint_files import keep_newest, read_checkpoint
 from highcard.system.home import data_folder
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HttpError, ServerTooOld
-from highcard_clients.sdk.ledger.remote import LedgerBroken, RemoteLedger, fetch_proof, signer_of
 
 # A server enters a game as soon as it is asked for the proof, so this is only for a sick one.
 _MOST_SECONDS: Final = 5

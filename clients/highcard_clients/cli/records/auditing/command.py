@@ -19,13 +19,12 @@ from highcard.streams.report import Check
 from highcard.system.home import data_folder
 from highcard.system.progress import Bar, progress_bar
 from highcard.tournaments.audit import TournamentReport
-from highcard_clients.cli.output import command_line, note, result
+from highcard_clients.cli.output import command_line, note, print_json_lines, result
 from highcard_clients.cli.records.archive_files import ArchiveFiles
 from highcard_clients.cli.records.auditing.in_files import Audited, audit_files
 from highcard_clients.cli.records.auditing.reports import Tally, failure_line, report_text
 from highcard_clients.cli.records.evidence import Evidence, receipts_in
 from highcard_clients.cli.records.places import Place, game_or_tournament, is_file
-from highcard_clients.cli.records.printing import print_json_lines
 
 
 def audit_named(

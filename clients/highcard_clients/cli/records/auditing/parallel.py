@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future
 from contextlib import AbstractContextManager
 from typing import Final, TypeVar
 
-from highcard_clients.cli.collector import collect_rarely
+from highcard.system.collector import collect_rarely
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")

@@ -13,7 +13,7 @@ from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
 from highcard.store.reading import Span
 from highcard.store.store import Store
-from highcard_clients.cli.collector import collect_rarely
+from highcard.system.collector import collect_rarely
 from highcard_clients.cli.records.auditing.parallel import audit_pool
 from highcard_clients.cli.records.evidence import Evidence
 

@@ -11,9 +11,8 @@ from highcard.system.progress import progress_bar
 from highcard.text.spreadsheet import BYTE_ORDER_MARK, csv_text
 from highcard.text.wording import counted
 from highcard.tournaments.log import archive_lines, read_tournament
-from highcard_clients.cli.output import note, result
+from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.records.places import Place, game_or_tournament, is_file
-from highcard_clients.cli.records.printing import print_json_lines
 from highcard_clients.cli.records.scratch import Scratch
 from highcard_clients.cli.records.selection import Selection
 from highcard_clients.cli.records.source import View

@@ -1,7 +1,7 @@
 """A server's ledger as of one checkpoint. Whatever the server sends is checked against its root."""
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from typing import Final
+from typing import Final, Protocol
 
 from highcard.errors import BadInput, HighcardError
 from highcard.ledger.batches import Packed, unpack
@@ -11,7 +11,6 @@ from highcard.ledger.inclusion import entry_fault
 from highcard.ledger.proofs import Proof
 from highcard.ledger.tiles import WIDTH, Tile, hash_in_tile, unbundle
 from highcard.ledger.tree import Frontier, Subtree, TreeHead, leaf_hash
-from highcard_clients.sdk.connection import Connection
 
 # The most entries that one download is asked to cover.
 WINDOW: Final = 64
@@ -20,22 +19,31 @@ _TILES_CACHED: Final = 16
 _MAX_BATCH_BYTES: Final = 64 * 2**20
 
 
+class Downloads(Protocol):
+    """The way to a server's files."""
+
+    @property
+    def address(self) -> object: ...
+
+    async def get(self, path: str, *, limit: int = ...) -> bytes: ...
+
+
 class LedgerBroken(HighcardError):
     """What a server sent does not fit its own checkpoint."""
 
 
 class RemoteLedger:
-    def __init__(self, connection: Connection, checkpoint: Checkpoint) -> None:
+    def __init__(self, connection: Downloads, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
         self.head = checkpoint.head
         self._connection = connection
         self._tiles: dict[Tile, bytes] = {}
 
     @classmethod
-    async def newest(cls, connection: Connection) -> "RemoteLedger":
+    async def newest(cls, connection: Downloads) -> "RemoteLedger":
         """Fetch the present checkpoint. Whose signature it bears is for the caller to check."""
         path = "/ledger/checkpoint"
-        data = await connection.get(path, limit=MAX_CHECKPOINT_BYTES, feature="a ledger")
+        data = await connection.get(path, limit=MAX_CHECKPOINT_BYTES)
         try:
             return cls(connection, Checkpoint.parse(data.decode(errors="replace")))
         except BadInput as error:
@@ -114,7 +122,7 @@ class RemoteLedger:
         return LedgerBroken(f"the ledger of {self._connection.address} is broken: {cause}")
 
 
-async def fetch_proof(connection: Connection, game_id: str) -> Proof:
+async def fetch_proof(connection: Downloads, game_id: str) -> Proof:
     path = f"/games/{game_id}/proof.tlog-proof"
     data = await connection.get(path, limit=MAX_CHECKPOINT_BYTES)
     try:
@@ -123,7 +131,7 @@ async def fetch_proof(connection: Connection, game_id: str) -> Proof:
         raise LedgerBroken(f"cannot read {connection.address}{path}: {error}") from None
 
 
-async def signer_of(connection: Connection, checkpoint: Checkpoint, known: Collection[str]) -> str:
+async def signer_of(connection: Downloads, checkpoint: Checkpoint, known: Collection[str]) -> str:
     """Return the key that signed a checkpoint: a known one, or the one that the server shows."""
     if key := checkpoint.signer_among(known):
         return key
@@ -132,7 +140,7 @@ async def signer_of(connection: Connection, checkpoint: Checkpoint, known: Colle
     raise LedgerBroken(f"the checkpoint of {connection.address} is not signed by its key")
 
 
-async def shown_key(connection: Connection) -> str:
+async def shown_key(connection: Downloads) -> str:
     key = (await connection.get("/key", limit=2**10)).decode(errors="replace").strip()
     if not is_public_key(key):
         raise HighcardError(f"{connection.address} is not a Highcard server: it shows no key")

@@ -1,0 +1,1 @@
+"""What the commands do, for any program to call. A service prints nothing."""
