@@ -83,8 +83,12 @@ def game(seed, mistake="", names=("North", "South")):
     suits = "CDHS" if mistake == "other suit order" else "CHSD"
     deck = [face + suit for suit in suits for face in faces]
     lines = [] if mistake == "omits the fresh deck" else show_deck()
+    if mistake == "reverses before the shuffle":
+        deck.reverse()
     if mistake != "never shuffles":
         (msvc_shuffle if mistake == "other library" else gcc_shuffle)(deck, seed)
+    if mistake == "reverses after the shuffle":
+        deck.reverse()
     if mistake == "swap loses a card":
         deck[seed % 51] = deck[seed % 51 + 1]
     lines += [] if mistake == "omits the shuffled deck" else show_deck()

@@ -9,6 +9,7 @@ from tests.support import ROOT
 from tests.support.in_process import highcard
 
 OUTPUTS = ROOT / "tests" / "data" / "outputs"
+STUDENTS = ROOT / "tests" / "data" / "student-outputs"
 
 
 def verdicts(*arguments, **options):
@@ -44,6 +45,42 @@ def test_a_config_gives_the_seed_and_the_names_and_is_not_itself_graded(tmp_path
         "same.txt": "exact",
         "renamed.txt": "layout",
     }
+
+
+def test_outputs_as_students_hand_them_in_get_their_verdicts():
+    found = verdicts(STUDENTS, "--config", STUDENTS / "cardgame.txt", status=1)
+    told = {
+        name: [each["verdict"], *(f["rule"] for f in each["faults"])]
+        for name, each in found.items()
+    }
+    assert told == {
+        "crash-in-turn-10.txt": ["wrong", "turns"],
+        "deck-then-deal.txt": ["layout"],
+        "names-swapped.txt": ["wrong", "deal"],
+        "numbered-hands.txt": ["layout"],
+        "two-runs.txt": ["layout"],
+    }
+    assert found["crash-in-turn-10.txt"]["faults"][0]["message"] == (
+        'The output stops in turn 10 of 26. Its last line is "Segmentation fault (core dumped)".'
+    )
+    assert "the other player won" in found["names-swapped.txt"]["faults"][0]["message"]
+    seeded = verdicts(STUDENTS, "--seed", 5, status=1)
+    assert seeded["deck-then-deal.txt"]["verdict"] == "layout"
+    (other_seed,) = seeded["two-runs.txt"]["faults"]
+    assert (other_seed["rule"], other_seed["line"]) == ("shuffle", 19)
+
+
+@pytest.mark.parametrize("keeps_result", [True, False])
+def test_a_game_that_never_ends_is_judged_from_its_first_mebibyte(keeps_result):
+    game = programs.game(41)
+    turns, _, _ = game.rpartition("\n\n")
+    last = turns.rpartition("\n26")[2]
+    endless = "".join(f"{turn}{last}\n" for turn in range(27, 30_000))
+    text = (game if keeps_result else f"{turns}\n") + endless
+    assert len(text) > 2_000_000
+    (fault,) = verdicts("-", "--seed", 41, stdin=text.encode(), status=1)["-"]["faults"]
+    assert (fault["rule"], fault["turn"]) == ("turns", 27)
+    assert "The game ends with turn 26" in fault["message"]
 
 
 def test_standard_input_is_read():

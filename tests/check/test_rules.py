@@ -203,10 +203,67 @@ def test_deck_and_deal_are_read_however_a_console_wrapped_them(width):
                 assert faults(programs.deal(seed, hands, mistake), seed) == [rule], (mistake, seed)
 
 
-def test_hands_may_have_other_captions():
+@pytest.mark.parametrize(
+    "caption", ["Player #1\n", "Seat 1 holds: ", "Hand 1 (11 cards): ", "Ada: ", "1) "]
+)
+def test_hands_may_have_other_captions(caption):
     for mistake, broken in (("", []), ("in blocks", ["deal"])):
-        text = re.sub(r"Hand = \( (.*) \)", r"Player #1\n\1", programs.deal(4, 5, mistake))
+        text = re.sub(r"Hand = \( (.*) \)", rf"{caption}\1", programs.deal(4, 5, mistake))
         assert rules(text, 4) == broken
+
+
+@pytest.mark.parametrize("caption", ["Row 1: ", "Cards 1-13: "])
+def test_the_rows_of_a_deck_are_not_hands(caption):
+    text = re.sub(r"((?:\w of \w+ / ?){13})", rf"{caption}\1\n", programs.deck(4))
+    assert rules(text, 4) == []
+
+
+RUNS = {
+    "deck": programs.deck,
+    "three": lambda seed, mistake="": programs.deal(seed, 3, mistake),
+    "ten": lambda seed, mistake="": programs.deal(seed, 10, mistake),
+    "game": programs.game,
+}
+
+
+@pytest.mark.parametrize(
+    "kinds",
+    [
+        *("deck three", "three deck", "deck deck", "three ten", "ten ten"),
+        *("deck three ten", "game game"),
+    ],
+)
+@pytest.mark.parametrize("between", ["", "\n$ ./a.out\nHow many hands? 3\n"])
+def test_runs_that_were_pasted_together_are_each_checked(kinds, between):
+    runs = [RUNS[kind] for kind in kinds.split()]
+    right = [run(7) for run in runs]
+    assert check_output(between.join(right), 7).verdict == "layout"
+    for at, run in enumerate(runs):
+        for mistake in ("other library", "swap loses a card"):
+            wrong = run(7, mistake)
+            (fault,) = check_output(between.join([*right[:at], wrong, *right[at + 1 :]]), 7).faults
+            (alone,) = check_output(wrong, 7).faults
+            before = "".join(text + between for text in right[:at]).count("\n")
+            assert (fault.message, fault.line) == (alone.message, before + alone.line)
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_reversed_deck_is_named_and_the_library_is_not_blamed(when):
+    text = programs.game(7, f"reverses {when} the shuffle")
+    (fault,) = check_output(text, 7).faults
+    assert f"reversed {when} the shuffle." in fault.message
+    assert "C++" not in fault.message
+
+
+def test_only_a_game_that_stops_with_the_deck_is_told_to_play_on():
+    (fault,) = check_output(programs.game(7, "stops with the deck"), 7).faults
+    assert "Play goes on when the deck is empty" in fault.message
+    for turn in (2, 10):
+        for kept in (0, 30, 75):
+            text = programs.game(7)
+            crashed = text[: text.index(f"\n{turn}) ") + kept] + "\nAborted\n"
+            (fault,) = check_output(crashed, 7).faults
+            assert fault.message.endswith(f'turn {turn} of 26. Its last line is "Aborted".')
 
 
 def test_a_lost_card_is_named():

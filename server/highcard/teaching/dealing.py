@@ -1,33 +1,17 @@
 """Checking the output of `deck` and of `deal`: whole decks, fresh and then shuffled."""
 
-import re
 from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise, zip_longest
+from itertools import accumulate, zip_longest
 from typing import Final
 
-from highcard.cards.card import FACES
 from highcard.teaching import decks
-from highcard.teaching.decks import DEALER, PACK, codes_of, packs_in
+from highcard.teaching.decks import DEALER, PACK, codes_of, gathered, is_sorted, packs_in
 from highcard.teaching.findings import Faults
-from highcard.teaching.output import Output, Shown, squeezed
+from highcard.teaching.output import Output, Shown
+from highcard.teaching.parts import Hands
 from highcard.text.wording import counted
 
-_OPENS_A_HAND: Final = re.compile(r"(?:hand|player)(?:[#\[]?\d+\]?|[=:(])\W{0,4}$", re.IGNORECASE)
 _ONE_AT_A_TIME: Final = "Cards are dealt one at a time, to each hand in turn, until none is left."
-
-Hands = list[list[Shown]]
-
-
-def read_hands(output: Output, cards: list[Shown]) -> Hands | None:
-    """Return the hands, or None if the cards are not laid out as hands."""
-    hands: Hands = []
-    for start, card in zip([0, *(card.end for card in cards)], cards, strict=False):
-        if _OPENS_A_HAND.search(squeezed(output.text[start : card.start])[-40:]):
-            hands.append([])
-        if not hands:
-            return None
-        hands[-1].append(card)
-    return hands if len(hands) > 1 else None
 
 
 def check_deck_output(
@@ -36,7 +20,7 @@ def check_deck_output(
     """Return the shuffled decks, top first."""
     # Without --packs, `deck` shows two packs and then one: as many cards as three packs twice.
     third = codes_of(cards[2 * PACK : 3 * PACK])
-    is_repeated = round(len(cards) / PACK) in (5, 6) and not _is_sorted(third)
+    is_repeated = round(len(cards) / PACK) in (5, 6) and not is_sorted(third)
     half = PACK * packs_in(cards[::2])
     printed = decks.split_decks(
         output, cards, [2 * PACK, 2 * PACK, PACK, PACK] if is_repeated else [half, half]
@@ -47,7 +31,7 @@ def check_deck_output(
             own_seed = None if seed is None else (seed + number) % 2**32
             decks.check_shuffled(shuffled, codes_of(fresh), own_seed, DEALER, faults)
         else:
-            decks.report_missing("shuffle", output.last_line, faults)
+            decks.report_missing("shuffle", output, None, faults)
     return [codes_of(deck) for deck in printed[1::2]]
 
 
@@ -56,7 +40,7 @@ def check_deal_output(
 ) -> list[list[str]]:
     """Return the shuffled deck, top first, as the only item."""
     first, second = _two_deals(hands)
-    fresh = _gathered(first)
+    fresh = gathered(first)
     due = DEALER.fresh(packs_in(fresh))
     _check_sizes(first, faults)
     if codes_of(fresh) != due and _is_misdealt(first, due):
@@ -64,14 +48,14 @@ def check_deal_output(
     if "deal" not in faults:
         decks.check_fresh(fresh, packs_in(fresh), DEALER, faults)
     if not second:
-        decks.report_missing("shuffle", output.last_line, faults)
+        decks.report_missing("shuffle", output, None, faults)
         return []
     _check_sizes(second, faults)
     if len(second) != len(first):
         wanted, found = counted(len(first), "hand"), counted(len(second), "hand")
         message = f"The shuffled deck should go to {wanted}, as the fresh one did, not to {found}."
         faults.add("deal", None, second[0][0].line, wanted, found, message)
-    shuffled = _gathered(second)
+    shuffled = gathered(second)
     # Hands that were dealt in another way do not tell the order of the deck.
     if "deal" not in faults:
         decks.check_shuffled(shuffled, codes_of(fresh), seed, DEALER, faults)
@@ -88,11 +72,6 @@ def _two_deals(hands: Hands) -> tuple[Hands, Hands]:
     return hands[:middle], hands[middle:]
 
 
-def _gathered(hands: Hands) -> list[Shown]:
-    """Return the deck that gives these hands when it is dealt one card at a time."""
-    return [card for card in chain.from_iterable(zip_longest(*hands)) if card]
-
-
 def _check_sizes(hands: Hands, faults: Faults) -> None:
     cards = sum(map(len, hands))
     for seat, hand in enumerate(hands):
@@ -106,28 +85,14 @@ def _is_misdealt(hands: Hands, due: list[str]) -> bool:
     """Whether the right deck, dealt in another way, explains the hands better than another deck."""
     if len(hands) == 1:
         return False
-    gathered = codes_of(_gathered(hands))
+    deck = codes_of(gathered(hands))
     in_blocks = codes_of([card for hand in hands for card in hand]) == due
-    backwards = codes_of(_gathered([hand[::-1] for hand in hands])) == due
-    if in_blocks or backwards or gathered == due[: len(due) // len(hands) * len(hands)]:
+    backwards = codes_of(gathered([hand[::-1] for hand in hands])) == due
+    if in_blocks or backwards or deck == due[: len(due) // len(hands) * len(hands)]:
         return True
-    if sorted(gathered) != sorted(due) or _is_sorted(gathered):
+    if sorted(deck) != sorted(due) or is_sorted(deck):
         return False
     return all(_runs_through(codes_of(hand), due) for hand in hands)
-
-
-def _is_sorted(codes: Sequence[str]) -> bool:
-    """Whether a deck runs through the faces of one suit after another, or the other way round."""
-    steps = [
-        one[:-1] == other[:-1]
-        or (one[-1] == other[-1] and _distance(one[:-1], other[:-1]) in (1, len(FACES) - 1))
-        for one, other in pairwise(codes)
-    ]
-    return sum(steps) >= 0.7 * len(steps)
-
-
-def _distance(face: str, other: str) -> int:
-    return abs(FACES.index(face) - FACES.index(other)) if {face, other} <= set(FACES) else 0
 
 
 def _runs_through(hand: Sequence[str], deck: Sequence[str]) -> bool:

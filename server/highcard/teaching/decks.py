@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise, zip_longest
 from typing import Final, NamedTuple
 
-from highcard.cards.card import BY_CODE
+from highcard.cards.card import BY_CODE, FACES
 from highcard.cards.deck import Deck
 from highcard.cards.shuffles import ShuffleName, seeded_shuffle
 from highcard.teaching.findings import Faults, Rule
@@ -57,21 +57,40 @@ def is_whole(cards: Sequence[Shown]) -> bool:
     return sorted(codes_of(cards)) == sorted(GAME.fresh(packs_in(cards)))
 
 
+def is_sorted(codes: Sequence[str]) -> bool:
+    """Whether a deck runs through the faces of one suit after another, or the other way round."""
+    steps = [
+        one[:-1] == other[:-1]
+        or (one[-1] == other[-1] and _distance(one[:-1], other[:-1]) in (1, len(FACES) - 1))
+        for one, other in pairwise(codes)
+    ]
+    return sum(steps) >= 0.7 * len(steps)
+
+
+def _distance(face: str, other: str) -> int:
+    return abs(FACES.index(face) - FACES.index(other)) if {face, other} <= set(FACES) else 0
+
+
+def gathered(hands: Sequence[Sequence[Shown]]) -> list[Shown]:
+    """Return the deck that gives these hands when it is dealt one card at a time."""
+    return [card for card in chain.from_iterable(zip_longest(*hands)) if card]
+
+
 def split_decks(output: Output, cards: list[Shown], sizes: Sequence[int]) -> list[list[Shown]]:
     """Divide cards into decks, of these sizes if that makes sense, or else as they are laid out."""
-    by_count = _cut(cards, list(accumulate(sizes[:-1])))
+    by_count = cut(cards, list(accumulate(sizes[:-1])))
     if len(cards) == sum(sizes) and all(map(is_whole, by_count)):
         return by_count
     breaks = [_strength(output.text[one.end : other.start]) for one, other in pairwise(cards)]
     for least in (2, 3, 1):
-        parts = _cut(cards, [at for at, strength in enumerate(breaks, 1) if strength >= least])
+        parts = cut(cards, [at for at, strength in enumerate(breaks, 1) if strength >= least])
         decks = [part for part in parts if len(part) >= FEWEST_IN_A_DECK]
         if len(decks) > 1 and len(decks[0]) > PACK / 2 and len(decks[1]) > PACK / 2:
             return decks
     return [deck for deck in by_count if deck]
 
 
-def _cut(cards: list[Shown], places: Sequence[int]) -> list[list[Shown]]:
+def cut(cards: list[Shown], places: Sequence[int]) -> list[list[Shown]]:
     return [cards[start:end] for start, end in pairwise([0, *places, len(cards)])]
 
 
@@ -104,21 +123,31 @@ def check_shuffled(
         message = "The deck was not shuffled: it is in the same order as the fresh one."
         faults.add("shuffle", None, cards[0].line, "another order", "the fresh order", message)
     elif seed is not None and all(found != style.shuffled(deck, seed) for deck in sources):
-        _compare(
-            "shuffle",
-            "shuffled",
-            cards,
-            style.shuffled(sources[-1], seed),
-            style,
-            f"That is not the {style.shuffle} shuffle of seed {seed}. {_OTHER_LIBRARY}",
-            faults,
-        )
+        cause = _cause(found, sources[-1], seed, style)
+        advice = f"That is not the {style.shuffle} shuffle of seed {seed}. {cause}"
+        due = style.shuffled(sources[-1], seed)
+        _compare("shuffle", "shuffled", cards, due, style, advice, faults)
 
 
-def report_missing(rule: Rule, line: int, faults: Faults) -> None:
+def _cause(found: list[str], fresh: Sequence[str], seed: int, style: Style) -> str:
+    """Name the slip that gives exactly this order, before blaming the C++ library."""
+    reversed_first = style.shuffled(fresh[::-1], seed)
+    slips = {
+        "The deck was reversed before the shuffle.": reversed_first,
+        "The deck was reversed after the shuffle.": style.shuffled(fresh, seed)[::-1],
+        "The deck was reversed before the shuffle, and again after it.": reversed_first[::-1],
+    }
+    slip = next((slip for slip, order in slips.items() if order == found), None)
+    return f"{slip} Shuffle it as it lies, with its top card last." if slip else _OTHER_LIBRARY
+
+
+def report_missing(rule: Rule, output: Output, line: int | None, faults: Faults) -> None:
+    """`line` is where the deck was due, or None if the output stops before it."""
     which = "fresh" if rule == "deck_order" else "shuffled"
     message = f"The {which} deck is missing. The fresh one is printed first, then the shuffled one."
-    faults.add(rule, None, line, f"the {which} deck", "nothing", message)
+    if line is None:
+        message += f" The output stops before it. {output.quote_ending()}"
+    faults.add(rule, None, line or output.last_line, f"the {which} deck", "nothing", message)
 
 
 def _compare(

@@ -54,5 +54,10 @@ class Faults:
     ) -> None:
         self._first.setdefault(rule, Fault(rule, turn, line, expected, found, message))
 
+    def retract(self, rule: Rule, line: int) -> None:
+        """Forget a fault on or after this line, which another explains better."""
+        if rule in self._first and self._first[rule].line >= line:
+            del self._first[rule]
+
     def in_order(self) -> tuple[Fault, ...]:
         return tuple(sorted(self._first.values(), key=lambda fault: fault.line))

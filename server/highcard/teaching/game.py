@@ -7,18 +7,22 @@ from operator import attrgetter
 from highcard.teaching import decks
 from highcard.teaching.decks import GAME, PACK, codes_of
 from highcard.teaching.findings import Faults
-from highcard.teaching.output import Output, Shown
-from highcard.teaching.pairing import PrintedTurn, pair_lines
+from highcard.teaching.output import Output, Shown, quoted
 from highcard.teaching.play import TRUE_POINTS, Referee
 from highcard.teaching.result import check_result
-from highcard.teaching.table_lines import TableLine
+from highcard.teaching.table_lines import PrintedTurn, TableLine, pair_lines
 from highcard.text.wording import counted
 
 EXAMPLE_LINE = "1) North  3S[3] 5C[5] 4S[4] (0) - South  9D[9] 2S[2] 10H[10] (0)"
 
 
 def check_game(
-    output: Output, cards: list[Shown], lines: list[TableLine], seed: int | None, faults: Faults
+    output: Output,
+    cards: list[Shown],
+    lines: list[TableLine],
+    seed: int | None,
+    names: Sequence[str] | None,
+    faults: Faults,
 ) -> list[str]:
     """Return the shuffled deck, top first, if it was printed."""
     _check_points(cards, lines, faults)
@@ -30,14 +34,31 @@ def check_game(
     last = _check_turns(turns, referee, faults)
     is_over = bool(last and _is_over(last.after, referee, faults))
     if not is_over:
-        _report_early_end(output, last, len(deck or GAME.fresh()) // 2, faults)
+        _report_early_end(output, last, len(deck or GAME.fresh()) // 2, referee, faults)
     elif last and lines[-1] is not last.after:
         _report_extra_turn(
             last, next(line for line in lines if line.start > last.after.end), faults
         )
     if lines and len(lines[-1].seats) == 2:
-        check_result(output, lines[-1], faults, is_due=is_over)
+        check_result(
+            output, lines[-1], faults, is_due=is_over and bool(last and lines[-1] is last.after)
+        )
+    if names and turns:
+        _check_seating(turns[0], names, faults)
     return deck or []
+
+
+def _check_seating(first: PrintedTurn, names: Sequence[str], faults: Faults) -> None:
+    """Other names are only a layout, but a player in the other's seat has the other's game."""
+    one, other = (name.casefold() for name in names)
+    shown = [seat.name for seat in first.before.seats]
+    if one != other and (shown[0].casefold() == other or shown[1].casefold() == one):
+        wanted, found = " and ".join(names), quoted(" and ".join(shown))
+        message = (
+            f"The players should be {wanted}, in that order, not {found}. Each has the other's "
+            "cards and score, so unless it is a tie the other player won."
+        )
+        faults.add("deal", first.number, first.before.line, wanted, found, message)
 
 
 def _check_points(cards: Sequence[Shown], lines: Sequence[TableLine], faults: Faults) -> None:
@@ -59,17 +80,19 @@ def _check_decks(
     output: Output, cards: list[Shown], lines: list[TableLine], seed: int | None, faults: Faults
 ) -> list[str] | None:
     printed = decks.split_decks(output, cards, [PACK, PACK])
-    first_turn = lines[0].line if lines else output.last_line
+    first_turn = lines[0].line if lines else None
     dealt = {card.code for card in lines[0].cards} if lines else set()
     # A deck by itself is the shuffled one if the hands come from it.
     if not printed or (len(printed) == 1 and dealt == set(codes_of(printed[0][:6]))):
-        decks.report_missing("deck_order", printed[0][0].line if printed else first_turn, faults)
+        decks.report_missing(
+            "deck_order", output, printed[0][0].line if printed else first_turn, faults
+        )
         fresh = GAME.fresh()
     else:
         fresh = codes_of(printed[0])
         decks.check_fresh(printed.pop(0), 1, GAME, faults)
     if not printed:
-        decks.report_missing("shuffle", first_turn, faults)
+        decks.report_missing("shuffle", output, first_turn, faults)
         return None
     shuffled = printed[0]
     # To print both decks from the bottom is one mistake, which the fresh deck has shown.
@@ -121,7 +144,9 @@ def _is_playable(turn: PrintedTurn, faults: Faults) -> bool:
     return "draw" in faults and all(any(seat.hand) for seat in turn.before.seats)
 
 
-def _report_early_end(output: Output, last: PrintedTurn | None, due: int, faults: Faults) -> None:
+def _report_early_end(
+    output: Output, last: PrintedTurn | None, due: int, referee: Referee, faults: Faults
+) -> None:
     played = last.number if last else 0
     if played >= due and ("choice" in faults or "draw" in faults):
         # Every turn is there; it is the earlier fault that has left cards over.
@@ -129,13 +154,16 @@ def _report_early_end(output: Output, last: PrintedTurn | None, due: int, faults
     if last:
         rest = output.text[last.after.end :]
         line = output.line_at(len(output.text) - len(rest.lstrip()))
-        message = (
-            f"The game stops after turn {played}. Play goes on when the deck is empty, until the "
-            "hands are empty too."
-        )
+        message = f"The output stops in turn {played + 1} of {due}. {output.quote_ending()}"
+        # The cards that are drawn after the last turn shown are still in the deck.
+        if referee.deck is not None and len(referee.deck) <= 2:
+            message += " Play goes on when the deck is empty, until the hands are empty too."
     else:
         line = output.last_line
-        message = f"No whole turn was found. A turn is two lines like this: {EXAMPLE_LINE}"
+        message = (
+            f"The output holds no whole turn. {output.quote_ending()} "
+            f"A turn is two lines like this: {EXAMPLE_LINE}"
+        )
     turns = counted(due, "turn"), counted(played, "turn")
     faults.add("turns", None, min(line, output.last_line), *turns, message)
 
@@ -143,4 +171,5 @@ def _report_early_end(output: Output, last: PrintedTurn | None, due: int, faults
 def _report_extra_turn(last: PrintedTurn, extra: TableLine, faults: Faults) -> None:
     number = last.number + 1 if extra.number is None else extra.number
     message = f"The game ends with turn {last.number}, when the hands are empty, but it goes on."
+    faults.retract("turns", extra.line)
     faults.add("turns", number, extra.line, "the result", f"turn {number}", message)

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 from highcard.cards.deck import Deck
@@ -10,6 +11,7 @@ from highcard.cards.deck import Deck
 _COLOURS: Final = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _LINE_END: Final = re.compile(r"\r{0,2}\n|\r")
 _SUIT_SIGNS: Final = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS")
+_QUOTED_LENGTH: Final = 80
 _FACE_WORDS: Final = ("Ace", "Ten", "Jack", "Queen", "King")
 
 
@@ -44,7 +46,8 @@ class Shown(NamedTuple):
 
 
 class Output:
-    def __init__(self, printed: str) -> None:
+    def __init__(self, printed: str, first_line: int = 1) -> None:
+        self._lines_before = first_line - 1
         self.printed = _LINE_END.sub("\n", printed)
         # The same lines, with nothing in them that only changes how they look.
         self.text = re.sub(r"[^\S\n]", " ", _COLOURS.sub("", self.printed)).translate(_SUIT_SIGNS)
@@ -52,7 +55,17 @@ class Output:
         self.last_line = self.line_at(len(self.text.rstrip()))
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        return self._lines_before + bisect_right(self._line_starts, offset)
+
+    def split(self, offsets: Sequence[int]) -> list["Output"]:
+        """Return the parts that start at these offsets, which keep their lines' numbers."""
+        spans = pairwise([0, *offsets, len(self.text)])
+        return [Output(self.text[start:end], self.line_at(start)) for start, end in spans]
+
+    def quote_ending(self) -> str:
+        """Return a sentence with the last line, which after a crash often names its cause."""
+        last = self.text.rstrip().rpartition("\n")[2]
+        return f'Its last line is "{quoted(last)}".'
 
     def short_cards(self) -> list[Shown]:
         """Return the cards like 10D[10], or like 10D if none has its points."""
@@ -77,3 +90,8 @@ class Output:
 
 def squeezed(text: str) -> str:
     return "".join(text.split())
+
+
+def quoted(line: str) -> str:
+    words = " ".join(line.split())
+    return words if len(words) <= _QUOTED_LENGTH else f"{words[:_QUOTED_LENGTH]}..."

@@ -7,8 +7,7 @@ from typing import Final
 from highcard.cards.card import BY_CODE
 from highcard.cards.player import SLOTS
 from highcard.teaching.findings import Faults, Rule
-from highcard.teaching.pairing import PrintedTurn
-from highcard.teaching.table_lines import Hand, Seat, TableLine
+from highcard.teaching.table_lines import Hand, PrintedTurn, Seat, TableLine
 
 TRUE_POINTS: Final = {code: card.points for code, card in BY_CODE.items()}
 

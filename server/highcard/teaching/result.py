@@ -5,14 +5,13 @@ from itertools import pairwise
 from typing import Final
 
 from highcard.teaching.findings import Faults
-from highcard.teaching.output import Output
+from highcard.teaching.output import Output, quoted
 from highcard.teaching.table_lines import TableLine
 
 _WIN: Final = re.compile(r"\b(?:winners?|wins?|won(?!'))\b", re.IGNORECASE)
 _TIE: Final = re.compile(r"\b(?:tied?|drawn?)\b", re.IGNORECASE)
 _OPENS_AS_A_RESULT: Final = re.compile(r"\s*(?:winner|tie)\b", re.IGNORECASE)
 _DENIAL: Final = re.compile(r"\b(?:not?|nobody|los(?:es|er|t))\b|n't\b", re.IGNORECASE)
-_QUOTED_LENGTH: Final = 80
 
 
 def check_result(output: Output, last: TableLine, faults: Faults, *, is_due: bool) -> None:
@@ -27,7 +26,7 @@ def check_result(output: Output, last: TableLine, faults: Faults, *, is_due: boo
         faults.add("result", None, output.last_line, expected, "nothing", message)
     for line, claim in claims:
         if claim.split() != expected.split() and not _agrees(claim, last):
-            found = " ".join(claim.split())[:_QUOTED_LENGTH]
+            found = quoted(claim)
             message = (
                 f"With scores of {first.score} and {second.score}, the last line should be "
                 f'"{expected}", not "{found}".'

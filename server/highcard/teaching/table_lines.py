@@ -1,4 +1,7 @@
-"""Reading the lines that show the table, such as `1) North  3S[3] _____ 4S[4] (0) - South* …`."""
+"""Reading the lines that show the table, such as `1) North  3S[3] _____ 4S[4] (0) - South* …`.
+
+A turn is two of them: one before the play, and one after it.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +9,7 @@ from operator import attrgetter
 from typing import Final, NamedTuple
 
 from highcard.cards.player import SLOTS
+from highcard.teaching.findings import Faults
 from highcard.teaching.output import Output, Shown, squeezed
 
 _BLANK_WIDTH: Final = 5
@@ -44,6 +48,12 @@ class TableLine(NamedTuple):
     @property
     def cards(self) -> list[Shown]:
         return [card for seat in self.seats for card in seat.slots if card]
+
+
+class PrintedTurn(NamedTuple):
+    number: int
+    before: TableLine
+    after: TableLine
 
 
 def read_table_lines(output: Output, cards: Sequence[Shown]) -> list[TableLine]:
@@ -104,3 +114,32 @@ def _in_seat_order(lines: list[TableLine]) -> list[TableLine]:
         if names != [seat.name for seat in line.seats] == names[::-1]:
             line.seats.reverse()
     return lines
+
+
+def pair_lines(lines: Sequence[TableLine], faults: Faults) -> Iterator[PrintedTurn]:
+    """Yield the whole turns, and report a line that belongs to none, unless it is the last."""
+    at = number = 0
+    while at + 1 < len(lines):
+        line, following = lines[at : at + 2]
+        third = lines[at + 2] if at + 2 < len(lines) else None
+        number = number + 1 if line.number is None else line.number
+        if len(line.seats) != 2:
+            message = "This line should show both players, each with three slots and a score."
+            faults.add("turns", number, line.line, "2 players", str(len(line.seats)), message)
+        elif len(following.seats) == 2 and _belong_together(line, following, third):
+            yield PrintedTurn(number, line, following)
+            at += 1
+        elif len(following.seats) == 2:
+            message = f"Turn {number} should have one line before the play, and one after it."
+            faults.add("turns", number, line.line, "2 lines", "a line by itself", message)
+        at += 1
+
+
+def _belong_together(line: TableLine, following: TableLine, third: TableLine | None) -> bool:
+    is_played = len(following.cards) < len(line.cards)
+    next_is_played = bool(
+        third and third.number == following.number and len(third.cards) < len(following.cards)
+    )
+    if line.number == following.number:
+        return is_played or not next_is_played
+    return is_played and not next_is_played

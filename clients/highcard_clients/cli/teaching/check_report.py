@@ -45,7 +45,7 @@ def explanation(file: str, finding: Finding) -> str:
     return "".join(faults) + "\n" * bool(finding.faults)
 
 
-def overview(findings: Mapping[str, Finding], *, has_seed: bool) -> str:
+def overview(findings: Mapping[str, Finding], *, has_seed: bool, has_config: bool) -> str:
     rows = [
         (one_line(file), finding.verdict, _remark(finding)) for file, finding in findings.items()
     ]
@@ -58,6 +58,10 @@ def overview(findings: Mapping[str, Finding], *, has_seed: bool) -> str:
     ]
     if not has_seed:
         lines.append("The order of the shuffle was not checked; give --config or --seed for that.")
+    elif has_config and any(finding.kind in ("deck", "deal") for finding in findings.values()):
+        lines.append(
+            "The order of the shuffle in deck and deal was not checked; give --seed for that."
+        )
     return "".join(f"{line}\n" for line in lines)
 
 

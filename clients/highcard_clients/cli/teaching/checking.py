@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from json import detect_encoding
 from pathlib import Path
 from typing import Literal
 
 from highcard.errors import BadInput
 from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES, parse_game_file
-from highcard.system.reading import STANDARD_INPUT, read_limited
+from highcard.system.reading import STANDARD_INPUT, opened, over_the_limit, read_limited
 from highcard.teaching import MAX_OUTPUT_BYTES, Finding, check_output
+from highcard.text.decoding import decode_text
 from highcard.text.spreadsheet import BYTE_ORDER_MARK, csv_text
 from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.teaching import check_report as report
@@ -46,7 +46,7 @@ def check_files(
         else:
             result(report.explanation(name, finding))
     if form == "text":
-        result(report.overview(findings, has_seed=seed is not None))
+        result(report.overview(findings, has_seed=seed is not None, has_config=bool(config)))
     return all(finding.verdict in ("exact", "layout") for finding in findings.values())
 
 
@@ -67,8 +67,14 @@ def _files_in(path: str, config: Path | None) -> Iterator[str]:
 
 def _judge(file: str, seed: int | None, names: Sequence[str] | None) -> Finding:
     try:
-        data = read_limited(file, MAX_OUTPUT_BYTES)
+        with opened(file) as stream:
+            data = stream.read(MAX_OUTPUT_BYTES + 1)
     except BadInput as error:
         return Finding("unreadable", message=str(error))
     # All that is judged is ASCII, so a name or a prompt in some code page does no harm.
-    return check_output(data.decode(detect_encoding(data), "replace"), seed, names)
+    text, is_cut = decode_text(data[:MAX_OUTPUT_BYTES], "replace"), len(data) > MAX_OUTPUT_BYTES
+    finding = check_output(text, seed, names, is_cut=is_cut)
+    if is_cut and not finding.faults:
+        limit = over_the_limit(MAX_OUTPUT_BYTES, None)
+        return Finding("unreadable", message=f"it is {limit}, and shows no fault up to there")
+    return finding
