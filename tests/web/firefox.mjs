@@ -19,7 +19,7 @@ try {
   await page.goto(url);
   await page.locator("[name=name]").fill("Fox");
   await click("Claim this name");
-  await page.locator("dialog [aria-label=Close]").click();
+  await click("Copy");
   await click("Create the table");
   for (let turn = 1; turn <= 26; turn++) {
     await page.waitForFunction(

@@ -58,7 +58,7 @@ async def claim(page, name):
     await page.get_by_label("Your name").fill(name)
     await button(page, "Claim this name").click()
     line = await page.get_by_label("Your key").input_value()
-    await button(page, "Close").click()
+    await download(page, button(page, "Save as a file"))
     return line
 
 

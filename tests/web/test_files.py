@@ -3,8 +3,10 @@
 import asyncio
 import json
 
+from msgspec.structs import replace
 from playwright.async_api import expect
 
+from highcard.game.commands import Resign
 from highcard.game.receipts import note_line
 from highcard.ledger.tiles import Tile
 from highcard.ledger.tree import Frontier, leaf_hash
@@ -12,7 +14,7 @@ from highcard.rulesets.highcard.transcript import transcript
 from tests.ledger import support as ledger
 from tests.support.browser import assert_usable
 from tests.support.damaged import NAME_KEY, PROOF, short_game
-from tests.support.forging import STRANGER, as_archive, resealed, whole_game
+from tests.support.forging import SECRET, STRANGER, Table, as_archive, resealed, whole_game
 from tests.support.in_process import highcard
 from tests.web import pages
 from tests.web.pages import at, button
@@ -187,3 +189,26 @@ async def test_growth_is_checked_from_tiles_on_both_sides_of_a_tiles_edge(visit,
     page = await visit(library.url)
     found = await page.evaluate(EXTENDS, [{str(k): v for k, v in roots.items()}, tiles, pairs])
     assert found == [[earlier <= later, False] for earlier, later in pairs]
+
+
+async def test_receipts_blame_the_server_only_for_what_it_signed(visit, library):
+    def game(slot):
+        return Table().start().turn(slot, 0).run(Resign(1))
+
+    def receipts(notes):
+        return b"".join(map(note_line, notes))
+
+    logged, claimed = game(0), game(1)
+    unsigned = [note for note in claimed.notes if not hasattr(note, "receipt")]
+    signed = claimed.notes[-1]
+    forged = STRANGER.receipt(signed.game, signed.receipt.seq, bytes(32), SECRET)
+    page = await visit(f"{library.url}/?view=file")
+    for name, notes in (("word", unsigned), ("forged", [replace(signed, receipt=forged)])):
+        notice = await choose(page, game=logged.archive(), **{name: receipts(notes)})
+        await expect(notice).to_contain_text(f"receipts in {name}")
+        await expect(notice).to_contain_text("these files cannot show which is right")
+        await page.goto(f"{library.url}/?view=file")
+    notice = await choose(page, game=logged.archive(), kept=receipts(claimed.notes))
+    await expect(notice).to_contain_text("This record fails at event 12")
+    await button(page, "Details").click()
+    await expect(page.locator(".checks")).to_contain_text("the server signed a different history")

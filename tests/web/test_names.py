@@ -64,3 +64,23 @@ async def test_a_player_whose_name_was_released_goes_on_as_a_guest(visit, club):
     await expect(page.get_by_text("so you play as a guest")).to_be_visible()
     await my_move(page)
     await expect(page.locator(".verified")).to_have_count(0)
+
+
+async def test_a_claim_asks_for_lasting_storage_and_ends_only_when_the_key_is_saved(visit, club):
+    page = await visit(club.url, **PHONE)
+    await page.evaluate("() => { navigator.storage.persist = async () => (window.asked = true) }")
+    await page.get_by_label("Your name").fill("Careful")
+    await button(page, "Claim this name").click()
+    line = await page.get_by_label("Your key").input_value()
+    assert await page.evaluate("window.asked")
+    for _ in range(2):
+        await page.keyboard.press("Escape")
+    await expect(page.get_by_role("dialog", name="Save the key")).to_be_visible()
+    await expect(button(page, "Close")).to_have_count(0)
+    await assert_usable(page)
+
+    await page.reload()
+    await button(page, "Save your key").click()
+    file = await pages.download(page, button(page, "Save as a file"))
+    assert file.read_text() == f"{line}\n"
+    await expect(page.get_by_text("This name is yours")).to_be_visible()

@@ -33,17 +33,18 @@ def test_a_game_is_played_and_verified_in_firefox(club):
 
 
 @pages.in_browser
-async def test_a_guest_plays_a_game_on_a_page_that_is_not_a_secure_context(visit, club):
+async def test_a_name_is_claimed_and_its_game_verified_outside_a_secure_context(visit, club):
     page = await visit(club.url.replace("127.0.0.1", INSECURE_HOST))
     assert not await page.evaluate("isSecureContext")
-    await page.get_by_label("Your name").fill("Ada")
-    await button(page, "Claim this name").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("only over HTTPS")
-    await expect(page.get_by_role("dialog")).to_contain_text("still play as a guest")
-    await button(page, "Close").click()
+    assert await page.evaluate("crypto.subtle") is None
+    await expect(page.get_by_text("uses plain HTTP")).to_be_visible()
+    await pages.claim(page, "Clubber")
+    await page.reload()
     await pages.create_table(page, "Play bots", Clock=0)
     await pages.play_turns(page, range(1, 27))
-    await expect(page.locator(".fairness.skipped")).to_be_visible()
+    await expect(page.locator(".fairness.passed")).to_contain_text("the shuffle was fair")
+    await expect(pages.seat(page, 0).locator(".verified")).to_be_visible()
+    await expect(page.get_by_text("uses plain HTTP")).to_have_count(0)
     await expect(page.locator(".headline")).to_contain_text("The cards")
     await button(page, "Link to here").click()
     await expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(page.url)

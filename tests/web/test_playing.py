@@ -74,7 +74,7 @@ async def test_two_play_a_whole_game_while_a_third_watches_through_a_reload_and_
         await page.keyboard.press("Home")
         await expect(page.locator(".seat .card:not(.back)")).to_have_count(6)
     for page in (ada, guest):
-        await expect(page.get_by_text("Verified: your entropy was used.")).to_be_visible()
+        await expect(page.get_by_text("Verified: the shuffle was fair.")).to_be_visible()
 
     receipts = await pages.download(ada, button(ada, "Receipts"))
     notes = [json.loads(line) for line in receipts.read_text().splitlines()]
@@ -99,7 +99,7 @@ async def test_a_player_leaves_returns_resigns_and_gets_a_rematch(visit, club):
     await expect(seat(bo, 0)).to_contain_text("resigned")
     await pages.resign(bo)
     await expect(ada.locator(".caption")).to_have_text("counter wins by resignation")
-    await expect(ada.get_by_text("Verified: your entropy was used.")).to_be_visible()
+    await expect(ada.get_by_text("Verified: the shuffle was fair.")).to_be_visible()
     await button(ada, "Rematch").click()
     await button(bo, "Accept the rematch").click()
     await my_move(ada)
@@ -121,7 +121,7 @@ async def test_a_seat_moves_to_the_newest_window_and_can_be_taken_back(visit, cl
     await expect(face_up(first, 0)).to_have_count(3)
     await expect(button(second, "Play here")).to_be_visible()
     await pages.resign(first)
-    await expect(first.get_by_text("Verified: your entropy was used.")).to_be_visible()
+    await expect(first.get_by_text("Verified: the shuffle was fair.")).to_be_visible()
     await at(first, "Turn 1 of 26")
 
 
@@ -187,7 +187,8 @@ async def test_a_server_that_swaps_a_players_entropy_is_caught_at_the_end(visit,
     await page.reload()
     await pages.create_table(page, "Play bots", "Ada")
     await pages.resign(page)
-    await expect(page.locator(".fairness")).to_contain_text("fails its check: your entropy")
+    await expect(page.locator(".fairness")).to_contain_text("another share of the shuffle")
+    await expect(page.locator(".fairness.failed + .evidence")).to_contain_text("only your word")
     join = next(request for request in requests if request["op"] == "join")
     async with Client(club.url) as client:
         assert join["commitment"] == (await client.get(join["game"])).commitment

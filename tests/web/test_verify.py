@@ -135,10 +135,10 @@ async def test_a_dropped_archive_is_not_uploaded_and_a_changed_one_is_rejected(v
     assert [url for url in requests if "/static/" not in url] == []
 
 
-async def test_verify_says_when_the_page_is_not_a_secure_context(visit, library):
+async def test_verify_works_on_a_page_that_is_not_a_secure_context(visit, library):
     page = await visit(library.classic.replace("127.0.0.1", INSECURE_HOST))
     await button(page, "Verify").click()
-    await expect(page.locator(".verdict")).to_contain_text("not a secure context")
+    await expect(page.locator(".verdict")).to_have_text("Verified in this browser")
 
 
 async def test_every_kind_of_game_and_shuffle_passes(judge, library):

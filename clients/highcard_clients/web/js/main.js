@@ -35,6 +35,8 @@ addEventListener("unhandledrejection", (rejection) => {
 
 acceptDrops();
 releaseClickedControls();
+if (!isSecureContext && !recall("told-of-http"))
+  import("./ui/plain-http.js").then(({ warnOfPlainHttp }) => warnOfPlainHttp());
 
 startRouter(async (url, signal) => {
   const { view, subject, styles, load } = routeTo(url);
@@ -43,10 +45,13 @@ startRouter(async (url, signal) => {
   }
   announce("");
   fill(root);
+  fill(byId("evidence"));
   connection.open(subject);
   const [show] = await Promise.all([load(), loadStyles(...styles), sprites]);
   if (signal.aborted) return;
   show(root, connection, signal);
+  if (recall("evidence") && (view === "lobby" || view === "games"))
+    (await import("./ui/kept-evidence.js")).offerEvidence(subject);
   if (recall("seats"))
     (await import("./ui/your-move.js")).watchForYourMove(connection, subject, signal);
   if (recall("tournaments"))

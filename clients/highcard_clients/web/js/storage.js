@@ -34,3 +34,6 @@ export function remember(name, value) {
     return false;
   }
 }
+
+/** Safari otherwise deletes a site's storage after a week away. Plain HTTP has no way to ask. */
+export const askToPersist = () => void navigator.storage?.persist?.().catch(() => false);

@@ -2,15 +2,13 @@
 
 /** @import { NewTable } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
-import { recall, remember } from "../storage.js";
+import { askToPersist, recall, remember } from "../storage.js";
 import { notify } from "../ui/notices.js";
 import { Refusal } from "./connection.js";
-import { randomHex, toHex } from "./seats.js";
+import { randomHex } from "./seats.js";
 
 /** @typedef {{name: string, key: string, secret: string}} Identity */
 
-// WebCrypto takes a bare private key only inside PKCS #8.
-const PKCS8_HEADER = "302e020100300506032b657004220420";
 const LINE_TAG = "highcard-name1";
 
 /** @returns {Identity | null} */
@@ -66,7 +64,13 @@ export async function claim(connection, wanted, signal) {
     throw error;
   }
   remember("name", name);
+  askToPersist();
 }
+
+/** @param {Identity} identity Whether its player has a copy outside this browser. */
+export const isSaved = ({ key }) => recall("saved-key") === key;
+
+export const noteSaved = () => remember("saved-key", ownIdentity()?.key);
 
 /**
  * @param {Identity} identity
@@ -82,21 +86,8 @@ export async function seatProof({ name, secret }, { game, commitment }) {
  * @param {string[]} lines
  */
 async function sign(secret, ...lines) {
-  if (!isSecureContext) {
-    throw refusal("names need keys, which a browser makes only over HTTPS or on localhost");
-  }
-  const pairs = (PKCS8_HEADER + secret).match(/../g) ?? [];
-  const der = Uint8Array.from(pairs, (pair) => parseInt(pair, 16));
-  const key = await crypto.subtle.importKey("pkcs8", der, "Ed25519", true, ["sign"]).catch(() => {
-    throw refusal("names need Ed25519 keys, and this browser is too old to make them");
-  });
-  const { x = "" } = await crypto.subtle.exportKey("jwk", key);
-  const publicKey = atob(x.replaceAll("-", "+").replaceAll("_", "/"));
-  const statement = new TextEncoder().encode(lines.join("\n"));
-  return {
-    key: toHex(Uint8Array.from(publicKey, (byte) => byte.charCodeAt(0))),
-    signature: toHex(new Uint8Array(await crypto.subtle.sign("Ed25519", key, statement))),
-  };
+  // Only those who hold a name pay for the signing code.
+  return (await import("../verify/hashing.js")).sign(secret, ...lines);
 }
 
 /** @param {string} message */

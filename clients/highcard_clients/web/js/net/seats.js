@@ -15,8 +15,7 @@ import { recall, remember } from "../storage.js";
 const SEATS_KEPT = 80;
 
 /** @param {Uint8Array} bytes */
-export const toHex = (bytes) =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export const randomHex = () => toHex(crypto.getRandomValues(new Uint8Array(32)));
 

@@ -4,17 +4,17 @@
 /** @import { Identity } from "../net/identity.js" */
 import { Refusal } from "../net/connection.js";
 import { forgetIdentity, identityOf, ownIdentity, seatProof } from "../net/identity.js";
-import { keepSeat, randomHex, seatAt, toHex } from "../net/seats.js";
+import { keepSeat, randomHex, seatAt } from "../net/seats.js";
 import { remember } from "../storage.js";
 import { notify } from "../ui/notices.js";
-import { mix, sha256, utf8 } from "../verify/hashing.js";
+import { mix, sha256, toHex, utf8 } from "../verify/hashing.js";
 import { notePart, partIn } from "./entries.js";
 
 /**
  * A named player's token comes from their key, so each of their devices is the same entrant.
- * @type {(identity: Identity, id: string) => Promise<string>}
+ * @type {(identity: Identity, id: string) => string}
  */
-const tokenOf = async ({ secret }, id) => toHex(await mix("highcard entry token v1", secret, id));
+const tokenOf = ({ secret }, id) => toHex(mix("highcard entry token v1", secret, id));
 
 /**
  * @param {Connection} connection
@@ -51,11 +51,11 @@ export const organise = (connection, op, id, fields, signal) =>
  */
 export async function enter(connection, id, name, signal) {
   const identity = identityOf(name);
-  const token = identity ? await tokenOf(identity, id) : (partIn(id).token ?? randomHex());
+  const token = identity ? tokenOf(identity, id) : (partIn(id).token ?? randomHex());
   const proof = identity
     ? await seatProof(identity, {
         game: id,
-        commitment: toHex(await sha256(utf8(`${id}\n${token}`))),
+        commitment: toHex(sha256(utf8(`${id}\n${token}`))),
       })
     : undefined;
   if (!notePart(id, { token })) warnOfStorage();
@@ -78,7 +78,7 @@ export async function enter(connection, id, name, signal) {
  */
 export async function recoverEntry(connection, id, signal) {
   const identity = ownIdentity();
-  const token = partIn(id).token ?? (identity && (await tokenOf(identity, id)));
+  const token = partIn(id).token ?? (identity && tokenOf(identity, id));
   if (!token) return;
   const { name } = await connection.request("get_tournament", { tournament: id, token }, signal);
   if (name || partIn(id).name) notePart(id, { token, name: name ?? undefined });

@@ -1,5 +1,6 @@
 /** @import { Connection } from "../net/connection.js" */
-import { identityOf, ownIdentity } from "../net/identity.js";
+import { isolated } from "../game/words.js";
+import { identityOf, isSaved, ownIdentity } from "../net/identity.js";
 import { recall } from "../storage.js";
 import { fill, h } from "./dom.js";
 import { field, icon, linkButton } from "./parts.js";
@@ -33,7 +34,10 @@ export function createNameField(connection, signal) {
   function render() {
     input.setCustomValidity(problemWith(value()));
     const held = ownIdentity();
-    if (identityOf(value())) {
+    if (held && !isSaved(held)) {
+      const risk = `Only this browser has the key to ${isolated(held.name)}. `;
+      fill(standing, risk, linkButton("Save your key", manage));
+    } else if (identityOf(value())) {
       fill(standing, icon("verified"), "This name is yours. ", linkButton("Your key", manage));
     } else if (held) {
       fill(standing, "As a guest. ", linkButton(`Play as ${held.name}`, take));

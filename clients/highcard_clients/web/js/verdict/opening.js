@@ -67,7 +67,7 @@ async function viewOf(file, others, signal) {
     };
   }
   const replayed = events.slice(0, EVENTS_REPLAYED);
-  const failed = finding.outcome === "failed";
+  const failed = finding.outcome === "failed" && !finding.disputed;
   const source = { created, file, check, notice, failed };
   const shown = { ...source, events: () => replayed, record: () => record };
   return { view: createViewer(shown, { address: true }, signal) };

@@ -9,7 +9,7 @@ import { extendsTree } from "../verify/merkle.js";
 /**
  * What a check of the ledger leaves for the visitor to keep.
  * @typedef {object} Papers
- * @property {string} [proof]
+ * @property {string} [proof] As the server signed it, whether or not it holds.
  * @property {{kept: string, shown: string}} [conflict] Two checkpoints that cannot both be true.
  */
 
@@ -34,10 +34,11 @@ export async function checkServersLedger({ game, head, trusted, others }, papers
   const text = new TextDecoder().decode(await bodyOf(response));
   const proof = parseProof(text);
   const { checkpoint } = proof;
-  const signer = await signerOf(checkpoint, [...trusted, ...others]);
+  const signer = signerOf(checkpoint, [...trusted, ...others]);
+  if (!signer) throw new Fault(null, "the checkpoint is not signed by the server's key");
   if (kept) await checkGrowth(parseCheckpoint(kept), checkpoint, papers);
-  await checkInclusion(proof, game, head);
   papers.proof = text;
+  checkInclusion(proof, game, head);
   if (!trusted.includes(signer)) {
     throw new Skipped("The game is in a ledger, but one signed by a key that you do not trust.");
   }

@@ -10,7 +10,8 @@ export const ICONS = { passed: "check", failed: "cross", skipped: "dash" };
  * @param {Finding} finding
  * @returns {Verdict}
  */
-export function verdictOf({ outcome, firstFailure, signer, signerKnown, fromFile, newKey }) {
+export function verdictOf(finding) {
+  const { outcome, firstFailure, disputed, signer, signerKnown, fromFile, newKey } = finding;
   if (firstFailure?.name === "Ledger") {
     return {
       tone: "failed",
@@ -19,15 +20,13 @@ export function verdictOf({ outcome, firstFailure, signer, signerKnown, fromFile
   }
   if (firstFailure) {
     const where = firstFailure.position ? ` at event ${firstFailure.position}` : "";
+    if (disputed && fromFile) {
+      const text = `The receipts and the log disagree${where}, and these files cannot show which is right`;
+      return { tone: "skipped", text };
+    }
     return { tone: "failed", text: `This record fails${where}` };
   }
   const doubt = (/** @type {string} */ text) => /** @type {Verdict} */ ({ tone: "skipped", text });
-  if (!isSecureContext) {
-    return doubt(
-      "Not verified: this page is not a secure context. Open it over HTTPS or on localhost, " +
-        "or run highcard audit on its archive.",
-    );
-  }
   if (signer && signer === newKey) {
     return doubt("Not verified: it is signed by the server's new key, which you have not trusted");
   }

@@ -2,7 +2,7 @@
 
 /** @import { Created, GameEvent, Played } from "../types.js" */
 /** @import { Note, Seated, Sent } from "./notes.js" */
-import { Fault, mismatch, throwEarliest } from "./fault.js";
+import { Dispute, Fault, byPosition } from "./fault.js";
 import { isSigned, mix, toHex } from "./hashing.js";
 
 /**
@@ -13,12 +13,15 @@ import { isSigned, mix, toHex } from "./hashing.js";
 export function checkEntropy(created, events, notes) {
   for (const note of notes) {
     if (note.type === "commitment" && note.commitment !== created.commitment) {
-      const what = "the commitment that you saw before joining";
-      throw mismatch(1, what, note.commitment, created.commitment);
+      throw new Dispute(
+        1,
+        "the receipts say that the player saw another commitment than the log holds",
+      );
     }
     if (note.type === "seated" && !ownJoin(events, note)) {
       const joined = joinsTo(events, note.seat).at(-1);
-      throw mismatch(joined?.seq ?? null, "your entropy", note.entropy, joined?.entropy);
+      const what = `seat ${note.seat + 1} sent another share of the shuffle than the log holds`;
+      throw new Dispute(joined?.seq ?? null, `the receipts say that ${what}`);
     }
   }
 }
@@ -28,32 +31,48 @@ export function checkEntropy(created, events, notes) {
  * @param {string} secret
  * @param {Note[]} notes
  */
-export async function checkReceipts(events, secret, notes) {
+export function checkReceipts(events, secret, notes) {
+  /** @type {Fault[]} */
   const faults = [];
   for (const note of notes) {
-    if (note.type === "seated") faults.push(firstInvented(events, note, notes));
+    if (note.type === "seated") faults.push(...firstInvented(events, note, notes));
     if (note.type === "play" && note.seq !== undefined) {
       const event = events[note.seq - 1];
       if (event?.type === "card_played" && event.by === "player" && isPlay(note, event)) continue;
-      faults.push(new Fault(note.seq, `this is not what you played in turn ${note.turn}`));
+      faults.push(otherPlay(note.seq, note));
     }
   }
   for (const note of notes) {
     if (note.type !== "receipt") continue;
     const { seq, head } = note.receipt;
     const hash = events[seq - 1]?.hash;
-    if (seq < 1 || !(await isSigned(note.receipt, "highcard receipt v1", note.game, seq, head))) {
-      faults.push(new Fault(null, `the receipt for event ${seq} is damaged, and proves nothing`));
+    // Anyone can sign a receipt with a key of their own.
+    const isServers = note.receipt.key === events.at(-1)?.seal?.key;
+    const [Kind, who] = isServers
+      ? [Fault, "the server"]
+      : [Dispute, "another key than the seal's"];
+    if (seq < 1 || !isSigned(note.receipt, "highcard receipt v1", note.game, seq, head)) {
+      faults.push(new Dispute(null, `the receipt for event ${seq} is damaged, and proves nothing`));
     } else if (!hash) {
-      faults.push(
-        new Fault(events.length + 1, `the server signed for event ${seq}, which is gone`),
-      );
-    } else if (toHex(await mix("highcard blind v1", secret, seq, hash)) !== head) {
-      faults.push(new Fault(seq, "the server signed a different history up to here"));
+      faults.push(new Kind(events.length + 1, `${who} signed for event ${seq}, which is gone`));
+    } else if (toHex(mix("highcard blind v1", secret, seq, hash)) !== head) {
+      faults.push(new Kind(seq, `${who} signed a different history up to event ${seq}`));
     }
   }
-  throwEarliest(faults);
+  const [first] = faults.sort(byPosition);
+  const proved = faults.find((fault) => !(fault instanceof Dispute));
+  if (proved && proved !== first) {
+    throw new Fault(first.position, `${first.message}, and ${proved.message}`);
+  }
+  if (first) throw first;
 }
+
+/** @type {(seq: number, play: {seat: number, turn: number}) => Dispute} */
+const otherPlay = (seq, { seat, turn }) =>
+  new Dispute(
+    seq,
+    `the receipts and the log differ on what seat ${seat + 1} played in turn ${turn}`,
+  );
 
 /**
  * @param {Note[]} notes
@@ -70,7 +89,7 @@ function stoppingPoint(notes, seat) {
  * @param {GameEvent[]} events
  * @param {Seated} seated
  * @param {Note[]} notes
- * @returns {Fault | null} The first thing that the log says the player did, and they did not.
+ * @returns {Dispute[]} The first thing, if any, that the log says the player did and the notes lack.
  */
 function firstInvented(events, seated, notes) {
   const own = notes.filter((note) => "seat" in note && note.seat === seated.seat);
@@ -78,18 +97,20 @@ function firstInvented(events, seated, notes) {
   const joined = ownJoin(events, seated)?.seq ?? Infinity;
   for (const event of events.slice(joined, stoppingPoint(notes, seated.seat))) {
     if (!("seat" in event) || event.seat !== seated.seat) continue;
+    const denial = (/** @type {string} */ verb) =>
+      new Dispute(event.seq, `the receipts say that seat ${seated.seat + 1} did not ${verb}`);
     if (event.type === "player_left") {
-      return sent("leave") ? null : new Fault(event.seq, "you did not leave");
+      return sent("leave") ? [] : [denial("leave")];
     }
     if (event.type === "player_resigned" && !sent("resign")) {
-      return new Fault(event.seq, "you did not resign");
+      return [denial("resign")];
     }
     if (event.type !== "card_played" || event.by !== "player") continue;
     if (!own.some((note) => note.type === "play" && isPlay(note, event))) {
-      return new Fault(event.seq, `this is not what you played in turn ${event.turn}`);
+      return [otherPlay(event.seq, event)];
     }
   }
-  return null;
+  return [];
 }
 
 /** @type {(sent: Sent, played: Played) => boolean} */

@@ -10,17 +10,14 @@ export class Fault extends Error {
   }
 }
 
+/** Receipts differ from the log in what the server did not sign, so either could be the lie. */
+export class Dispute extends Fault {}
+
 /** A check that could not be made. Its message says why. */
 export class Skipped extends Error {}
 
 /** @type {(a: {position: number | null}, b: {position: number | null}) => number} */
 export const byPosition = (a, b) => (a.position ?? 2 ** 53) - (b.position ?? 2 ** 53);
-
-/** @param {(Fault | null)[]} faults */
-export function throwEarliest(faults) {
-  const [earliest] = faults.filter((fault) => fault !== null).sort(byPosition);
-  if (earliest) throw earliest;
-}
 
 /** @param {unknown} value */
 export function quoted(value) {

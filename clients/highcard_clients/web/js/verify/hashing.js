@@ -1,13 +1,9 @@
-// The primitives of docs/format.md, on WebCrypto.
+// The primitives of docs/format.md. They are noble's, since a browser withholds its own from a
+// page on plain HTTP.
 
-import { Skipped } from "./fault.js";
+import * as noble from "./vendor/noble.js";
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
-
-export function needCrypto() {
-  if (!crypto.subtle)
-    throw new Skipped("This page is not a secure context, so it has no WebCrypto.");
-}
 
 /** @param {string} text */
 export const utf8 = (text) => new TextEncoder().encode(text);
@@ -24,10 +20,10 @@ export const fromHex = (hex) =>
 export const u32 = (n) => Uint8Array.of(n >>> 24, n >>> 16, n >>> 8, n);
 
 /** @param {Bytes[]} parts */
-export async function sha256(...parts) {
-  needCrypto();
-  const joined = Uint8Array.from(parts.flatMap((part) => [...part]));
-  return new Uint8Array(await crypto.subtle.digest("SHA-256", joined));
+export function sha256(...parts) {
+  const hash = noble.sha256.create();
+  for (const part of parts) hash.update(part);
+  return hash.digest();
 }
 
 /** @param {(string | number)[]} values */
@@ -54,16 +50,22 @@ export function canonical(value) {
  * @param {{key: string, signature: string}} signed
  * @param {(string | number)[]} lines
  */
-export async function isSigned({ key, signature }, ...lines) {
-  needCrypto();
-  try {
-    const publicKey = await crypto.subtle.importKey("raw", fromHex(key), "Ed25519", false, [
-      "verify",
-    ]);
-    const statement = utf8(lines.join("\n"));
-    return await crypto.subtle.verify("Ed25519", publicKey, fromHex(signature), statement);
-  } catch (error) {
-    if (error instanceof DOMException && error.name === "DataError") return false;
-    throw error;
-  }
+export function isSigned({ key, signature }, ...lines) {
+  if (key.length !== 64 || signature.length !== 128) return false;
+  const statement = utf8(lines.join("\n"));
+  return (
+    // This also refuses a key of small order, under which one signature fits every statement.
+    noble.verify(fromHex(signature), statement, fromHex(key), { zip215: false }) &&
+    // noble overlooks a part of small order in either point, and `highcard audit` does not.
+    [key, signature.slice(0, 64)].every((point) => noble.Point.fromHex(point).isTorsionFree())
+  );
 }
+
+/**
+ * @param {string} secret
+ * @param {string[]} lines
+ */
+export const sign = (secret, ...lines) => ({
+  key: toHex(noble.getPublicKey(fromHex(secret))),
+  signature: toHex(noble.sign(utf8(lines.join("\n")), fromHex(secret))),
+});

@@ -10,7 +10,7 @@ import { sha256, toHex } from "./hashing.js";
 
 const TILE_WIDTH = 256;
 
-/** @type {(left: Bytes, right: Bytes) => Promise<Bytes>} */
+/** @type {(left: Bytes, right: Bytes) => Bytes} */
 const parent = (left, right) => sha256(Uint8Array.of(1), left, right);
 
 /** @param {number} size Above 1. The left part of a tree has this many leaves. */
@@ -26,7 +26,7 @@ function leftSize(size) {
  * @param {Bytes} entry
  * @param {Bytes[]} path From the leaf's sibling upwards.
  */
-export async function includes({ size, root }, index, entry, path) {
+export function includes({ size, root }, index, entry, path) {
   const onTheRight = [];
   while (size > 1) {
     const left = leftSize(size);
@@ -34,9 +34,9 @@ export async function includes({ size, root }, index, entry, path) {
     [index, size] = index >= left ? [index - left, size - left] : [index, left];
   }
   if (index >= size || path.length !== onTheRight.length) return false;
-  let hash = await sha256(Uint8Array.of(0), entry);
+  let hash = sha256(Uint8Array.of(0), entry);
   for (const [level, sibling] of path.entries()) {
-    hash = await (onTheRight[level] ? parent(sibling, hash) : parent(hash, sibling));
+    hash = onTheRight[level] ? parent(sibling, hash) : parent(hash, sibling);
   }
   return toHex(hash) === toHex(root);
 }
@@ -63,10 +63,10 @@ export async function extendsTree(later, earlier, tiles) {
     const middle = start + leftSize(stop - start);
     if (earlier.size <= middle) {
       const [then, now] = await both(start, middle);
-      return [then, await parent(now, await hashOf(middle, stop))];
+      return [then, parent(now, await hashOf(middle, stop))];
     }
     const [left, [then, now]] = [await hashOf(start, middle), await both(middle, stop)];
-    return [await parent(left, then), await parent(left, now)];
+    return [parent(left, then), parent(left, now)];
   };
   const [then, now] = await both(0, later.size);
   return toHex(then) === toHex(earlier.root) && toHex(now) === toHex(later.root);

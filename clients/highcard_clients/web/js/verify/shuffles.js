@@ -20,9 +20,9 @@ export function freshDeck({ packs, suits }) {
  * @param {Created} created
  * @param {GameEvent[]} events
  * @param {string | null} secret Null if the log lacks the one that the server committed to.
- * @returns {Promise<string>} What the deck follows from.
+ * @returns {string} What the deck follows from.
  */
-export async function checkShuffles(created, events, secret) {
+export function checkShuffles(created, events, secret) {
   const { game, kind, seats, seed, shuffle } = created;
   /** @type {string[]} */
   const entropy = Array(kind === "game" ? seats : 0).fill("");
@@ -37,9 +37,9 @@ export async function checkShuffles(created, events, secret) {
     if (String(found.toSorted()) !== String(deck.toSorted())) {
       throw new Fault(index + 1, "the deck is not made of whole packs");
     }
-    if (seed !== undefined) await SEEDED[shuffle](deck, (seed + round) % 2 ** 32);
+    if (seed !== undefined) SEEDED[shuffle](deck, (seed + round) % 2 ** 32);
     else if (!secret) throw new Skipped("Its order cannot be checked without the right secret.");
-    else await fair(deck, await mix("highcard shuffle v1", secret, game, round, ...entropy));
+    else fair(deck, mix("highcard shuffle v1", secret, game, round, ...entropy));
     const wrong = deck.reverse().findIndex((card, i) => card !== found[i]);
     if (wrong >= 0) throw mismatch(index + 1, `card ${wrong + 1}`, deck[wrong], found[wrong]);
     round += 1;
@@ -48,7 +48,7 @@ export async function checkShuffles(created, events, secret) {
   if (seed !== undefined) return `The deck is the ${shuffle} shuffle of seed ${seed}.`;
   const contributors = entropy.filter(Boolean).length;
   if (contributors === 0) return "The deck follows from the secret.";
-  return `The deck follows from the secret and the entropy of ${contributors} of the players.`;
+  return `The deck follows from the secret and the random shares of ${contributors} of the players.`;
 }
 
 /** @type {(deck: string[], i: number, j: number) => void} */
@@ -58,10 +58,10 @@ const swap = (deck, i, j) => void ([deck[i], deck[j]] = [deck[j], deck[i]]);
  * @param {string[]} deck
  * @param {Bytes} key
  */
-async function fair(deck, key) {
+function fair(deck, key) {
   const words = wordsOf(key);
   for (let size = deck.length; size >= 2;) {
-    const { value: word } = await words.next();
+    const { value: word } = words.next();
     if (word >= 2 ** 32 - (2 ** 32 % size)) continue;
     swap(deck, size - 1, word % size);
     size -= 1;
@@ -70,18 +70,18 @@ async function fair(deck, key) {
 
 /**
  * @param {Bytes} key
- * @returns {AsyncGenerator<number, never>}
+ * @returns {Generator<number, never>}
  */
-async function* wordsOf(key) {
+function* wordsOf(key) {
   for (let block = 0; ; block++) {
-    const view = new DataView((await sha256(key, u32(block))).buffer);
+    const view = new DataView(sha256(key, u32(block)).buffer);
     for (let offset = 0; offset < 32; offset += 4) yield view.getUint32(offset);
   }
 }
 
-/** @type {Record<Created["shuffle"], (deck: string[], seed: number) => Promise<void> | void>} */
+/** @type {Record<Created["shuffle"], (deck: string[], seed: number) => void>} */
 const SEEDED = {
-  fair: async (deck, seed) => fair(deck, await mix("highcard seed v1", seed)),
+  fair: (deck, seed) => fair(deck, mix("highcard seed v1", seed)),
 
   gcc(deck, seed) {
     const modulus = 2 ** 31 - 1;

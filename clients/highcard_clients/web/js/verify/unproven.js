@@ -9,8 +9,9 @@ const LIMITS = {
   no_key: "Who sealed it: the key is not one that you trust, and anyone can seal a log.",
   other_key: "That your server sealed it: the receipts show another key than the seal.",
   seeded: "A fair deck: the shuffle was seeded, so whoever knew the seed knew every card.",
-  no_entropy: "A fair deck: no player gave entropy, so the server could have picked its secret.",
-  no_receipts: "That the players sent this entropy and these plays: only receipts show that.",
+  no_entropy:
+    "A fair deck: no player added a random share, so the server could have picked its secret.",
+  no_receipts: "That the players sent these random shares and plays: only receipts show that.",
   receipts_stop: "That you sent the later plays: the receipts were saved before the game ended.",
   name_holder: "That a seat's key is the one that held its name: the server's ledger shows that.",
   bad_seat_proof: "Who sat in a seat whose proof does not hold: it counts as a guest's.",

@@ -5,8 +5,7 @@
 /** @import { ProvenSeat } from "./seats.js" */
 import { checkChain, checkCommitment, checkSeal } from "./chain.js";
 import { checkEntropy, checkReceipts } from "./evidence.js";
-import { Fault, Skipped, byPosition, mismatch } from "./fault.js";
-import { needCrypto } from "./hashing.js";
+import { Dispute, Fault, Skipped, byPosition, mismatch } from "./fault.js";
 import { checkRules } from "./rules.js";
 import { holdersOf, provenSeat } from "./seats.js";
 import { wellFormed } from "./shapes.js";
@@ -19,11 +18,13 @@ import { unprovenOf } from "./unproven.js";
  * @property {"passed" | "failed" | "skipped"} outcome
  * @property {string} detail Gives no result away unless the check failed.
  * @property {number | null} position The event to blame.
+ * @property {boolean} [disputed]
  *
  * @typedef {object} Report
  * @property {Check["outcome"]} outcome Skipped: nothing failed, but not everything was checked.
  * @property {Check[]} checks
  * @property {Check | null} firstFailure
+ * @property {boolean} disputed It fails only on a player's word, which a stranger cannot weigh.
  * @property {string | null} signer The key of a seal that verifies.
  * @property {boolean} signerKnown
  * @property {{code: string, message: string}[]} unproven
@@ -77,6 +78,8 @@ export async function verify(objects, { game, keys = [], notes = [], ledger }) {
     outcome: firstFailure ? "failed" : complete ? "passed" : "skipped",
     checks,
     firstFailure,
+    disputed:
+      Boolean(firstFailure) && checks.every((one) => one.outcome !== "failed" || one.disputed),
     signer,
     signerKnown: signer !== null && keys.includes(signer),
     unproven: created && !firstFailure ? unprovenOf(created, events, found) : [],
@@ -86,7 +89,7 @@ export async function verify(objects, { game, keys = [], notes = [], ledger }) {
 /**
  * @param {Created} created
  * @param {Findings} found
- * @returns {[string, () => string | Promise<string>][]}
+ * @returns {[string, () => string][]}
  */
 function checksOf(created, found) {
   const { events, notes } = found;
@@ -95,18 +98,18 @@ function checksOf(created, found) {
   };
   const offers = holdersOf(events).filter(({ entropy }) => entropy?.startsWith("seat1:"));
   const record = {
-    async Chain() {
-      await checkChain(events);
+    Chain() {
+      checkChain(events);
       needWhole();
       return "Each event's hash covers it and everything before it.";
     },
-    async Seal() {
+    Seal() {
       needWhole();
-      found.signer = await checkSeal(created, events);
+      found.signer = checkSeal(created, events);
       return `Signed by ${found.signer}`;
     },
-    async Commitment() {
-      found.secret = await checkCommitment(created, events);
+    Commitment() {
+      found.secret = checkCommitment(created, events);
       return "The secret revealed at the end is the one promised at the start.";
     },
     Shuffle: () => checkShuffles(created, events, found.secret),
@@ -116,9 +119,8 @@ function checksOf(created, found) {
     },
   };
   const names = {
-    async Names() {
-      needCrypto();
-      found.seats = await Promise.all(offers.map((joined) => provenSeat(created, joined)));
+    Names() {
+      found.seats = offers.map((joined) => provenSeat(created, joined));
       const findings = found.seats.map(({ name, key }) =>
         key
           ? `${name} signed for the seat with the key ${key}.`
@@ -129,15 +131,14 @@ function checksOf(created, found) {
     },
   };
   const own = {
-    "Your entropy"() {
+    "Your share of the shuffle"() {
       needWhole();
       checkEntropy(created, events, notes);
-      return "The log holds the commitment that you saw and the entropy that you sent after it.";
+      return "The server committed to its secret first, and the log holds the random share that you sent after that.";
     },
-    async "Your receipts"() {
-      needCrypto();
+    "Your receipts"() {
       if (!found.secret) throw new Skipped("They cannot be checked without the right secret.");
-      await checkReceipts(events, found.secret, notes);
+      checkReceipts(events, found.secret, notes);
       const early = notes.some(({ type }) => type === "unfinished") ? " They stop early." : "";
       return `The log agrees with your plays, and with what the server signed as you played.${early}`;
     },
@@ -161,11 +162,10 @@ async function run(name, check) {
     return { name, outcome: "passed", detail: await check(), position: null };
   } catch (error) {
     if (error instanceof Fault) {
-      return { name, outcome: "failed", detail: error.message, position: error.position };
+      const { message: detail, position } = error;
+      return { name, outcome: "failed", detail, position, disputed: error instanceof Dispute };
     }
-    const tooOld = error instanceof DOMException && error.name === "NotSupportedError";
-    if (!tooOld && !(error instanceof Skipped)) throw error;
-    const detail = tooOld ? "This browser cannot check Ed25519 signatures." : error.message;
-    return { name, outcome: "skipped", detail, position: null };
+    if (!(error instanceof Skipped)) throw error;
+    return { name, outcome: "skipped", detail: error.message, position: null };
   }
 }

@@ -84,7 +84,7 @@ export function createActions(source, feed, goLive, signal) {
     ],
     playing: () => [prompt.element, resignButton()],
     absent: () => [
-      h("p", {}, "Your clock ran out three times, so the house is playing for you."),
+      h("p", {}, "Your clock ran out three times, so your highest card is played for you."),
       button("I am back", () => feed.sit()),
       resignButton(),
     ],

@@ -4,6 +4,7 @@
 /** @import { Source } from "./source.js" */
 import { sentence } from "../game/words.js";
 import { fill, h } from "../ui/dom.js";
+import { evidencePanel } from "../ui/kept-evidence.js";
 import { icon, openDialog } from "../ui/parts.js";
 import { trust, warnOfKey } from "../ui/server-key.js";
 import { save } from "../ui/sharing.js";
@@ -15,6 +16,14 @@ export { checkServed } from "../verdict/checking.js";
 
 // More than the longest honest game has, and few enough to draw at once.
 const EVENTS_SHOWN = 2000;
+
+const FAIR =
+  "Verified: the shuffle was fair. The server locked in its part before your browser added its " +
+  "own, so nobody could choose the cards.";
+const SEEDED =
+  "Verified: the game kept to the rules. Its deck came from a seed, so whoever knew the seed " +
+  "knew the cards.";
+const DISPUTED = "In this game's format players do not sign their plays, so either side could lie.";
 
 /**
  * @param {Promise<Finding>} checking
@@ -36,7 +45,12 @@ export async function showReport(checking, record) {
   );
   const { tone, text } = verdictOf(finding);
   fill(status, h("p", { class: `verdict ${tone}` }, icon(ICONS[tone]), text));
-  const findings = [nextSteps(finding, dialog), checkList(finding), limits(finding)];
+  const findings = [
+    nextSteps(finding, dialog),
+    checkList(finding),
+    evidenceOf(finding),
+    limits(finding),
+  ];
   body.append(h("div", { class: "findings" }, ...findings), details);
   const bad = events.querySelector(".bad");
   if (bad instanceof HTMLElement) events.scrollTop = bad.offsetTop - events.clientHeight / 3;
@@ -45,10 +59,11 @@ export async function showReport(checking, record) {
 /** @param {Source} source */
 export function verdictLine(source) {
   const line = h("p", { class: "fairness", role: "status" }, "Checking the game…");
+  const element = h("div", {}, line);
   const dealt = source.events().some(({ type }) => type === "deck_shuffled");
-  const passed = source.created.seed || !dealt ? "Verified." : "Verified: your entropy was used.";
+  const passed = !dealt ? "Verified." : source.created.seed === undefined ? FAIR : SEEDED;
   const fails = "This game fails its check";
-  const partly = "Your entropy is in the log, but this page cannot check it all. Verify says why.";
+  const partly = "Nothing is wrong so far, but this page could not check it all. Verify says why.";
   const check = async () => {
     const finding = await source.check();
     const { firstFailure, signer, signerKnown } = finding;
@@ -60,11 +75,15 @@ export function verdictLine(source) {
     };
     line.className = `fairness ${tone}`;
     fill(line, icon(ICONS[tone]), texts[tone]);
+    fill(element, line, evidenceOf(finding));
   };
   check();
   whenTrustChanges(line, check);
-  return line;
+  return element;
 }
+
+/** @param {Finding} finding */
+const evidenceOf = ({ game, kept }) => game && kept && evidencePanel(game, kept.stored);
 
 /**
  * @param {Finding} first
@@ -76,7 +95,9 @@ export function fileNotice(first, check, record, remarks) {
   const notice = h("div", { role: "status" });
   const show = (/** @type {Finding} */ finding) => {
     const { tone, text } = verdictOf(finding);
-    const doubt = finding.firstFailure ? ["Do not trust what it shows."] : [];
+    const doubt = finding.firstFailure
+      ? [finding.disputed ? DISPUTED : "Do not trust what it shows."]
+      : [];
     const more = [...doubt, ...remarks].join(" ");
     notice.className = `file-verdict ${tone}`;
     fill(
