@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from highcard.errors import BadInput
-from highcard_clients.cli.arena.entrants import read_entrants
+from highcard.services.arena.entrants import read_entrants
 from tests.support import ROOT
 from tests.support.in_process import highcard
 
@@ -46,7 +46,7 @@ def test_namesakes_run_their_own_code_and_no_process_sees_a_deal_twice(write, tm
         import os, sys, helper
         def pick(view):
             if view.turn == 1:
-                with open("seen", "a") as seen:
+                with open("../seen", "a") as seen:
                     print(os.getpid(), view.seat, *view.hand, file=seen)
             assert "--seed" not in sys.argv and "HIGHCARD_HOME" not in os.environ
             assert [turn.cards[view.seat] for turn in view.history] == played[: view.turn - 1]
@@ -61,7 +61,7 @@ def test_namesakes_run_their_own_code_and_no_process_sees_a_deal_twice(write, tm
     # The arena's own processes must not import it either.
     write("select.py", "raise SystemExit('not the library')")
     flags = ("random", "--deals", 3, "--no-store")
-    report = arena("v1/bot.py:pick", "v2/bot.py:pick", *flags)
+    report = arena("v1/bot.py:pick", "v2/bot.py:pick", *flags, "--no-sandbox")
     assert report == arena("v1=highest", "v2=lowest", *flags)
     assert not home.exists()
     seen = (tmp_path / "seen").read_text().splitlines()
@@ -118,10 +118,10 @@ def test_a_difference_that_is_too_small_is_not_called():
     ],
 )
 def test_names_tell_the_entrants_apart(words, names):
-    assert [entrant.name for entrant in read_entrants(words.split())] == names.split()
+    assert [entrant.name for entrant in read_entrants(words.split(), print)] == names.split()
 
 
-def test_a_folder_stands_for_its_strategy_files(write, capsys):
+def test_a_folder_stands_for_its_strategy_files(write):
     write("class/ada.py", "def other(card): ...\ndef strategy(view): ...")
     write("class/Bea Lee.py", "import common\ndef worth(card): ...\ndef pick(view): worth(1)")
     write("class/broken.py", "def pick(")
@@ -130,15 +130,16 @@ def test_a_folder_stands_for_its_strategy_files(write, capsys):
     write("class/test_ada.py", "def test(view): ...")
     write("class/cy/bot.py", "strategy = min")
     write("class/.venv/lib.py", "def strategy(view): ...")
-    assert [(name, spec) for name, spec, _ in read_entrants(["class"])] == [
+    notes = []
+    assert [(one.name, one.spec) for one in read_entrants(["class"], notes.append)] == [
         ("Bea_Lee", "class/Bea Lee.py:pick"),
         ("ada", "class/ada.py:strategy"),
         ("broken", "class/broken.py:strategy"),
         ("bot", "class/cy/bot.py:strategy"),
     ]
-    assert "class/common.py is not entered: another file imports it" in capsys.readouterr().err
+    assert "class/common.py is not entered: another file imports it" in notes
     with pytest.raises(BadInput, match="holds 4 strategies"):
-        read_entrants(["all=class", "highest"])
+        read_entrants(["all=class", "highest"], print)
 
 
 @pytest.mark.parametrize(

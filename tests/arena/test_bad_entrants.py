@@ -70,11 +70,11 @@ def test_bad_entrants_are_named_dropped_and_change_nothing_for_the_rest(write, t
     assert dropped.keys() == {*BAD, *commands, "unparsed", "unloaded"}
     assert all(one["dropped"] and one["forfeits"] and not one["points"] for one in dropped.values())
     said = {name: standing["failure"]["message"] for name, standing in dropped.items()}
-    for name, (_, deed, line) in BAD.items():
-        assert deed in said[name]
+    for name, (_, fault, line) in BAD.items():
+        assert fault in said[name]
         assert said[name].endswith(f"({tmp_path}/bad/{name}.py, line {line})")
-    for name, (_, deed) in commands.items():
-        assert deed in said[name]
+    for name, (_, fault) in commands.items():
+        assert fault in said[name]
     assert "bot.c:12" in said["quits"]
     assert "SyntaxError" in said["unparsed"] and "unparsed.py, line 1" in said["unparsed"]
     assert "no_such_module" in said["unloaded"] and "unloaded.py, line 2" in said["unloaded"]
@@ -123,6 +123,7 @@ STALLS = """
         games += view.turn == 1
         if games == 4:
             detached = subprocess.Popen(["sleep", "999"], start_new_session=True)
+            os.chdir(os.environ["TMPDIR"])
             with open("pids.new", "w") as pids:
                 print(os.getpid(), detached.pid, file=pids)
             os.rename("pids.new", "pids")
@@ -138,9 +139,10 @@ def test_no_process_outlives_the_command_and_ctrl_c_reports_whole_deals(ending, 
     command = [*programs.PROGRAM, "arena", "stalls.py", "highest", "--json", "--jobs", "1"]
     command += ["--move-time", "900", *["--no-store"] * (ending == signal.SIGKILL)]
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, text=True, start_new_session=True, **pipes) as process:
-        programs.wait_until((tmp_path / "pids").exists, "the strategy to stall", 120)
-        own = [psutil.Process(int(pid)) for pid in (tmp_path / "pids").read_text().split()]
+    env = {**os.environ, "TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, text=True, start_new_session=True, env=env, **pipes) as process:
+        (pids,) = programs.wait_until(lambda: [*tmp_path.glob("*/*/pids")], "it to stall", 120)
+        own = [psutil.Process(int(pid)) for pid in pids.read_text().split()]
         family = psutil.Process(process.pid).children(recursive=True)
         assert set(own) < set(family)
         if ending == signal.SIGKILL:
@@ -158,6 +160,7 @@ def test_no_process_outlives_the_command_and_ctrl_c_reports_whole_deals(ending, 
             return False
 
     programs.wait_until(lambda: not any(map(is_alive, family)), "the processes to end")
+    assert not pids.parent.exists()
     if ending == signal.SIGINT:
         # A batch of two deals, and three of the next.
         report = json.loads(out)

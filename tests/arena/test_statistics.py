@@ -6,46 +6,50 @@ from statistics import fmean
 
 import pytest
 
-from highcard_clients.cli.arena.findings import margin_estimate
-from highcard_clients.cli.arena.referee import Batch, Referee
-from highcard_clients.cli.arena.rules import Entrant, Plan, Rules
-from highcard_clients.cli.arena.statistics import Sample
+from highcard.services.arena.entrants import Entrant
+from highcard.services.arena.plan import Conditions, Plan
+from highcard.services.arena.referee import Batch, Referee
+from highcard.services.arena.scoreboard import Scoreboard
+from highcard.services.arena.statistics import Sample
+from highcard.services.game_writer import Destination
 
-RULES = Rules(seed=1, packs=1, move_seconds=1, memory_mib=1024)
+ENTRANTS = Entrant("a", "random", "random"), Entrant("b", "random", "random")
+CONDITIONS = Conditions(seed=1, packs=1, move_seconds=1, memory_mib=1024)
 
 
-def plan(*, until_sure):
-    return Plan([], RULES, 0, until_sure, jobs=1, store=False)
+def estimator(*, until_sure):
+    return Scoreboard(Plan(ENTRANTS, CONDITIONS, 1, until_sure)).estimate
 
 
 @pytest.fixture(scope="module")
 def margins():
-    entrants = Entrant("a", "random", "random"), Entrant("b", "random", "random")
     theirs, ours = multiprocessing.Pipe(duplex=False)
     with theirs, ours:
-        played = Referee(theirs, None, False).play(Batch(entrants, range(1, 201), RULES, False))
+        referee = Referee(theirs, Destination(store=False), ())
+        played = referee.play(Batch(ENTRANTS, range(1, 201), CONDITIONS, False))
     return [(sum(there.gains) - sum(back.gains)) / 2 for there, back in played.deals]
 
 
 @pytest.mark.parametrize("deals", [5, 20, 100])
 def test_the_intervals_cover_the_truth_95_times_in_100(margins, deals):
     chance, truth, covered = random.Random(deals), fmean(margins), 0
+    estimate = estimator(until_sure=False)
     for _ in range(2000):
         sample = Sample()
         for margin in chance.choices(margins, k=deals):
             sample.add(margin)
-        low, high = margin_estimate(sample, plan(until_sure=False)).interval
+        low, high = estimate(sample).interval
         covered += low <= truth <= high
     assert 0.93 <= covered / 2000 <= 0.97
 
 
 def winners_named(margins, lead, *, until_sure, trials):
-    chance, named, rule = random.Random(1), 0, plan(until_sure=until_sure)
+    chance, named, estimate = random.Random(1), 0, estimator(until_sure=until_sure)
     for _ in range(trials):
         sample = Sample()
         for margin in chance.choices(margins, k=500):
             sample.add(lead + margin * chance.choice((1, -1)))
-            if margin_estimate(sample, rule).sign:
+            if estimate(sample).sign:
                 named += 1
                 break
     return named / trials

@@ -10,8 +10,9 @@ from textwrap import dedent
 
 import pytest
 
-from highcard_clients.cli.simulation.report import text_report
-from highcard_clients.cli.simulation.tally import Tally, wilson_interval
+from highcard.players.intervals import wilson_interval
+from highcard.services.simulation import Totals
+from highcard_clients.cli.simulation_report import text_report
 from tests.support import ROOT, programs
 from tests.support.in_process import highcard
 
@@ -231,10 +232,10 @@ def test_the_interval_is_wilsons():
 
 
 def test_the_report_gives_rates_and_bars_that_never_mix_wins_with_losses():
-    tally = Tally.empty(2)
+    totals = Totals(["a", "b"])
     for scores in [(0, 11), (0, 10), (0, 1), (7, 7), (1, 0), (30, 0), (21, 0), (25, 0)]:
-        tally.add(scores, events=1)
-    assert [" ".join(line.split()) for line in text_report(tally, ["a", "b"]).splitlines()] == [
+        totals.add(scores, events=1)
+    assert [" ".join(line.split()) for line in text_report(totals).splitlines()] == [
         "8 games",
         "",
         "Seat Strategy Wins Rate 95% interval Mean score",

@@ -47,8 +47,8 @@ SECTIONS: Final = {
         "deck": Listing("offline", "Deal a deck out, unshuffled and shuffled."),
         "deal": Listing("offline", "Deal a deck to several hands."),
         "check": Listing("teaching", "Grade what other programs printed for the game."),
-        "simulate": Listing("offline", "Play many games between strategies."),
-        "arena": Listing("teaching", "Rank many strategies fairly, each in its own process."),
+        "simulate": Listing("strategies", "Play many games between strategies."),
+        "arena": Listing("strategies", "Rank many strategies fairly, each in its own process."),
     },
     "Run a server": {
         "serve": Listing("hosting", "Run the server."),

@@ -1,4 +1,4 @@
-"""How far the mean of a few noisy figures can be trusted."""
+"""How far a mean or a rate from a few games can be trusted."""
 
 from math import sqrt
 from statistics import NormalDist
@@ -17,6 +17,14 @@ def mean_interval(count: int, total: float, squares: float) -> tuple[float, floa
     variance = max(0, squares - total * mean) / (count - 1)
     reach = _quantile(count - 1) * sqrt(variance / count)
     return mean - reach, mean + reach
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """Return a rate's 95% confidence interval. Wilson's stays sound near 0 and near 1."""
+    centre = successes + _Z**2 / 2
+    radius = _Z * sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
+    scale = trials + _Z**2
+    return max(0.0, (centre - radius) / scale), min(1.0, (centre + radius) / scale)
 
 
 def _quantile(freedom: int) -> float:

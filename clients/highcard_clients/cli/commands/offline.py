@@ -1,4 +1,4 @@
-"""The commands that play by themselves: run, deck, deal and simulate."""
+"""The commands that play by themselves: run, deck and deal."""
 
 from pathlib import Path
 from typing import Annotated, Final
@@ -12,7 +12,6 @@ from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEA
 from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES, parse_seed
 from highcard_clients.cli.options import (
     Db,
-    Json,
     KeyFile,
     Server,
     database_of,
@@ -27,7 +26,6 @@ Seed = Annotated[
     int | None,
     typer.Option(parser=parse_seed, metavar="N", help="1 to 4294967295. Makes the run repeatable."),
 ]
-NoStore = Annotated[bool, typer.Option("--no-store", help="Keep nothing: only report.")]
 GameShuffle = Annotated[
     ShuffleName | None, typer.Option(help="[default: gcc with a seed, otherwise fair]")
 ]
@@ -71,7 +69,7 @@ def run(
         names, file_seed = running.read_game_file(file or Path("cardgame.txt"), max_file_bytes)
         seed = seed or file_seed
     elif file is None:
-        names = _by_seat(players, "--players")
+        names = by_seat(players, "--players")
     else:
         raise BadInput("give a file or --players, not both")
     settings = Settings(
@@ -137,32 +135,7 @@ def deal(
     running.deal_here(settings, database_of(db), key_file)
 
 
-@app.command()
-def simulate(
-    games: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many games.")],
-    bots: Annotated[
-        str,
-        typer.Option(
-            metavar="A,B,...",
-            help="A strategy for each of 2 to 10 seats: highest, lowest, random, counter, "
-            "module:function or file.py:function.",
-        ),
-    ] = "highest,highest",
-    packs: Packs = 1,
-    seed: Seed = None,
-    no_store: NoStore = False,
-    as_json: Json = False,
-    db: Db = None,
-    key_file: KeyFile = None,
-) -> None:
-    """Play and store many games, and compare the strategies."""
-    from highcard_clients.cli.simulation.playing import Plan, run_simulation
-
-    plan = Plan(games, _by_seat(bots, "--bots"), packs, seed, store=not no_store)
-    run_simulation(plan, database_of(db), key_file, as_json=as_json)
-
-
-def _by_seat(text: str, flag: str) -> list[str]:
+def by_seat(text: str, flag: str) -> list[str]:
     values = [value.strip() for value in text.split(",")]
     if not MIN_SEATS <= len(values) <= MAX_SEATS:
         raise BadInput(

@@ -3,7 +3,8 @@
 from functools import partial
 
 from highcard.rulesets.highcard.seat_view import Strategy
-from highcard_clients.cli.strategy_loading import load_strategy
+from highcard.services.strategies import load_strategy
+from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.finding import to_join
 from highcard_clients.cli.tables.following import follow, say_where, tell_checks
 from highcard_clients.cli.tables.narration import Narrator
@@ -15,7 +16,7 @@ from highcard_clients.sdk.address import locate
 
 
 async def seat_bot(game: str, spec: str, name: str | None, server: str | None) -> None:
-    strategy = load_strategy(spec)
+    strategy = load_strategy(spec, note)
     address, wanted = locate(game, server)
     name, numbered = (bot_name(spec), True) if name is None else (name.strip(), False)
     async with Client(address) as client:

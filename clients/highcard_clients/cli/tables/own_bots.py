@@ -9,7 +9,8 @@ from highcard.errors import Refusal
 from highcard.game.names import MAX_NAME_LENGTH
 from highcard.rulesets.highcard.seat_view import Strategy
 from highcard.rulesets.highcard.strategies import choose
-from highcard_clients.cli.strategy_loading import load_strategy
+from highcard.services.strategies import load_strategy
+from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.tasks import first_of, in_daemon_thread
 from highcard_clients.new_table import free_if_waiting
 from highcard_clients.sdk import Client, Seat
@@ -24,7 +25,7 @@ def bot_name(spec: str) -> str:
 class OwnBots:
     def __init__(self, specs: Sequence[str]) -> None:
         self.specs = specs
-        self._strategies = [load_strategy(spec) for spec in specs]
+        self._strategies = [load_strategy(spec, note) for spec in specs]
         self._seated: list[_SeatedBot] = []
         # One thinks at a time, since each strategy's imports are swapped in while it does.
         self._thinking = asyncio.Lock()

@@ -8,8 +8,8 @@ from typing import Final
 from highcard.errors import HighcardError, Refusal
 from highcard.game.names import checked_name
 from highcard.rulesets.highcard.seat_view import Strategy
+from highcard.services.strategies import load_strategy
 from highcard_clients.cli.output import note, result
-from highcard_clients.cli.strategy_loading import load_strategy
 from highcard_clients.cli.tables.finding import is_running
 from highcard_clients.cli.tables.following import follow
 from highcard_clients.cli.tables.own_bots import accept_rematch, bot_name
@@ -29,7 +29,7 @@ _HOPELESS: Final = frozenset({"name_taken", "name_blocked", "bad_request"})
 
 
 async def stay(spec: str, name: str | None, server: str | None) -> None:
-    strategy = load_strategy(spec)
+    strategy = load_strategy(spec, note)
     address, _ = locate("", server)
     own_name = checked_name((name or bot_name(spec)).strip())
     bot = _StayingBot(address, strategy, own_name, numbered=not name)

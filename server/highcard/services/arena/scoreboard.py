@@ -2,9 +2,13 @@
 
 import re
 from itertools import combinations
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from highcard.game.limits import MAX_REASON_LENGTH
+from highcard.services.arena.plan import Plan
+from highcard.services.arena.players import Forfeit, Timing
+from highcard.services.arena.referee import Outcome
+from highcard.services.arena.statistics import Estimate, Sample
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id
 from highcard.text.wording import one_line
@@ -14,14 +18,17 @@ from highcard.tournaments.events import Result, Settings
 from highcard.tournaments.log import TournamentRecorder
 from highcard.tournaments.results import forfeit
 from highcard.tournaments.state import Pair
-from highcard_clients.cli.arena.players import Timing
-from highcard_clients.cli.arena.referee import Outcome
-from highcard_clients.cli.arena.rules import FORFEITS_IN_ALL, TIMEOUTS_IN_ALL, Failure, Plan
-from highcard_clients.cli.arena.statistics import Sample
+
+# An entrant is dropped once it has forfeited this many games, if they are over a tenth of all;
+_FORFEITS_IN_ALL: Final = 5
+# or this many by running out of time.
+_TIMEOUTS_IN_ALL: Final = 10
+# Of a deal's margin with one pack.
+_MARGIN_VARIANCE: Final = 400
 
 
-class FirstFailure(NamedTuple):
-    deed: str
+class FirstForfeit(NamedTuple):
+    fault: str
     deal: int
     # In the order of entry, whoever sat where.
     pair: Pair
@@ -34,17 +41,17 @@ class Conduct:
     def __init__(self) -> None:
         self.games = self.forfeits = self.timeouts = self.last_deal = 0
         self.timing = Timing()
-        self.first_failure: FirstFailure | None = None
+        self.first_forfeit: FirstForfeit | None = None
         self.dropped: str | None = None
 
-    def add(self, failure: Failure) -> None:
+    def add(self, failure: Forfeit) -> None:
         self.forfeits += 1
         self.timeouts += failure.is_timeout
-        if failure.last_straw:
-            self.dropped = failure.last_straw
-        elif self.timeouts >= TIMEOUTS_IN_ALL:
+        if failure.drop_for:
+            self.dropped = failure.drop_for
+        elif self.timeouts >= _TIMEOUTS_IN_ALL:
             self.dropped = f"it ran out of time {self.timeouts} times"
-        elif self.forfeits >= FORFEITS_IN_ALL and self.forfeits * 10 > self.games:
+        elif self.forfeits >= _FORFEITS_IN_ALL and self.forfeits * 10 > self.games:
             self.dropped = f"it forfeited {self.forfeits} of its first {self.games} games"
 
 
@@ -70,6 +77,16 @@ class Scoreboard:
     def deals(self) -> int:
         return len(self.tournament.rounds)
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether a match that is played until one is surely ahead can stop."""
+        margin = self.margin
+        return self.plan.until_sure and margin.count > 0 and self.estimate(margin).sign != 0
+
+    def estimate(self, margins: Sample) -> Estimate:
+        variance = _MARGIN_VARIANCE * self.plan.conditions.packs
+        return margins.sequential(variance) if self.plan.until_sure else margins.fixed()
+
     def is_playing(self, pair: Pair) -> bool:
         return not any(self.conduct[entrant].dropped for entrant in pair)
 
@@ -79,14 +96,14 @@ class Scoreboard:
                 conduct = self.conduct[entrant]
                 conduct.games += 1
                 conduct.last_deal = max(conduct.last_deal, deal)
-                if forfeits and outcome.failure:
-                    conduct.add(outcome.failure)
-                    first = FirstFailure(outcome.failure.deed, deal, pair, outcome.game_id)
-                    conduct.first_failure = conduct.first_failure or first
-            reason = outcome.failure and _reason(outcome.failure.deed)
+                if forfeits and outcome.forfeit:
+                    conduct.add(outcome.forfeit)
+                    first = FirstForfeit(outcome.forfeit.fault, deal, pair, outcome.game_id)
+                    conduct.first_forfeit = conduct.first_forfeit or first
+            reason = _reason(outcome.forfeit.fault) if outcome.forfeit else None
             decided = _Decided(outcome.game_id, outcome.result, reason)
             self._waiting.setdefault(deal, {})[seats] = decided
-        if len(self.conduct) == 2 and not any(outcome.failure for outcome in outcomes):
+        if len(self.conduct) == 2 and not any(outcome.forfeit for outcome in outcomes):
             self._add_turns(*(outcome.gains for outcome in outcomes))
         while has_round_to_play(self.tournament) and self._is_whole(self.deals + 1):
             self._record_round(self._waiting.pop(self.deals + 1))
@@ -100,11 +117,7 @@ class Scoreboard:
         return self._recorder
 
     def _add_turns(self, first: list[int], second: list[int]) -> None:
-        step = self.plan.rules.packs
-        gains = [
-            (sum(first[at : at + step]) - sum(second[at : at + step])) / 2
-            for at in range(0, len(first), step)
-        ]
+        gains = [(there - back) / 2 for there, back in zip(first, second, strict=True)]
         self.by_turn = self.by_turn or [Sample() for _ in gains]
         for sample, gain in zip(self.by_turn, gains, strict=True):
             sample.add(gain)
@@ -136,19 +149,19 @@ class Scoreboard:
 
 
 def _started(plan: Plan) -> TournamentRecorder:
-    entrants, rules, at = plan.entrants, plan.rules, timestamp()
+    entrants, conditions, at = plan.entrants, plan.conditions, timestamp()
     names = " against ".join(entrant.name for entrant in entrants)
     settings = Settings(
         title=f"Arena: {names}" if len(entrants) == 2 else f"Arena of {len(entrants)} strategies",
         format="arena",
-        packs=rules.packs,
-        clock_ms=round(rules.move_seconds * 1000),
+        packs=conditions.packs,
+        clock_ms=round(conditions.move_seconds * 1000),
         pace_ms=0,
         wait_ms=0,
         pause_ms=0,
         unlisted=False,
         rounds=plan.deals,
-        seed=rules.seed,
+        seed=conditions.seed,
     )
     recorder = TournamentRecorder.create(new_game_id(), settings, at)
     for entrant in entrants:
@@ -157,6 +170,6 @@ def _started(plan: Plan) -> TournamentRecorder:
     return recorder
 
 
-def _reason(deed: str) -> str:
+def _reason(fault: str) -> str:
     """Logs are shared, so they hold a file's name and not the folders that lead to it."""
-    return one_line(re.sub(r"(?:[^\s(/'\"]*/)(?:[^/(),:'\"]*/)*", "", deed))[:MAX_REASON_LENGTH]
+    return one_line(re.sub(r"(?:[^\s(/'\"]*/)(?:[^/(),:'\"]*/)*", "", fault))[:MAX_REASON_LENGTH]

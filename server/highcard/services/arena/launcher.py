@@ -18,7 +18,9 @@ from typing import Final, NoReturn
 
 import msgspec
 
-from highcard_clients.cli.arena.hosted import host
+from highcard.services.arena.entrants import Program
+from highcard.services.arena.hosted import host
+from highcard.services.arena.sandbox import Sandbox
 
 MESSAGE_BYTES: Final = 2**16
 # What a shell's exit status would be.
@@ -26,16 +28,17 @@ CANNOT_RUN: Final = 127
 
 _PR_SET_CHILD_SUBREAPER: Final = 36
 _SECONDS_TO_FINISH_EXITING: Final = 0.5
+# Beyond its limit, for a Python entrant to say that its memory ran out.
+_SPARE_MIB: Final = 64
 
 
 class Launch(msgspec.Struct, tag=True):
     """It comes with the descriptors for views, answers and errors. The reply is the pid."""
 
-    spec: str
-    command: list[str] | None
+    program: Program
     memory_mib: int
     seed: str
-    # Whether what a Python entrant prints is shown.
+    # Whether what a Python entrant prints is wanted.
     is_heard: bool
 
 
@@ -46,7 +49,7 @@ class End(msgspec.Struct, tag=True):
     is_exiting: bool
 
 
-def _serve(referee: socket.socket, running: set[int]) -> None:
+def _serve(referee: socket.socket, running: set[int], sandbox: Sandbox | None) -> None:
     decode = msgspec.msgpack.Decoder[Launch | End](Launch | End).decode
     while True:
         message, pipes, *_ = socket.recv_fds(referee, MESSAGE_BYTES, 3)
@@ -58,7 +61,9 @@ def _serve(referee: socket.socket, running: set[int]) -> None:
             reply = _end(request.pid, is_exiting=request.is_exiting)
             if not running:
                 _end_orphans()
-        elif reply := os.fork():
+            if sandbox:
+                sandbox.clear(request.pid)
+        elif reply := _fork(request.program, sandbox):
             running.add(reply)
             # The child does the same, since either may come first.
             with suppress(OSError):
@@ -66,7 +71,7 @@ def _serve(referee: socket.socket, running: set[int]) -> None:
         else:
             try:
                 referee.close()
-                _become(request, *pipes)
+                _become(request, sandbox, *pipes)
             finally:
                 os._exit(1)
         for pipe in pipes:
@@ -74,28 +79,40 @@ def _serve(referee: socket.socket, running: set[int]) -> None:
         referee.sendall(b"%d" % reply)
 
 
-def _become(launch: Launch, views: int, answers: int, errors: int) -> NoReturn:
+def _fork(program: Program, sandbox: Sandbox | None) -> int:
+    if sandbox:
+        sandbox.prepare(program)
+    return os.fork()
+
+
+def _become(launch: Launch, sandbox: Sandbox | None, *pipes: int) -> NoReturn:
+    folder, command, strategy = launch.program
+    views, answers, errors = pipes
     os.setpgid(0, 0)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # Not the address space, of which Node and Java reserve far more than they use.
     with suppress(ValueError):
-        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        resource.setrlimit(resource.RLIMIT_DATA, (launch.memory_mib * 2**20, hard))
-    for pipe in (views, answers, errors):
-        os.set_inheritable(pipe, False)
-    if launch.command is None:
-        if not launch.is_heard:
-            os.dup2(1, 2)
-        os.dup2(2, 1)
-        host(launch.spec, launch.seed, views, answers, errors, is_heard=launch.is_heard)
-        os._exit(0)
-    for standard, pipe in enumerate((views, answers, errors)):
+        limits = launch.memory_mib * 2**20, (launch.memory_mib + _SPARE_MIB) * 2**20
+        resource.setrlimit(resource.RLIMIT_DATA, limits)
+    # No entrant keeps the user's terminal. Descriptor 1 leads nowhere.
+    printed = errors if launch.is_heard else 1
+    for standard, pipe in enumerate(pipes if command else (0, printed, printed)):
         os.dup2(pipe, standard)
+    for pipe in pipes:
+        os.set_inheritable(pipe, False)
+    # If there is no such folder, loading the strategy says so.
+    with suppress(OSError):
+        os.chdir(folder)
+    if sandbox:
+        sandbox.enter(launch.program)
+    if not command:
+        host(strategy, launch.seed, views, answers, errors, is_heard=launch.is_heard)
+        os._exit(0)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
-        os.execvp(launch.command[0], launch.command)
+        os.execvp(command[0], command)
     except OSError as error:
-        os.write(2, os.fsencode(f"cannot run {launch.command[0]}: {error.strerror}\n"))
+        os.write(2, os.fsencode(f"cannot run {command[0]}: {error.strerror}\n"))
         os._exit(CANNOT_RUN)
 
 
@@ -121,7 +138,11 @@ def _end_orphans() -> None:
 
 
 def _main() -> None:
-    referee, running = socket.socket(fileno=int(sys.argv.pop())), set[int]()
+    """The arguments are the referee's socket and then, to confine, those of a `Sandbox`."""
+    descriptor, *paths = sys.argv[1:]
+    del sys.argv[1:]
+    referee, running = socket.socket(fileno=int(descriptor)), set[int]()
+    sandbox = Sandbox(*map(Path, paths)) if paths else None
     # A referee holds Ctrl-C off, and an entrant should not inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
@@ -130,11 +151,14 @@ def _main() -> None:
     gc.freeze()
     try:
         with suppress(ConnectionError):
-            _serve(referee, running)
+            _serve(referee, running, sandbox)
     finally:
         for pid in running:
             _end(pid)
         _end_orphans()
+        if sandbox:
+            for pid in running:
+                sandbox.clear(pid)
 
 
 if __name__ == "__main__":

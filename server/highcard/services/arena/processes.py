@@ -5,35 +5,45 @@ import select
 import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from time import monotonic
 from typing import Final
 
 import msgspec
 
 from highcard.errors import HighcardError
-from highcard_clients.cli.arena import launcher
-from highcard_clients.cli.arena.launcher import MESSAGE_BYTES, End, Launch
-from highcard_clients.cli.arena.rules import Stopped
+from highcard.services.arena import launcher, sandbox
+from highcard.services.arena.launcher import MESSAGE_BYTES, End, Launch
 
 _LONGEST_ANSWER: Final = 8192
 _ERROR_BYTES_KEPT: Final = 16_384
+_PRINTED_BYTES_KEPT: Final = 2**22
+
+
+class Stopped(BaseException):
+    """The arena wants no more results. It passes through a game, as Ctrl-C would."""
 
 
 class Launcher:
-    def __init__(self) -> None:
+    def __init__(self, confinement: Sequence[Path]) -> None:
+        """`confinement` holds the arguments of a `Sandbox`, or nothing for none."""
         self._socket, theirs = socket.socketpair()
-        # No password in HIGHCARD_DB for an entrant, and the same order for its sets in every run.
         env = {
-            name: value for name, value in os.environ.items() if not name.startswith("HIGHCARD_")
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("HIGHCARD_")
+            and (not confinement or sandbox.VARIABLES.fullmatch(name))
         }
         with theirs:
             # -P keeps the user's files off its import path, and its session keeps Ctrl-C off.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", launcher.__name__, str(theirs.fileno())],
+                [sys.executable, "-P", "-m", launcher.__name__, str(theirs.fileno()), *confinement],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
+                # The same order for an entrant's sets in every run.
                 env={**env, "PYTHONHASHSEED": "0"},
                 start_new_session=True,
             )
@@ -51,9 +61,13 @@ class Launcher:
 
 
 class Process:
-    def __init__(self, launcher: Launcher, launch: Launch, stop: int) -> None:
-        """`stop` is a pipe that closes when the arena wants no more results."""
-        self._launcher, self._stop, self._is_heard = launcher, stop, launch.is_heard
+    def __init__(self, launcher: Launcher, launch: Launch, stop: int, printed: bytearray) -> None:
+        """`stop` is a pipe that closes when the arena wants no more results.
+
+        What a process that is heard prints is added to `printed`.
+        """
+        self._launcher, self._stop = launcher, stop
+        self._printed = printed if launch.is_heard else None
         # The end of what it has written to standard error.
         self.errors = b""
         their_views, self._views = os.pipe()
@@ -80,7 +94,7 @@ class Process:
             if self._stop in ready:
                 raise Stopped
             if self._errors in ready:
-                self.read_errors()
+                self._read_errors()
             if self._answers in ready:
                 if not (more := os.read(self._answers, _LONGEST_ANSWER)):
                     raise EOFError
@@ -90,19 +104,20 @@ class Process:
             unsent = unsent and self._send(unsent)
         return answer
 
-    def read_errors(self) -> None:
+    def _read_errors(self) -> None:
         with suppress(BlockingIOError, KeyError):
             if not (more := os.read(self._errors, 2**16)):
                 self._events.unregister(self._errors)
             self.errors = (self.errors + more)[-_ERROR_BYTES_KEPT:]
-            if self._is_heard:
-                os.write(2, more)
+            if self._printed is not None:
+                self._printed += more
+                del self._printed[:-_PRINTED_BYTES_KEPT]
 
     def end(self, *, is_exiting: bool = False) -> int:
         """Close its input, end it, and return its exit status or minus its signal."""
         os.close(self._views)
         status = self._launcher.ask(End(self.pid, is_exiting))
-        self.read_errors()
+        self._read_errors()
         os.close(self._answers)
         os.close(self._errors)
         return status

@@ -1,0 +1,168 @@
+"""The commands that compare strategies: simulate and arena."""
+
+import os
+import secrets
+from typing import Annotated, Final
+
+import typer
+
+from highcard.cards.shuffles import MAX_SEED
+from highcard.errors import BadInput, HighcardError
+from highcard.services.game_writer import Destination
+from highcard_clients.cli.progress import ProgressBar
+from highcard.system.workers import usable_cpus
+from highcard.text.wording import inert, one_line
+from highcard_clients.cli.commands.offline import Packs, Seed, by_seat
+from highcard_clients.cli.options import Db, Json, KeyFile, database_of
+from highcard_clients.cli.output import command_on, note, result
+
+app = typer.Typer()
+
+NoStore = Annotated[bool, typer.Option("--no-store", help="Keep nothing: only report.")]
+
+MOVE_SECONDS: Final = 1.0
+MEMORY_MIB: Final = 1024
+_DEALS: Final = 100
+_DEALS_UNTIL_SURE: Final = 5000
+
+
+@app.command()
+def simulate(
+    games: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many games.")],
+    bots: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B,...",
+            help="A strategy for each of 2 to 10 seats: highest, lowest, random, counter, "
+            "module:function or file.py:function.",
+        ),
+    ] = "highest,highest",
+    packs: Packs = 1,
+    seed: Seed = None,
+    no_store: NoStore = False,
+    as_json: Json = False,
+    db: Db = None,
+    key_file: KeyFile = None,
+) -> None:
+    """Play and store many games, and compare the strategies."""
+    from highcard.services import simulation
+    from highcard_clients.cli.simulation_report import json_report, prints_to_stderr, text_report
+
+    plan = simulation.Simulation(games, by_seat(bots, "--bots"), packs, seed)
+    to = Destination(database_of(db), key_file, store=not no_store)
+    try:
+        with prints_to_stderr(), ProgressBar() as bar:
+            totals = simulation.simulate(plan, to, bar, note)
+    except simulation.SimulationFailed as failure:
+        replay = command_on(to.db, "replay", failure.game)
+        advice = f" It is stored as aborted; to see the hands, run: {replay}"
+        raise HighcardError(f"{failure}{advice * to.store}") from failure
+    if totals.games:
+        result(json_report(totals, plan) if as_json else text_report(totals))
+    if totals.games < games:
+        kept = " and stored" if to.store else ""
+        note(
+            f"interrupted: {totals.games:,} of {games:,} games were played{kept}"
+        )
+        raise KeyboardInterrupt
+
+
+@app.command()
+def arena(
+    entrants: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ENTRANT...",
+            help="[NAME=] and then highest, lowest, random, counter, file.py:function, "
+            "module:function, cmd:COMMAND or a folder of strategy files.",
+        ),
+    ],
+    deals: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="How many deals each pair plays, from both seats. "
+            f"[default: {_DEALS}; at most {_DEALS_UNTIL_SURE} with --until-sure]",
+        ),
+    ] = None,
+    packs: Packs = 1,
+    seed: Seed = None,
+    move_time: Annotated[
+        float, typer.Option(min=0.001, max=3600, metavar="S", help="The seconds a move may take.")
+    ] = MOVE_SECONDS,
+    memory: Annotated[
+        int, typer.Option(min=64, max=999_999, metavar="MIB", help="The memory for each process.")
+    ] = MEMORY_MIB,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=60, metavar="N", help="Games at a time. [default: one a CPU]"),
+    ] = None,
+    until_sure: Annotated[
+        bool, typer.Option("--until-sure", help="Stop a match of two once one is clearly ahead.")
+    ] = False,
+    only_deal: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Show this deal of --seed, and what the entrants print."
+        ),
+    ] = None,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Let the entrants run with all your rights.")
+    ] = False,
+    no_store: NoStore = False,
+    as_json: Json = False,
+    db: Db = None,
+    key_file: KeyFile = None,
+) -> None:
+    """Rank strategies: every pair plays the same deals from both seats.
+
+    Each runs in processes of its own, which can read little but its own folder.
+    """
+    if os.name != "posix":
+        raise BadInput("the arena needs Linux or macOS; on Windows, run it in WSL")
+    if only_deal and (as_json or until_sure or deals or not seed):
+        raise BadInput("--only-deal needs --seed, and takes no --deals, --until-sure or --json")
+    from highcard.services.arena.entrants import read_entrants
+    from highcard.services.arena.plan import Conditions, Plan
+    from highcard.services.arena.running import run_arena, show_deal
+    from highcard_clients.cli.arena_report import Report
+
+    plan = Plan(
+        read_entrants(entrants, note),
+        Conditions(
+            seed or 1 + secrets.randbelow(MAX_SEED), packs, move_time, memory, not no_sandbox
+        ),
+        deals or (_DEALS_UNTIL_SURE if until_sure else _DEALS),
+        until_sure,
+        jobs or usable_cpus(),
+    )
+    to = Destination(database_of(db), key_file, store=not no_store)
+    if until_sure and len(plan.entrants) != 2:
+        raise BadInput(f"--until-sure is for two entrants, not {len(plan.entrants)}")
+    if only_deal:
+        status = 0
+        for printed, games in show_deal(plan, to, only_deal):
+            if printed:
+                note(printed.expandtabs().removesuffix("\n"))
+            for names, transcript, forfeit in games:
+                result(f"Deal {only_deal}: {' against '.join(names)}\n\n{inert(transcript)}")
+                result(f"{one_line(forfeit)}\n\n" if forfeit else "\n")
+                status |= bool(forfeit)
+        raise typer.Exit(status)
+    with ProgressBar() as bar:
+        results = run_arena(plan, to, bar, note)
+    if results.deals:
+        flags = ["--packs", str(packs)] * (packs != 1) + ["--no-sandbox"] * no_sandbox
+        flags += ["--move-time", f"{move_time:g}"] * (move_time != MOVE_SECONDS)
+        flags += ["--memory", str(memory)] * (memory != MEMORY_MIB)
+        # So that a replay keeps the same files from the entrants.
+        flags += ["--db", db] if db and "://" not in db else []
+        flags += ["--key-file", str(key_file)] if key_file else []
+        report = Report(plan, to, results, flags)
+        result(report.json() if as_json else report.text())
+        for line in report.asides(with_forfeits=as_json):
+            note(line)
+    if results.interrupted:
+        note(f"interrupted: every pair had played {results.deals:,} of {plan.deals:,} deals")
+        raise KeyboardInterrupt

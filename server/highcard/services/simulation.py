@@ -1,0 +1,121 @@
+"""Many games between strategies, in one process and in order, so that they may keep state."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from highcard.cards.shuffles import MAX_SEED, mix
+from highcard.errors import HighcardError
+from highcard.game.commands import Settings
+from highcard.offline import Bot, GameAbandoned, play_game
+from highcard.services.game_writer import Destination, game_writer, packed
+from highcard.services.progress import Progress, Stage
+from highcard.services.strategies import load_strategy
+from highcard.services.strategy_names import labels, short_names
+from highcard.streams.log import Log
+from highcard.streams.signing import Signer
+from highcard.system.collector import collect_rarely
+from highcard.system.ids import new_game_ids
+from highcard.system.interrupts import on_interrupt
+
+
+class Simulation(NamedTuple):
+    games: int
+    # By seat, as the user named them.
+    strategies: list[str]
+    packs: int = 1
+    seed: int | None = None
+
+
+class Totals(Struct):
+    """What is kept of the games. It has fewer than were asked for only after Ctrl-C."""
+
+    bots: list[str]
+    # By seat.
+    wins: Counter[int] = field(default_factory=Counter)
+    points: Counter[int] = field(default_factory=Counter)
+    games: int = 0
+    ties: int = 0
+    events: int = 0
+    # How many games had each margin: the first seat's score less the best of the others.
+    margins: Counter[int] = field(default_factory=Counter)
+
+    def add(self, scores: Sequence[int], events: int) -> None:
+        self.games += 1
+        self.events += events
+        best = max(scores)
+        if scores.count(best) > 1:
+            self.ties += 1
+        else:
+            self.wins[scores.index(best)] += 1
+        for seat, score in enumerate(scores):
+            self.points[seat] += score
+        self.margins[scores[0] - max(scores[1:])] += 1
+
+
+class SimulationFailed(HighcardError):
+    """A strategy failed. `game` is the id of the game that this aborted."""
+
+    def __init__(self, message: str, game: str) -> None:
+        super().__init__(message)
+        self.game = game
+
+
+def simulate(
+    plan: Simulation, to: Destination, progress: Progress, warn: Callable[[str], None]
+) -> Totals:
+    """Return once every game that is counted is stored."""
+    # For users' strategies that call the `random` module.
+    random.seed(plan.seed)
+    specs = plan.strategies
+    strategies = [load_strategy(spec, warn) for spec in specs]
+    bots = list(map(Bot, short_names(specs), labels(specs), strategies))
+    totals, games = Totals(labels(specs)), _games(plan, bots, to.signer())
+    is_playing = is_interrupted = False
+
+    def interrupt() -> None:
+        """A strategy may be stuck, but a game that is over is both counted and stored."""
+        nonlocal is_interrupted
+        is_interrupted = True
+        if is_playing:
+            raise KeyboardInterrupt
+
+    with game_writer(to, warn) as writer, on_interrupt(interrupt):
+        collect_rarely()
+        stage, failure = Stage(progress, "Playing", plan.games), None
+        while not (failure or is_interrupted) and totals.games < plan.games:
+            try:
+                is_playing = True
+                log, failure = next(games)
+                is_playing = False
+            except KeyboardInterrupt:
+                break
+            if writer:
+                writer.add(packed(log))
+            if not failure:
+                totals.add(log.state.scores, log.state.seq)
+                stage.advance()
+        if writer:
+            writer.finish()
+    if failure:
+        which = f"That was game {totals.games + 1:,} of {plan.games:,}."
+        raise SimulationFailed(f"{failure}\n{which}", log.state.id) from failure
+    return totals
+
+
+def _games(
+    plan: Simulation, bots: list[Bot], signer: Signer
+) -> Iterator[tuple[Log, GameAbandoned | None]]:
+    # Seeds run on from a scattered start: none repeats, and --seed 2 is not --seed 1 shifted.
+    start = int.from_bytes(mix("highcard simulate v1", str(plan.seed)))
+    luck = random.Random(start if plan.seed else None).random
+    for number, game_id in enumerate(new_game_ids(plan.games)):
+        seed = (start + number) % MAX_SEED + 1 if plan.seed else None
+        settings = Settings(seats=len(bots), bots=len(bots), packs=plan.packs, seed=seed)
+        try:
+            yield play_game(settings, bots, signer, luck, game_id), None
+        except GameAbandoned as abandoned:
+            yield abandoned.log, abandoned
