@@ -9,12 +9,12 @@ import typer
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import BadInput, HighcardError
 from highcard.services.game_writer import Destination
-from highcard_clients.cli.progress import ProgressBar
 from highcard.system.workers import usable_cpus
 from highcard.text.wording import inert, one_line
 from highcard_clients.cli.commands.offline import Packs, Seed, by_seat
 from highcard_clients.cli.options import Db, Json, KeyFile, database_of
 from highcard_clients.cli.output import command_on, note, result
+from highcard_clients.cli.progress import ProgressBar
 
 app = typer.Typer()
 
@@ -61,9 +61,7 @@ def simulate(
         result(json_report(totals, plan) if as_json else text_report(totals))
     if totals.games < games:
         kept = " and stored" if to.store else ""
-        note(
-            f"interrupted: {totals.games:,} of {games:,} games were played{kept}"
-        )
+        note(f"interrupted: {totals.games:,} of {games:,} games were played{kept}")
         raise KeyboardInterrupt
 
 
