@@ -5,6 +5,8 @@ import json
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from highcard.game.commands import Join
 from highcard.players.ratings import Rating, places, rate
@@ -64,6 +66,62 @@ def test_a_better_place_never_earns_less(seats):
     after = [rating.mean for rating in rate([Rating()] * seats, range(1, seats + 1))]
     assert after == sorted(after, reverse=True)
     assert after[0] > 1500 > after[-1]
+
+
+RATINGS = st.builds(Rating, st.floats(800, 2200), st.floats(20, 160))
+PLACES = st.lists(st.integers(1, 10), min_size=2, max_size=10)
+
+
+@settings(derandomize=True, deadline=None)
+@given(RATINGS, PLACES)
+def test_among_equals_a_better_place_gains_more_and_a_shared_place_the_same(rating, placed):
+    after = rate([rating] * len(placed), placed)
+    assert sum(one.mean - rating.mean for one in after) == pytest.approx(0, abs=1e-4)
+    for place, own in zip(placed, after, strict=True):
+        for other_place, other in zip(placed, after, strict=True):
+            if place < other_place:
+                assert own.mean > other.mean
+            elif place == other_place:
+                assert own.mean == pytest.approx(other.mean, abs=2e-6)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(RATINGS, st.integers(2, 10)), min_size=2, max_size=10))
+def test_doing_better_never_costs_a_player_whoever_else_plays(seats):
+    before, (own, *others) = zip(*seats, strict=True)
+    assert rate(before, [own - 1, *others])[0].mean >= rate(before, [own, *others])[0].mean
+
+
+def test_the_manuals_example_has_joint_winners_gain_the_most():
+    after = rate([Rating()] * 5, [1, 1, 3, 4, 5])
+    assert [round(one.mean - 1500, 1) for one in after] == [49.2, 49.2, 0, -32.8, -65.6]
+
+
+async def test_one_win_under_a_new_name_does_not_top_the_provisional_players(db):
+    async with open_store(db, write=True) as store:
+        ada, bea, new, cy = [await Holder(n).claims_in(store) for n in ("Ada", "Bea", "New", "Cy")]
+        await store.add([game_between(new, cy, resigning=[1])])
+        for number in range(20):
+            await store.add([game_between(ada, bea, resigning=[number % 2])])
+    board = (await asyncio.to_thread(players, "--db", db))["players"]
+    assert [one["name"] for one in board] == ["Ada", "Bea", "New", "Cy"]
+    assert all(one["provisional"] for one in board)
+    assert max(board, key=lambda one: one["rating"])["name"] == "New"
+
+
+async def test_a_proof_counts_in_the_last_of_ten_seats(db):
+    async with open_store(db, write=True) as store:
+        ada = await Holder("Ada").claims_in(store)
+        await store.add([game_between(*map(Join, "BCDEFGHJK"), ada)])
+    assert len((await asyncio.to_thread(players, "Ada", "--db", db))["recent"]) == 1
+
+
+def test_ratings_that_an_older_formula_stored_are_worked_out_again(club, db):
+    before = players("--db", db)
+    asyncio.run(execute(db, "UPDATE ratings SET standing = '{}'"))
+    asyncio.run(execute(db, "UPDATE projections SET version = 1 WHERE name = 'ratings'"))
+    highcard("db", "upgrade", "--db", db)
+    assert players("--db", db) == before
 
 
 def test_whoever_resigns_is_last_whatever_their_score():

@@ -11,7 +11,7 @@ from highcard.errors import Refusal
 from highcard.game.folding import folded_query
 from highcard.game.names import is_inert
 from highcard.players.intervals import mean_interval
-from highcard.players.ratings import Tally, outcome_against
+from highcard.players.ratings import Record, outcome_against
 from highcard.players.seat_results import SeatResult
 from highcard.protocol import players as p
 from highcard.store.players.projection import RATINGS
@@ -92,29 +92,29 @@ def _profile(connection: Connection, player: Player) -> p.Profile:
 
 
 def _head_to_head(rated: Iterable[SeatResult]) -> list[p.Against]:
-    tallies: dict[tuple[str, str | None], Tally] = defaultdict(Tally)
+    records: dict[tuple[str, str | None], Record] = defaultdict(Record)
     for result in rated:
         for other in result.opponents:
             outcome = outcome_against(result.place, [other.place])
             rival = other.name, other.key
-            tallies[rival] = tallies[rival].adding(outcome, result.play)
-    return _most_played((name, tally) for (name, _), tally in tallies.items())
+            records[rival] = records[rival].adding(outcome, result.play)
+    return _most_played((name, record) for (name, _), record in records.items())
 
 
 def _against_bots(played: Iterable[SeatResult]) -> list[p.Against]:
-    tallies: dict[str, Tally] = defaultdict(Tally)
+    records: dict[str, Record] = defaultdict(Record)
     for result in played:
         bots = [(other.bot, other.place) for other in result.opponents if other.bot]
         if len(bots) == len(result.opponents) and not result.seeded:
             for bot in dict(bots):
                 outcome = outcome_against(result.place, [at for one, at in bots if one == bot])
-                tallies[bot] = tallies[bot].adding(outcome, result.play)
-    return _most_played(tallies.items())
+                records[bot] = records[bot].adding(outcome, result.play)
+    return _most_played(records.items())
 
 
-def _most_played(tallies: Iterable[tuple[str, Tally]]) -> list[p.Against]:
-    ranked = sorted(tallies, key=lambda one: (-one[1].games, one[0]))
-    return [p.Against(name=name, **_results(tally)) for name, tally in ranked[:_RIVALS]]
+def _most_played(records: Iterable[tuple[str, Record]]) -> list[p.Against]:
+    ranked = sorted(records, key=lambda one: (-one[1].games, one[0]))
+    return [p.Against(name=name, **_results(record)) for name, record in ranked[:_RIVALS]]
 
 
 def _played(result: SeatResult, after: Standing | None) -> p.PlayedGame:
@@ -142,12 +142,12 @@ def _rated(player: Player, standing: Standing) -> Mapping[str, Any]:
     }
 
 
-def _results(tally: Tally) -> Mapping[str, Any]:
-    interval = mean_interval(tally.games, tally.play_total, tally.play_squares)
+def _results(record: Record) -> Mapping[str, Any]:
+    interval = mean_interval(record.games, record.play_total, record.play_squares)
     return {
-        "games": tally.games,
-        "wins": tally.wins,
-        "ties": tally.ties,
-        "play": round(tally.play_total / tally.games, 2) if tally.games else None,
+        "games": record.games,
+        "wins": record.wins,
+        "ties": record.ties,
+        "play": round(record.play_total / record.games, 2) if record.games else None,
         "play_interval": interval and (round(interval[0], 2), round(interval[1], 2)),
     }

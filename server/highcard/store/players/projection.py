@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import Final
+from typing import Final, Literal
 
-from sqlalchemy import Connection, Text, cast, delete, exists, func, insert, or_, select, update
+import msgspec
+from sqlalchemy import Connection, delete, exists, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.errors import CorruptGame
@@ -26,6 +27,15 @@ from highcard.streams.log import read_game
 _TABLES: Final = (holdings, results, ratings)
 # Reading a game and splitting its score takes a millisecond or two, during which plays wait.
 _GAMES_A_STEP: Final = 8
+# Enough to see the whole seating of most games at the first look.
+_EVENTS_A_LOOK: Final = 3
+
+
+class _Seating(msgspec.Struct):
+    """An event from before a game's start. No other can be read as this."""
+
+    type: Literal["player_joined", "player_left"]
+    entropy: str = ""
 
 
 _ANY_NAME: Final = select(exists().select_from(claims) | exists().select_from(holdings))
@@ -48,11 +58,20 @@ async def follow_ledger(store: Store, ledger: Status) -> None:
 
 async def games_with_proofs(connection: AsyncConnection, game_ids: Collection[str]) -> set[str]:
     """Return those of these games on which a rating or a profile may rest."""
-    events = schema.events.c
-    offers_proof = cast(events.body, Text).contains(f'"entropy":"{SEAT_PROOF_PREFIX}')
-    return set(
-        await connection.scalars(select(events.game).where(events.game.in_(game_ids), offers_proof))
-    )
+    events, decode = schema.events.c, msgspec.json.Decoder(_Seating).decode
+    found, seating, first = set[str](), set(game_ids), 2
+    while seating:
+        last = first + _EVENTS_A_LOOK - 1
+        wanted = events.game.in_(seating), events.seq.between(first, last)
+        rows = await connection.execute(select(events.game, events.seq, events.body).where(*wanted))
+        seating, first = set(), last + 1
+        for game, seq, body in rows:
+            with suppress(ValueError, RecursionError):
+                if decode(body).entropy.startswith(SEAT_PROOF_PREFIX):
+                    found.add(game)
+                elif seq == last:
+                    seating.add(game)
+    return found
 
 
 async def _advance(store: Store, writer: WriteConnection, position: str) -> Step | None:
@@ -158,4 +177,4 @@ async def _holders_key(
     return key if await connection.scalar(held.where(*then)) else None
 
 
-RATINGS: Final = Projection("ratings", 1, _TABLES, _advance)
+RATINGS: Final = Projection("ratings", 2, _TABLES, _advance)

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.game.folding import folded
 from highcard.ledger.entries import name_hash
-from highcard.players.ratings import Rating, Tally, rate
+from highcard.players.ratings import Rating, Record, rate
 from highcard.players.seat_results import SeatResult
 from highcard.store.players.tables import AWAITS_RATING, ratings, results
 
@@ -30,7 +30,7 @@ class Player(NamedTuple):
 
 class Standing(Struct, frozen=True):
     rating: Rating = Rating()
-    tally: Tally = Tally()
+    tally: Record = Record()
 
 
 decode_standing: Final = msgspec.json.Decoder(Standing).decode
@@ -64,8 +64,8 @@ async def rate_next_games(connection: AsyncConnection) -> int:
         played = [decode_result(row.result) for row in seats]
         after = rate([standings[one].rating for one in players], [one.place for one in played])
         for row, player, result, rating in zip(seats, players, played, after, strict=True):
-            tally = standings[player].tally.adding(result.outcome, result.play)
-            standings[player] = standing = Standing(rating, tally)
+            record = standings[player].tally.adding(result.outcome, result.play)
+            standings[player] = standing = Standing(rating, record)
             changes.append({"at": row.position, "of": row.seat, "standing": as_text(standing)})
     if changes:
         await connection.execute(_SET_STANDING, changes)
@@ -101,7 +101,7 @@ async def _publish(connection: AsyncConnection, latest: Mapping[Player, Standing
             "name_hash": name_hash(player.name),
             "folded_name": folded(player.name),
             "provisional": standing.rating.is_provisional,
-            "rating": standing.rating.mean,
+            "rating": standing.rating.merit,
             "standing": as_text(standing),
         }
         for player, standing in latest.items()

@@ -74,6 +74,7 @@ ratings: Final = Table(
     Column("name_hash", KEY, nullable=False),
     Column("folded_name", KEY, nullable=False),
     Column("provisional", Boolean, nullable=False),
+    # What the leaderboard sorts by, which for a provisional rating is the low end of its range.
     Column("rating", Double, nullable=False),
     Column("standing", Text, nullable=False),
     Index("ratings_by_name", "folded_name"),
