@@ -24,8 +24,8 @@ class Refusal(HighcardError):
 
 
 class UnknownGame(Refusal):
-    def __init__(self, game: str) -> None:
-        super().__init__("unknown_game", f"there is no game {game!r}")
+    def __init__(self, game: str, kind: str = "game") -> None:
+        super().__init__("unknown_game", f"there is no {kind} {game!r}")
 
 
 class Withdrawn(Refusal):

@@ -85,18 +85,6 @@ def test_an_export_stops_at_a_damaged_game_and_names_it(filled):
     assert GAME in highcard("export", "--all", "--db", filled, status=1).stderr
 
 
-def test_an_old_server_is_said_to_be_too_old_and_is_still_audited(serve, release, db):
-    programs.highcard(
-        "import", "-", "--db", db, stdin=ARCHIVES[0].decode(), program=release.program
-    )
-    at = ["--server", serve(program=release.program).url]
-    for command in ("export --all", "stats", "games --since 2026-01-01"):
-        assert "too old" in highcard(*command.split(), *at, status=1).stderr, command
-    report = highcard("audit", "--all", *at).stdout
-    assert "too old" in report and "The audit passed: 1 game" in report
-    assert "there is no game" in highcard("export", "q" * 16, *at, status=2).stderr
-
-
 def test_the_table_of_games_has_a_row_for_each_seat(filled):
     seats = rows("--db", filled, "--format", "games.csv")
     assert [row["name"] for row in seats[4:]] == ["'=1+1", 'a,"b";c', "''tis", "İpek"]
@@ -149,7 +137,8 @@ def test_stats_catches_one_secret_used_again_and_again(db):
 
     ids = [f"{number:016b}".replace("0", "a").replace("1", "b") for number in range(100)]
     stored_in(db, *(Table(one, Stuck("5e" * 32)).start().run(Resign(0)) for one in ids))
-    assert "Shuffles: BIASED" in highcard("stats", "--db", db).stdout
+    assert "Shuffles: BIASED" in highcard("stats", "--db", db, status=1).stdout
+    assert '"biased"' in highcard("stats", "--json", "--db", db, status=1).stdout
 
 
 @pytest.fixture

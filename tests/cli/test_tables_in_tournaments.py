@@ -31,12 +31,3 @@ async def test_a_person_enters_from_the_lobby_quits_resumes_and_withdraws(url, c
     await second.exits()
     assert "Ada is no longer in the tournament" in second.stderr
     assert [one.name for one in (await client.tournaments.view(cup)).standings] == ["counter"]
-
-
-async def test_an_old_server_says_why_a_tournaments_link_is_of_no_use(serve, release, start):
-    url = serve(program=release.program).url
-    linked = start("watch", f"{url}/tournaments/{'a' * 16}")
-    plain_id = start("watch", "a" * 16, "--server", url)
-    await linked.exits(1)
-    await plain_id.exits(2)
-    assert "too old for tournaments" in linked.stderr and "there is no game" in plain_id.stderr

@@ -10,8 +10,7 @@ from tests.support.in_process import highcard
 
 @pytest.fixture(autouse=True)
 def no_grace(monkeypatch):
-    for module in ("server_archive", "server_audit"):
-        monkeypatch.setattr(f"highcard_clients.cli.ledger.{module}.LONGEST_LAG_SECONDS", 0)
+    monkeypatch.setattr("highcard_clients.sdk.source.LONGEST_LAG_SECONDS", 0)
 
 
 @pytest.fixture(params=["database", "server"])

@@ -116,24 +116,6 @@ def test_another_ledger_at_the_same_address(
         assert [checked(url, log).status for log in logs] == [status, "passed"]
 
 
-def test_an_old_server_is_passed_over_unless_it_has_shown_a_ledger(db, tmp_path, serve, release):
-    [log], old = store(db, games(1)), serve(db=tmp_path / "old.db", program=release.program)
-    assert checked(old.url, log).status == "no_ledger"
-    for command in (
-        ("mirror", old.url, "--db", tmp_path / "copy"),
-        ("checkpoint", "--server", old.url),
-        ("proof", "last", "--server", old.url),
-    ):
-        assert "too old for a ledger" in highcard(*command, status=1).stderr
-    assert not (tmp_path / "copy").exists()
-    old.kill()
-    assert checked(old.url, log).status == "unchecked"
-    with hosted(db, old.port):
-        assert checked(old.url, log).status == "passed"
-    status, message = checked(old.start().url, log)
-    assert status == "warning" and "showed a ledger before" in message
-
-
 def test_a_damaged_kept_checkpoint_is_mentioned_and_replaced(db, home):
     [log] = store(db, games(1))
     with hosted(db) as url:

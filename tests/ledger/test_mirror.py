@@ -8,11 +8,11 @@ import pytest
 from highcard.errors import Refusal
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.live.tables.pacer import Pacer
+from highcard.services import mirror_fetching, parallel
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.opening import open_store
 from highcard.store.tournaments.writing import add_tournament
 from highcard.system.keyfile import load_signer
-from highcard_clients.cli.ledger import fetching
 from highcard_clients.sdk.connection import Connection
 from tests.ledger.support import (
     delete_game,
@@ -52,7 +52,7 @@ def requests(monkeypatch):
 @pytest.fixture(autouse=True)
 def no_grace(monkeypatch):
     """Commands enter their withdrawals before they exit, so there is nothing to wait for."""
-    monkeypatch.setattr("highcard_clients.cli.ledger.mirror.LONGEST_LAG_SECONDS", 0)
+    monkeypatch.setattr("highcard.services.mirror.LONGEST_LAG_SECONDS", 0)
 
 
 def listed(db):
@@ -99,7 +99,7 @@ def test_it_fetches_only_what_is_new_and_goes_on_after_an_interruption(
     db, copy, requests, monkeypatch
 ):
     store(db, games(7))
-    monkeypatch.setattr(fetching, "WINDOW", 3)
+    monkeypatch.setattr(mirror_fetching, "WINDOW", 3)
     add_games = Mirror.add_games
 
     async def add_once(self, *records):
@@ -116,6 +116,7 @@ def test_it_fetches_only_what_is_new_and_goes_on_after_an_interruption(
         monkeypatch.setattr(Mirror, "add_games", add_games)
         store(db, games(1))
         requests.clear()
+        monkeypatch.setattr("highcard.services.mirror._SAMPLES", 0)
         assert "5 games" in highcard("mirror", url, "--db", copy).stdout
         assert batches(requests) == ["start=3&count=3", "start=5&count=1", "start=6&count=2"]
         requests.clear()
@@ -126,8 +127,8 @@ def test_it_fetches_only_what_is_new_and_goes_on_after_an_interruption(
 
 def test_workers_share_the_audit(db, copy, monkeypatch):
     store(db, games(4))
-    monkeypatch.setattr(fetching, "_GAMES_WORTH_A_PROCESS", 2)
-    monkeypatch.setattr(fetching, "usable_cpus", lambda: 2)
+    monkeypatch.setattr(parallel, "GAMES_WORTH_A_PROCESS", 2)
+    monkeypatch.setattr(parallel, "usable_cpus", lambda: 2)
     with hosted(db) as url:
         highcard("mirror", url, "--db", copy)
     assert listed(copy) == listed(db)

@@ -160,9 +160,3 @@ async def test_a_name_moves_between_machines_and_meets_a_released_client(
         return len(json.loads((await http(url, "/api/players/Ada"))[2])["recent"])
 
     await eventually(games, 1)
-
-
-def test_a_released_server_is_said_to_be_too_old(serve, release):
-    url = serve(program=release.program).url
-    for command in (("players",), ("players", "Ada"), ("name", "claim", "Ada")):
-        assert "too old" in highcard(*command, "--server", url, status=1).stderr

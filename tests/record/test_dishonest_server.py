@@ -8,7 +8,6 @@ from highcard.game import receipts
 from highcard.game.commands import Abort, Join, Leave, Play, Resign
 from highcard.game.dealer import Dealer
 from highcard.rulesets.highcard.evolve import rebuild
-from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
 from highcard.streams.archive import parse_archive
 from highcard.streams.chain import Entry, decode_event
@@ -27,6 +26,7 @@ from tests.support.forging import (
     whole_game,
     with_one_field_changed,
 )
+from tests.support.stores import audit_stored
 
 
 @pytest.fixture(params=["archive", "database"])

@@ -10,7 +10,6 @@ import pytest
 from highcard.errors import BadInput
 from highcard.game.commands import Play
 from highcard.rulesets.highcard.events import TYPE_NAMES
-from highcard.store.auditing import audit_stored
 from highcard.store.opening import open_store
 from tests.support.forging import (
     GAME,
@@ -27,6 +26,7 @@ from tests.support.forging import (
     whole_game,
     with_one_field_changed,
 )
+from tests.support.stores import audit_stored
 
 
 async def audit_of(db):

@@ -1,25 +1,26 @@
-"""Today's client on the server of release 0.1.0."""
+"""A server that lacks what is asked for is told by its handshake, and not by its words."""
 
 import pytest
+from msgspec import Struct
 
-from highcard.rulesets.highcard.strategies import highest
-from highcard_clients.new_table import NewTable
-from highcard_clients.sdk import Client, ServerTooOld, names
+from highcard.errors import Refusal
+from highcard.protocol.base import Done
+from highcard_clients.sdk import Client, ServerTooOld
 
 
-async def test_what_it_lacks_is_named_and_all_else_works(serve, release):
+class Dance(Struct, tag_field="op", tag="dance"):
+    id: int = 0
+
+
+async def test_an_older_server_is_said_to_be_too_old_for_what_is_new(serve, release):
     async with Client(serve(program=release.program).url) as client:
-        lacking = {
-            "listing games by date": lambda: client.games(since="2024-01-01"),
-            "claiming names": lambda: client.claim("Ada"),
-            "tournaments": client.tournaments.list,
-        }
-        for feature, ask in lacking.items():
-            with pytest.raises(ServerTooOld, match=f"too old for {feature}; its operator"):
-                await ask()
-        assert names.claimed_name(client.address) is None
+        with pytest.raises(ServerTooOld, match="too old for dancing; its operator"):
+            await client.connection.request(Dance(), Done, feature="dancing")
+        with pytest.raises(Refusal, match="the strategies are"):
+            await client.create(bots=["nobody"])
 
-        seat = await NewTable.of(["lowest"]).open(client, "Ada")
-        game = await seat.play_with(highest)
-        assert (await seat.check_ledger()).status == "no_ledger"
-        assert (await client.review(seat.id)).scores == game.scores
+
+async def test_a_server_of_this_release_is_not(serve):
+    async with Client(serve().url) as client:
+        with pytest.raises(Refusal, match="bad request"):
+            await client.connection.request(Dance(), Done, feature="dancing")

@@ -5,10 +5,14 @@ import random
 
 from sqlalchemy import text
 
+from highcard.audit import audit
 from highcard.game.commands import Settings
 from highcard.offline import Bot, play_game
 from highcard.rulesets.highcard.strategies import highest
-from highcard.store.auditing import audit_stored
+from highcard.services.audit import audit_one
+from highcard.services.database_source import DatabaseSource
+from highcard.services.evidence import Evidence
+from highcard.store.auditing import custody_of
 from highcard.store.backends.locating import locate
 from highcard.store.ledger.reading import entry_pages
 from highcard.store.listing import GameQuery
@@ -73,3 +77,11 @@ async def entries_in(db):
 def command(*arguments, **expected):
     """Run `highcard` in this process, beside the test's event loop."""
     return asyncio.to_thread(highcard, *arguments, **expected)
+
+
+def audit_stored(stored, **evidence):
+    return audit(stored.raw, custody=custody_of(stored), **evidence)
+
+
+async def audit_tournament(store, tournament_id, keys=()):
+    return await audit_one(DatabaseSource(store, None), tournament_id, Evidence(keys))

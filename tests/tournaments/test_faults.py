@@ -11,11 +11,10 @@ from highcard.ledger.entries import ref
 from highcard.live.app import running_server
 from highcard.rulesets.highcard.strategies import highest
 from highcard.store.opening import open_store
-from highcard.store.tournaments.auditing import audit_tournament
 from highcard_clients.sdk import Client
 from tests.support.clients import restorable_server, until
 from tests.support.programs import highcard
-from tests.support.stores import command, everything_in, execute, stored_log
+from tests.support.stores import audit_tournament, command, everything_in, execute, stored_log
 from tests.support.wire import eventually
 from tests.tournaments.on_the_wire import create, ended, game_of
 

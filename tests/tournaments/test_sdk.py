@@ -162,11 +162,3 @@ async def test_a_tournament_is_found_by_a_prefix_a_link_or_last(client, home):
     with pytest.raises(Refusal, match="there is no tournament"):
         await tournaments.find(unlisted[:9])
     assert await refusal_of(tournaments.archive(listed)) == "not_finished"
-
-
-async def test_a_released_server_is_said_to_be_too_old(serve, release):
-    async with Client(serve(program=release.program).url) as client:
-        tournaments = client.tournaments
-        for asking in (tournaments.create("Cup"), tournaments.list(), tournaments.view("a" * 16)):
-            with pytest.raises(ServerTooOld, match="too old for tournaments"):
-                await asking

@@ -4,9 +4,9 @@ import pytest
 
 from highcard.live.tournaments import watchers
 from highcard.store.opening import open_store
-from highcard.store.tournaments.auditing import audit_tournament
 from highcard.store.tournaments.writing import add_tournament
 from highcard.system.keyfile import load_signer
+from tests.support.stores import audit_tournament
 from tests.support.wire import eventually, http, metric, token_of
 from tests.tournaments.holding import Held
 from tests.tournaments.on_the_wire import (

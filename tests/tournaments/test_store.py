@@ -7,7 +7,6 @@ from highcard.errors import HighcardError
 from highcard.store.copying import copy
 from highcard.store.database import Conflict
 from highcard.store.opening import open_store
-from highcard.store.tournaments.auditing import audit_tournament
 from highcard.store.tournaments.listing import TournamentQuery, list_tournaments
 from highcard.store.tournaments.reading import StoredTournament, fetch, fetch_stored, fetch_view
 from highcard.store.tournaments.writing import add_tournament, append
@@ -20,7 +19,7 @@ from highcard.tournaments.view import view_of
 from highcard_clients.sdk import Client
 from tests.support import ROOT
 from tests.support.in_process import highcard
-from tests.support.stores import execute
+from tests.support.stores import audit_tournament, execute
 from tests.support.wire import http
 from tests.tournaments.holding import Held
 

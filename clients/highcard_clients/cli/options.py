@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
@@ -38,6 +38,43 @@ def public_key(text: str) -> str:
     if not re.fullmatch("[0-9a-f]{64}", key):
         raise BadInput("--key takes a public key of 64 hex digits, as `highcard key` prints it")
     return key
+
+
+GAME_HELP: Final = "An id, the start of one, `last` or a link"
+PATHS_HELP: Final = "files of one archive or many, .gz files and folders, with - for standard input"
+GameOrFile = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help=f"{GAME_HELP}; or an archive file, with - for standard input."
+    ),
+]
+MaxBytes = Annotated[
+    int,
+    typer.Option(
+        "--max-archive-bytes", min=1, max=2**31, metavar="N", help="The largest archive of a game."
+    ),
+]
+Keys = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--key",
+        parser=public_key,
+        metavar="HEX",
+        help="The public key that must have made the seal. Repeat it to allow several.",
+    ),
+]
+Player = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only this player's games, in any case.")
+]
+Since = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DATE", help="Only games that ended then or later: a date or a time, UTC."
+    ),
+]
+Until = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Only games that ended before then.")
+]
 
 
 def database_of(db: str | None) -> str | None:

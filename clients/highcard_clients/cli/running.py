@@ -18,6 +18,7 @@ from highcard.streams.log import Log
 from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
 from highcard.system.reading import NoSuchFile, read_limited
+from highcard.text.decoding import decode_text
 from highcard_clients.cli.output import note, result
 
 
@@ -43,8 +44,7 @@ def ask_for_hands() -> int:
             note("")
             raise BadInput("the input ended before a number of hands; answer, or give --hands")
         try:
-            # PowerShell puts a byte-order mark before what it pipes.
-            return parse_number(answer.decode("utf-8-sig", "replace").strip(), "that", MAX_SEATS)
+            return parse_number(decode_text(answer, "replace").strip(), "that", MAX_SEATS)
         except BadInput as error:
             note(f"Sorry, {error}.")
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from highcard.errors import BadInput
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT, PATH
-from highcard.streams.finding import pasted
+from highcard.streams.finding import is_link, pasted
 from highcard.streams.recorder import is_game_id
 
 DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
@@ -17,12 +17,6 @@ DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
 _IS_SECURE: Final = {"http": False, "ws": False, "https": True, "wss": True}
 # A page, or one of the files beneath it.
 _PAGE: Final = re.compile(r"(.*)/(games|tournaments)/([^/]+)(?:/[a-z]+\.[a-z-]+)?")
-
-
-def is_link(text: str) -> bool:
-    """Whether a GAME argument names a server too."""
-    schemeless = r"[^/\\]+:\d+(/.*)?/(games|tournaments)/[^/]+"
-    return "://" in text or bool(re.match(schemeless, pasted(text)))
 
 
 @dataclass(frozen=True)

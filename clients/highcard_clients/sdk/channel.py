@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
@@ -16,6 +15,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from highcard.errors import HighcardError, Refusal
 from highcard.protocol import messages as p
+from highcard.protocol.base import REVISION, REVISION_HEADER
 from highcard.streams.recorder import is_game_id
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.errors import ServerTooOld, Unreachable
@@ -29,8 +29,6 @@ _TICK_SECONDS: Final = 1.0
 _TICKS_TO_PING: Final = 2
 _TICKS_TO_GIVE_UP: Final = 6
 
-# How a server of any release refuses an operation or a field that it does not have.
-_NOT_KNOWN: Final = re.compile(r"Invalid value '(\w+)' - at `\$\.op`|unknown field `(\w+)`")
 
 Frame = str | bytes
 ReplyT = TypeVar("ReplyT", bound=msgspec.Struct)
@@ -62,6 +60,8 @@ class Channel:
         self.is_open = True
         self._socket = socket
         self._address = address
+        revisions = socket.response.headers.get_all(REVISION_HEADER) if socket.response else []
+        self._is_older = not any(one.isdecimal() and int(one[:9]) >= REVISION for one in revisions)
         self._silent_ticks = 0
         self._ids = count(1)
         # A reply of None means that the socket closed.
@@ -108,15 +108,18 @@ class Channel:
         *,
         feature: str | None = None,
     ) -> ReplyT:
-        """Send a request, and again after each passing error, for up to `patience` seconds."""
+        """Send a request, and again after each passing error, for up to `patience` seconds.
+
+        `feature` names what it asks for, if that is new in this release.
+        """
         waited = 0.0
         while True:
             frame = await self._exchange(request)
             error = _decode_envelope(frame).error
             if error is None:
                 break
-            if error.code == "bad_request" and (unknown := _NOT_KNOWN.search(error.message)):
-                raise ServerTooOld(self._address, feature or f"`{unknown[1] or unknown[2]}`")
+            if error.code == "bad_request" and feature and self._is_older:
+                raise ServerTooOld(self._address, feature)
             refusal = Refusal(error.code, error.message, retry_after=error.retry_after)
             if error.retry_after is None:
                 raise refusal

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import re
 import secrets
 from collections.abc import AsyncIterator, Sequence
 from datetime import date
@@ -12,20 +11,21 @@ from typing import Self
 from urllib.parse import quote
 
 from highcard.cards.shuffles import ShuffleName
-from highcard.errors import HighcardError, Refusal, UnknownGame, Withdrawn
+from highcard.errors import HighcardError, Refusal, UnknownGame
 from highcard.game.names import checked_name
 from highcard.game.seat_proofs import public_key_of
+from highcard.ledger.remote import shown_key
 from highcard.protocol import messages as p
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.rulesets.highcard.review import Review, review
 from highcard.streams.archive import parse_archive
-from highcard.streams.finding import find_game
+from highcard.streams.finding import find_record
 from highcard.streams.log import read_game
 from highcard.streams.recorder import is_game_id
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.errors import HttpError, ServerTooOld
+from highcard_clients.sdk.errors import HttpError
 from highcard_clients.sdk.game_follower import GameFollower
 from highcard_clients.sdk.known_keys import remember_key
 from highcard_clients.sdk.lobby import lobby_of
@@ -85,11 +85,11 @@ class Client:
             request.host = checked_name(host)
             key = names.key_for(self.address, request.host)
             request.host_key = public_key_of(key) if key else None
-            # An older server refuses the name at the join instead, and a lapsed claim is dropped.
+            # A claim that has lapsed is dropped at the join.
             try:
                 return (await self.connection.request(request, p.Created)).game
-            except (ServerTooOld, Refusal) as error:
-                if isinstance(error, Refusal) and error.code != "name_not_claimed":
+            except Refusal as error:
+                if error.code != "name_not_claimed":
                     raise
             request.host = request.host_key = None
         return (await self.connection.request(request, p.Created)).game
@@ -105,7 +105,7 @@ class Client:
             return [summary.id for summary in page.games]
 
         where = str(self.address)
-        return await self.get(await find_game(locate(game, where)[1], search, where))
+        return await self.get(await find_record(locate(game, where)[1], search, where))
 
     async def games(
         self,
@@ -124,7 +124,7 @@ class Client:
         request.since, request.until = (
             when.isoformat() if isinstance(when, date) else when for when in (since, until)
         )
-        return await self.connection.request(request, p.Page, feature="listing games by date")
+        return await self.connection.request(request, p.Page)
 
     def lobby(self) -> AsyncIterator[list[Summary]]:
         """Yield the unfinished games now, and whenever they or `online` change."""
@@ -180,9 +180,7 @@ class Client:
 
     async def key(self) -> str:
         """Return the server's public signing key, as hex."""
-        key = (await self.connection.get("/key")).decode(errors="replace").strip()
-        if not re.fullmatch("[0-9a-f]{64}", key):
-            raise HighcardError(f"{self.address}/key is not a public key")
+        key = await shown_key(self.connection)
         self._notice_key(key)
         return key
 
@@ -208,13 +206,7 @@ class Client:
         except HttpError as error:
             if error.status == HTTPStatus.NOT_FOUND:
                 raise UnknownGame(game) from None
-            if error.status == HTTPStatus.GONE:
-                reason = "pruned" if "pruned" in error.text else "hidden"
-                raise Withdrawn(f"game {game}", reason) from None
-            if error.status == HTTPStatus.CONFLICT:
-                message = f"game {game} has not ended, so its {name.split('.')[0]} is not ready"
-                raise Refusal("not_finished", message) from None
-            raise
+            raise error.as_refusal(f"game {game}") from None
 
     def _notice_key(self, key: str) -> None:
         if key != self._key:

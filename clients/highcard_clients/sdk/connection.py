@@ -5,18 +5,17 @@ import random
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
-from http import HTTPStatus
 from typing import Final, Protocol
 
 from highcard.errors import HighcardError
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
-from highcard_clients.sdk.errors import HttpError, ServerTooOld, Unreachable
-from highcard_clients.sdk.http import MAX_DOWNLOAD, download
+from highcard_clients.sdk.errors import Unreachable
 from highcard_clients.sdk.signal import Signal
 
 LOBBY: Final = "lobby"
 
+MAX_DOWNLOAD: Final = 16 * 2**20
 _FIRST_DELAY: Final = 0.1
 _LONGEST_DELAY: Final = 4.0
 # A socket that closes sooner counts as a failed attempt, or a server that accepts and then
@@ -111,16 +110,11 @@ class Connection:
                     channel = await self.channel()
                     return await channel.call(request, reply_type, patience, feature=feature)
 
-    async def get(
-        self, path: str, *, limit: int = MAX_DOWNLOAD, feature: str | None = None
-    ) -> bytes:
-        """Download a file. A server that has no such path is too old for the `feature`."""
-        try:
-            return await download(self.address, path, self.patience, limit)
-        except HttpError as error:
-            if feature and error.status == HTTPStatus.NOT_FOUND:
-                raise ServerTooOld(self.address, feature) from None
-            raise
+    async def get(self, path: str, *, limit: int = MAX_DOWNLOAD) -> bytes:
+        """Download a file of up to `limit` bytes."""
+        from highcard_clients.sdk.http import download
+
+        return await download(self.address, path, self.patience, limit)
 
     @asynccontextmanager
     async def deadline(self) -> AsyncIterator[None]:

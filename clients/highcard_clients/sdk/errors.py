@@ -1,6 +1,12 @@
 """What can go wrong on the client's side. The server's refusals are `Refusal`s."""
 
-from highcard.errors import HighcardError
+from contextlib import suppress
+from http import HTTPStatus
+
+import msgspec
+
+from highcard.errors import HighcardError, Refusal, Withdrawn
+from highcard.protocol.messages import Error
 
 
 class Unreachable(HighcardError):
@@ -34,10 +40,43 @@ class HistoryLost(HighcardError):
         )
 
 
-class HttpError(HighcardError):
-    """A download was answered with an error. `text` is the line that explains it."""
+class _ErrorBody(msgspec.Struct):
+    error: Error
 
-    def __init__(self, url: str, status: int, reason: str, text: str) -> None:
-        super().__init__(f"{url} answers HTTP {status} {reason}" + (f": {text}" if text else ""))
+
+class HttpError(HighcardError):
+    """A download was answered with an error."""
+
+    def __init__(
+        self,
+        url: str,
+        status: int,
+        reason: str,
+        media_type: str,
+        body: bytes,
+        *,
+        retry_after: float | None = None,
+        withdrawn: str | None = None,
+    ) -> None:
         self.status = status
-        self.text = text
+        self.retry_after = retry_after
+        self._withdrawn = withdrawn
+        # A proxy's page of HTML explains nothing.
+        self._code = self._message = ""
+        if media_type == "text/plain":
+            self._code, _, self._message = body.decode(errors="replace").strip().partition(": ")
+        elif media_type == "application/json":
+            with suppress(ValueError, RecursionError):
+                error = msgspec.json.decode(body, type=_ErrorBody).error
+                self._code, self._message = error.code, error.message
+        parts = [f"{url} answers HTTP {status} {reason}", self._code, self._message]
+        wait = f" (it asks to wait {retry_after:,.0f} seconds)" if retry_after else ""
+        super().__init__(": ".join(filter(None, parts)) + wait)
+
+    def as_refusal(self, what: str) -> HighcardError:
+        """Return what the websocket would have said, if this is about the thing asked for."""
+        if self.status == HTTPStatus.GONE:
+            return Withdrawn(what, self._withdrawn or "withdrawn")
+        if self.status in (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT) and self._message:
+            return Refusal(self._code, self._message)
+        return self

@@ -1,68 +1,117 @@
-"""The files that a server offers over HTTP."""
+"""The files that a server offers over HTTP. httpx takes long to import, so load this late."""
 
 import asyncio
-import zlib
-from gzip import GzipFile
-from http.client import HTTPException
-from typing import Final
-from urllib.error import HTTPError, URLError
-from urllib.request import ProxyHandler, Request, build_opener
+import ssl
+import time
+from contextlib import closing, suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import Final, get_args
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
 
 from highcard.errors import HighcardError
+from highcard.ledger.entries import WithdrawalReason
+from highcard.protocol.base import WITHDRAWN_HEADER
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.errors import HttpError, Unreachable
 
-MAX_DOWNLOAD: Final = 16 * 2**20
-
-_LONGEST_EXPLANATION: Final = 500
-
-
-class _TryLater(HttpError):
-    seconds: int
+_TRIES: Final = 3
+_LONGEST_EXPLANATION: Final = 2000
 
 
 async def download(address: Address, path: str, patience: float, limit: int) -> bytes:
-    """Return a file of up to `limit` bytes, waiting as long as a busy server asks."""
-    url, waited = f"{address}{path}", 0
+    """Return a file of up to `limit` bytes. Wait for a busy server, for half of `patience`."""
+    url, waited, tries = f"{address}{path}", 0.0, 1
     while True:
         try:
-            return await asyncio.to_thread(_get, url, patience, limit, direct=address.is_loopback)
-        except _TryLater as refusal:
-            waited += refusal.seconds
-            if waited > patience / 2:
+            return await asyncio.to_thread(_get, address, url, patience, limit)
+        except HttpError as error:
+            waited += error.retry_after or 0
+            if error.retry_after is None or waited > patience / 2:
                 raise
-            await asyncio.sleep(refusal.seconds)
-        except (OSError, HTTPException, EOFError, zlib.error) as error:
-            cause = error.reason if isinstance(error, URLError) else error
-            raise Unreachable(f"cannot download {url}: {cause}") from None
+            await asyncio.sleep(error.retry_after)
+        # A proxy's address may be malformed, or need a library that is missing.
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError) as error:
+            was_cut_off = isinstance(error, httpx.ReadError | httpx.RemoteProtocolError)
+            if not was_cut_off or tries == _TRIES:
+                raise Unreachable(f"cannot download {url}: {error}") from None
+            tries += 1
 
 
-def _get(url: str, patience: float, limit: int, *, direct: bool) -> bytes:
-    opener = build_opener(ProxyHandler({} if direct else None))
-    # On this machine, compressing would cost both ends time and save nothing.
-    headers = {} if direct else {"Accept-Encoding": "gzip"}
-    try:
-        response = opener.open(Request(url, headers=headers), timeout=patience)
-    except HTTPError as error:
-        with error:
-            raise _refusal(url, error) from None
-    with response:
-        is_packed = response.headers["Content-Encoding"] == "gzip"
-        body: bytes = (GzipFile(fileobj=response) if is_packed else response).read(limit + 1)
-        if len(body) > limit:
-            raise HighcardError(f"{url} is over the limit of {limit / 2**20:g} MiB")
-        if response.length:
-            raise HTTPException("the connection closed before the end")
-        return body
+def _get(address: Address, url: str, patience: float, limit: int) -> bytes:
+    is_direct = address.is_loopback or proxy_bypass(address.location)
+    proxy = None if is_direct else getproxies().get("https" if address.secure else "http")
+    with (
+        httpx.Client(
+            # Left to itself, httpx would fail on any of the environment's proxies, used or not.
+            trust_env=False,
+            proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}"),
+            verify=_tls(with_roots=address.secure or not address.is_loopback),
+            # On this machine, compressing would cost both ends time and save nothing.
+            headers={"Accept-Encoding": "identity" if address.is_loopback else "gzip"},
+            timeout=patience,
+        ) as client,
+        closing(_followed(client, url)) as response,
+    ):
+        if not response.is_success:
+            raise _refusal(url, response)
+        body = _start_of(response, limit + 1)
+    if len(body) > limit:
+        raise HighcardError(f"{url} is over the limit of {limit / 2**20:g} MiB")
+    return body
 
 
-def _refusal(url: str, error: HTTPError) -> HttpError:
-    # A proxy's page of HTML explains nothing.
-    is_text = error.headers.get_content_type() == "text/plain"
-    text = error.read(_LONGEST_EXPLANATION).decode(errors="replace").strip() if is_text else ""
-    wait = error.headers.get("Retry-After", "")
-    if not (wait.isascii() and wait.isdigit()):
-        return HttpError(url, error.code, error.reason, text)
-    refusal = _TryLater(url, error.code, error.reason, text)
-    refusal.seconds = max(1, int(wait[:9]))
-    return refusal
+def _followed(client: httpx.Client, url: str) -> httpx.Response:
+    """Follow redirects without reading their bodies, which httpx would do with no limit."""
+    request = client.build_request("GET", url)
+    for _ in range(client.max_redirects):
+        response = client.send(request, stream=True)
+        if not response.next_request:
+            return response
+        response.close()
+        request = response.next_request
+    raise httpx.TooManyRedirects("it redirects too often")
+
+
+def _start_of(response: httpx.Response, size: int) -> bytes:
+    # One layer of gzip makes a chunk at most a thousand times larger, and two a million times.
+    if "," in response.headers.get("Content-Encoding", ""):
+        raise httpx.DecodingError("it is compressed more than once")
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) >= size:
+            break
+    return bytes(body[:size])
+
+
+def _refusal(url: str, response: httpx.Response) -> HttpError:
+    headers = response.headers
+    reason = headers.get(WITHDRAWN_HEADER)
+    return HttpError(
+        url,
+        response.status_code,
+        response.reason_phrase,
+        headers.get("Content-Type", "").partition(";")[0],
+        _start_of(response, _LONGEST_EXPLANATION),
+        retry_after=_seconds(headers.get("Retry-After", "")),
+        withdrawn=reason if reason in get_args(WithdrawalReason) else None,
+    )
+
+
+def _seconds(retry_after: str) -> float | None:
+    if retry_after.isascii() and retry_after.isdigit():
+        return max(1, int(retry_after[:9]))
+    with suppress(ValueError, OverflowError):
+        when = parsedate_to_datetime(retry_after)
+        return max(1, when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time())
+    return None
+
+
+@cache
+def _tls(*, with_roots: bool) -> ssl.SSLContext:
+    """Trust what the system trusts, as the websocket does. Loading that takes a while."""
+    return ssl.create_default_context() if with_roots else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -13,7 +13,6 @@ from highcard.protocol.players import Claim
 from highcard.streams.signing import Hex32
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.errors import ServerTooOld
 from highcard_clients.sdk.private_files import editing, read
 
 _FILE: Final = "names.json"
@@ -57,9 +56,9 @@ async def claim(connection: Connection, name: str) -> str:
     _set_name(address, before or name)
     request = Claim(0, name, public_key_of(key), sign_claim(key, name))
     try:
-        await connection.request(request, Done, feature="claiming names")
-    except (Refusal, ServerTooOld) as error:
-        if not (isinstance(error, Refusal) and error.retry_after):
+        await connection.request(request, Done)
+    except Refusal as error:
+        if not error.retry_after:
             _set_name(address, before)
         raise
     _set_name(address, name)

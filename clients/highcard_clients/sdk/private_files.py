@@ -1,7 +1,5 @@
 """Small files in the data folder that only the user can read, shared by running programs."""
 
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -12,6 +10,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from highcard.errors import HighcardError
+from highcard.system.files import replace_file, sync
 from highcard.system.home import data_folder
 from highcard.text.decoding import decode_text
 
@@ -40,8 +39,10 @@ class TokenLock:
 def private_path(*parts: str) -> Path:
     """Return a path in the data folder, whose folders now exist."""
     path = data_folder().joinpath(*parts)
-    data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.parent.mkdir(mode=0o700, exist_ok=True)
+    for folder in (data_folder(), path.parent):
+        if not folder.is_dir():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            sync(folder.parent)
     return path
 
 
@@ -65,15 +66,3 @@ def editing(name: str, shape: type[T]) -> Iterator[T]:
         yield contents
         if (after := msgspec.json.encode(contents)) != before:
             replace_file(path, msgspec.json.format(after) + b"\n")
-
-
-def replace_file(path: Path, contents: bytes) -> None:
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(contents)
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

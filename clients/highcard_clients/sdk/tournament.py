@@ -3,7 +3,7 @@
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Final, Protocol
+from typing import Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -19,8 +19,6 @@ from highcard_clients.sdk.errors import Unreachable
 from highcard_clients.sdk.follower import Followed, Follower
 from highcard_clients.sdk.seat import Seat
 from highcard_clients.sdk.tournament_tokens import EntryLock, forget
-
-FEATURE: Final = "tournaments"
 
 
 class Join(Protocol):
@@ -44,7 +42,7 @@ class TournamentFollower(Follower):
     async def _follow_on(self, channel: Channel) -> None:
         # The last round that is here may have changed since.
         watch = p.WatchTournament(0, self.subject, max(0, len(self._rounds) - 1))
-        await channel.call(watch, Done, feature=FEATURE)
+        await channel.call(watch, Done)
         if self._latest is None:
             raise HighcardError(f"the server did not send tournament {self.subject}")
         self.view, self.channel = self._latest, channel
@@ -145,7 +143,7 @@ class Entry(Tournament):
     async def withdraw(self) -> None:
         """After the start this is final, and resigns the seat that `games` last gave."""
         request = p.Withdraw(0, self.id, self._lock.saved.token)
-        await self._follower.connection.request(request, Done, feature=FEATURE)
+        await self._follower.connection.request(request, Done)
         if self._seat and self._seat.game.status == "playing":
             # The game may have just ended, or the seat been closed. Then the clock plays it out.
             with suppress(HighcardError):

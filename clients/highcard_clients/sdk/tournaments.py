@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from http import HTTPStatus
 from typing import Final
 
 import msgspec
@@ -13,6 +12,7 @@ from highcard.game.names import checked_name
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
 from highcard.protocol.summary import StatusFilter
+from highcard.streams.finding import find_record
 from highcard.streams.many_archives import MAX_TOURNAMENT_BYTES
 from highcard.streams.recorder import is_game_id
 from highcard.tournaments import limits
@@ -23,8 +23,7 @@ from highcard_clients.sdk.channel import ReplyT, Request
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HttpError
 from highcard_clients.sdk.name_choices import NAMES_TRIED, NEVER_ADMITTED, default_name, namesakes
-from highcard_clients.sdk.tournament import FEATURE, Entry, Join, Tournament, TournamentFollower
-from highcard_clients.sdk.tournament_finding import find_tournament
+from highcard_clients.sdk.tournament import Entry, Join, Tournament, TournamentFollower
 from highcard_clients.sdk.tournament_tokens import EntryLock
 
 _OWN_LOOKED_UP: Final = 10
@@ -101,7 +100,7 @@ class Tournaments:
             return [one.id for one in (await self.list(prefix=prefix, limit=limit)).tournaments]
 
         where = str(self._address)
-        return await find_tournament(locate(tournament, where)[1], search, where)
+        return await find_record(locate(tournament, where)[1], search, where, "tournament")
 
     async def get(self, tournament: str) -> TournamentSummary:
         summary = (await self._request(p.GetTournament(0, tournament), p.GotTournament)).summary
@@ -237,15 +236,12 @@ class Tournaments:
         )
 
     async def _download(self, tournament: str, path: str) -> bytes:
-        # This tells an unknown tournament from a server that knows of none.
+        # This refuses whatever is not an id, before it goes into a path.
         await self.get(tournament)
         try:
             return await self._connection.get(path, limit=MAX_TOURNAMENT_BYTES)
         except HttpError as error:
-            if error.status == HTTPStatus.CONFLICT:
-                message = f"tournament {tournament} has not ended, so it has no archive"
-                raise Refusal("not_finished", message) from None
-            raise
+            raise error.as_refusal(f"tournament {tournament}") from None
 
     async def _request(self, request: Request, reply_type: type[ReplyT]) -> ReplyT:
-        return await self._connection.request(request, reply_type, feature=FEATURE)
+        return await self._connection.request(request, reply_type)

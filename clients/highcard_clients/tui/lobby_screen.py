@@ -13,8 +13,7 @@ from highcard.errors import HighcardError, Refusal
 from highcard.protocol.summary import Summary
 from highcard.tournaments.view import TournamentSummary
 from highcard_clients.new_table import NewTable
-from highcard_clients.phrases import sentence
-from highcard_clients.sdk import Client, ServerTooOld, names, saved_seats
+from highcard_clients.sdk import Client, names, saved_seats
 from highcard_clients.sdk.name_choices import default_name
 from highcard_clients.tui import lobby_lists
 from highcard_clients.tui import navigation as go
@@ -152,10 +151,6 @@ class LobbyScreen(BaseScreen):
             try:
                 if self.is_current:
                     await self._load_tournaments()
-            except ServerTooOld as error:
-                self._hints["Tournaments"] = sentence(f"{error}.")
-                self._show()
-                return
             except HighcardError:
                 # The title says when the server is away, and the next poll tries again.
                 pass

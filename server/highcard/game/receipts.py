@@ -5,7 +5,6 @@ sent is written before it is sent, so the file never lacks what the server may h
 Players who share a data folder share the file, and a note may be repeated.
 """
 
-import json
 import re
 from typing import Final
 
@@ -16,9 +15,12 @@ from highcard.errors import BadInput
 from highcard.streams.file_kinds import RECEIPTS, what_it_is
 from highcard.streams.json_lines import CutShort, numbered_lines, parse_line
 from highcard.streams.signing import Hex32, Receipt
+from highcard.text.decoding import decode_text
 from highcard.text.wording import one_line
 
 RECEIPTS_FOLDER: Final = "receipts"
+# After its id, this names the copy of an unfair game that is kept beside the receipts.
+COPY_SUFFIX: Final = "-archive.jsonl"
 
 # A client that resumes may write on straight after a line that was torn. No string can hold this.
 _NOTE_START: Final = re.compile('(?<=.)(?=[{]"type":"[a-z]+","game":)')
@@ -86,7 +88,7 @@ def parse_notes(data: bytes) -> list[Note]:
     if (kind := what_it_is(data)) not in (None, RECEIPTS):
         raise BadInput(f"line 1 is not part of a receipts file: {kind}")
     # A tear can split a character, and a loss of power can leave zeros in place of the end.
-    text = data.decode(json.detect_encoding(data), "replace").replace("\0", "")
+    text = decode_text(data, "replace").replace("\0", "")
     notes: list[Note] = []
     for number, line in numbered_lines(text):
         for written in filter(None, _NOTE_START.split(line.rstrip("\ufffd"))):

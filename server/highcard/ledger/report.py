@@ -1,8 +1,8 @@
 """What an audit of a whole ledger finds."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
-from typing import Any, Final, Literal, NamedTuple, get_args
+from collections.abc import Collection
+from typing import Any, Final, Literal, cast, get_args
 
 from highcard.ledger.checkpoints import Checkpoint, base64
 from highcard.ledger.continuity import Continuity, entries
@@ -36,32 +36,14 @@ _SEEN: Final = {
 }
 
 
-class Demands(NamedTuple):
-    """What the auditor holds the ledger to."""
-
-    keys: Collection[str] = ()
-    checkpoint: Checkpoint | None = None
-    # The games of which there are receipts, each with the keys that its server showed.
-    receipts: Callable[[], Iterable[tuple[str, Collection[str]]]] = tuple
-
-
 class LedgerReport:
     def __init__(self, head: TreeHead | None = None, place: Place = "database") -> None:
         """Without a head there is no ledger, or none that can be read."""
         self.head = head
         self.counts: Counter[Counted] = Counter()
         self.failures = 0
-        self._place = place
+        self.place = place
         self._findings: list[Check] = []
-
-    @classmethod
-    def without_ledger(cls, reason: str, demands: Demands) -> "LedgerReport":
-        report = cls()
-        if demands.checkpoint:
-            report.fail(f"nothing extends the earlier checkpoint: {reason}")
-        else:
-            report._findings.append(skipped("ledger", reason))
-        return report
 
     @property
     def ok(self) -> bool:
@@ -78,12 +60,23 @@ class LedgerReport:
         elif isinstance(entry, LedgerRestored):
             self.counts["restores"] += 1
 
-    def hold_to(self, demands: Demands, known_keys: Collection[str], *, extends: bool) -> None:
-        """Judge the ledger by the earlier checkpoint. Pinned keys outrank the `known_keys`."""
-        kept, keys = demands.checkpoint, demands.keys or known_keys
-        assert kept and self.head
+    def count_withdrawn(self, reason: str) -> None:
+        self.counts[cast(Counted, reason)] += 1
+
+    def withdrew_played(self, game_id: str, *, has_copy: bool) -> None:
+        """Note a game that has receipts, and that could not be seen since it is withdrawn."""
+        checked = "against your own copy" if has_copy else "against nothing"
+        message = f"game {game_id} is withdrawn, so its receipts were checked {checked}"
+        self._findings.append(skipped("ledger", message))
+
+    def hold_to(
+        self, kept: Checkpoint, pinned: Collection[str], known: Collection[str], *, extends: bool
+    ) -> None:
+        """Judge the ledger by an earlier checkpoint. Pinned keys outrank the known ones."""
+        assert self.head
+        keys = pinned or known
         if not kept.signer_among(keys):
-            if demands.keys or kept.names_any(keys):
+            if pinned or kept.names_any(keys):
                 self.fail("the earlier checkpoint is damaged, or another key signed it")
                 return
             unknown = "the earlier checkpoint's signature: give the key of its day with --key"
@@ -102,7 +95,7 @@ class LedgerReport:
             self.counts["foreign_receipts"] += 1
         else:
             unless = (
-                "" if self._place != "mirror" else ", unless it has run on since the last `mirror`"
+                "" if self.place != "mirror" else ", unless it has run on since the last `mirror`"
             )
             self.fail(f"game {game_id} has receipts, but is neither entered nor running{unless}")
 
@@ -114,7 +107,7 @@ class LedgerReport:
             records = counted(self.counts["games"], "game")
             if self.counts["tournaments"]:
                 records += f" and {counted(self.counts['tournaments'], 'tournament')}"
-            matched = f"{_SEEN[self._place]} match them one to one"
+            matched = f"{_SEEN[self.place]} match them one to one"
             checks.insert(
                 0, passed("ledger", f"{entries(self.head.size)}, for {records}; {matched}")
             )
@@ -136,7 +129,7 @@ class LedgerReport:
         number = counts["hidden"] + counts["pruned"]
         reasons = f" ({counts['hidden']:,} hidden, {counts['pruned']:,} pruned)" if number else ""
         withdrawn = f"{number:,} withdrawn{reasons}"
-        if self._place != "database":
+        if self.place != "database":
             unseen = f"not seen: {counts['unlisted']:,} unlisted, and {withdrawn}"
             remarks.append(skipped("ledger", unseen))
         elif number:

@@ -1,16 +1,14 @@
 """Auditing a game where it is stored, with the rows that are derived from it."""
 
 import unicodedata
-from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import msgspec
 
-from highcard.audit import Custody, Report, audit
+from highcard.audit import Custody
 from highcard.game.folding import folded
-from highcard.game.receipts import Note
 from highcard.store.projections.game_list import (
     SEAT_FIELDS,
     SUMMARY_FIELDS,
@@ -26,18 +24,15 @@ from highcard.streams.report import Check, failed, passed
 _NO_ROWS = Derived(None, frozenset())
 
 
-def audit_stored(
-    stored: StoredGame, *, keys: Collection[str] = (), notes: Sequence[Note] = ()
-) -> Report:
+def custody_of(stored: StoredGame) -> Custody:
     derived = stored.derived or _NO_ROWS
     secret = stored.secrets.get(1)
     is_listed_as_ended = derived.game is not None and derived.game.ended_at is not None
-    custody = Custody(
+    return Custody(
         listed_as_ended=is_listed_as_ended or bool(stored.withdrawn),
         secret=secret if isinstance(secret, str) else None,
         check_derived=partial(_check_derived, derived, bool(stored.withdrawn)),
     )
-    return audit(stored.raw, keys=keys, notes=notes, custody=custody)
 
 
 def _check_derived(found: Derived, is_withdrawn: bool, log: Log) -> Check:

@@ -1,6 +1,6 @@
 """Pruned games that are stored again, as by `import`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Final
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, select
 
 from highcard.ledger.entries import RecordRestored, ref
 from highcard.store import schema
-from highcard.store.database import Conflict, WriteConnection
+from highcard.store.database import Conflict, Database, WriteConnection
 from highcard.store.ledger.queue import queue_entries
 from highcard.streams.log import Log
 from highcard.system.clock import timestamp
@@ -17,6 +17,12 @@ _marks: Final = schema.withdrawals.c
 _AMONG: Final = _marks.id.in_(bindparam("ids", expanding=True)) & (_marks.reason == "pruned")
 _PRUNED: Final = select(_marks.id, _marks.head, _marks.imported).where(_AMONG)
 _UNMARK: Final = delete(schema.withdrawals).where(_AMONG)
+
+
+async def pruned_heads(database: Database, ids: Collection[str]) -> dict[str, bytes | None]:
+    """Return the last hash of each of these games that was pruned."""
+    rows = await database.read(lambda at: at.execute(_PRUNED, {"ids": list(ids)}).all())
+    return {row.id: row.head for row in rows}
 
 
 async def take_back_pruned(writer: WriteConnection, logs: Sequence[Log]) -> Sequence[Log]:

@@ -1,8 +1,9 @@
 """Telling someone what a file is, when it is not what they took it for."""
 
-import json
 import re
 from typing import Final
+
+from highcard.text.decoding import decode_text
 
 _CARD: Final = r"(10|[2-9AJQK])[CHSD]\[\d+\]"
 _EXPORT: Final = "`highcard export GAME` writes a game's archive"
@@ -35,5 +36,5 @@ _KINDS: Final = {
 
 def what_it_is(data: bytes) -> str | None:
     """Say what a file is and what to do with it, if its start is of a known kind."""
-    start = data[:4096].decode(json.detect_encoding(data), "ignore").lstrip()
+    start = decode_text(data[:4096], "ignore").lstrip()
     return next((kind for pattern, kind in _KINDS.items() if re.match(pattern, start)), None)

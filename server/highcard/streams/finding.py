@@ -1,4 +1,4 @@
-"""Which game a user means by an id, the start of one, `last` or a pasted link."""
+"""Which game or tournament a user means by an id, the start of one, `last` or a pasted link."""
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
@@ -26,13 +26,19 @@ def pasted(text: str) -> str:
     return inside[1] or inside[2] if inside else bare
 
 
+def is_link(text: str) -> bool:
+    """Whether a GAME argument names a server too."""
+    schemeless = r"[^/\\]+:\d+(/.*)?/(games|tournaments)/[^/]+"
+    return "://" in text or bool(re.match(schemeless, pasted(text)))
+
+
 def whole_id(text: str) -> str | None:
     """Return the id that is given in full, by itself or in a link."""
     wanted = _wanted(text)
     return wanted if is_game_id(wanted) else None
 
 
-async def find_game(text: str, search: Search, where: str, kind: str = "game") -> str:
+async def find_record(text: str, search: Search, where: str, kind: str = "game") -> str:
     """Return the id that a user means, or say why there is none. A whole id is not looked up."""
     wanted = _wanted(text)
     if is_game_id(wanted):
@@ -43,7 +49,7 @@ async def find_game(text: str, search: Search, where: str, kind: str = "game") -
         raise BadInput(f"{where} lists no {kind} that `last` could mean")
     found = await search(wanted, _MOST_NAMED) if _PREFIX.fullmatch(wanted) else ()
     if not found:
-        raise UnknownGame(wanted or text)
+        raise UnknownGame(wanted or text, kind)
     if len(found) > 1:
         among = ", ".join(found)
         raise BadInput(f"{wanted!r} starts more than one {kind}'s id, among them {among}")

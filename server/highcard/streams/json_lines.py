@@ -16,6 +16,7 @@ MAX_LINE_LENGTH: Final = 65_536
 _LINE: Final = re.compile(r"[^\s\ufeff].*")
 # The closing quote is optional so that a string which never ends is scanned only once.
 _STRING_OR_BRACKET: Final = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
+_OPEN_STRING: Final = re.compile(r'"(?:[^"\\]|\\.)*+\\?')
 
 
 class CutShort(BadInput):
@@ -51,36 +52,40 @@ def numbered_lines(text: str, first: int = 1) -> Iterator[tuple[int, str]]:
 def parse_line(number: int, line: str) -> dict[str, Any]:
     try:
         return _parse(line)
+    except CutShort as error:
+        raise CutShort(f"line {number} {error}") from None
     except ValueError as error:
-        kind = CutShort if str(error).startswith("is cut short") else BadInput
-        raise kind(f"line {number} {error}") from None
+        raise BadInput(f"line {number} {error}") from None
 
 
 def _parse(line: str) -> dict[str, Any]:
     if len(line) > MAX_LINE_LENGTH:
         raise ValueError(f"is longer than the limit of {MAX_LINE_LENGTH} characters")
     if line == "{":
-        raise ValueError("is cut short after `{`; an object goes on one line, as `jq -c .` puts it")
+        raise CutShort("is cut short after `{`; an object goes on one line, as `jq -c .` puts it")
     if not line.startswith("{"):
         raise ValueError("is not a JSON object")
     _check_depth(line)
     try:
         found: dict[str, Any] = _decode(line)
     except json.JSONDecodeError as error:
-        unclosed = error.pos >= len(line) or error.msg.startswith("Unterminated") or line[-1] != "}"
-        if error.msg == "Extra data":
-            fault = f"goes on after its object ends (column {error.colno})"
-        elif unclosed:
-            fault = "is cut short"
-        else:
-            fault = f"is not JSON: {error.msg.lower()} (column {error.colno})"
-        raise ValueError(fault) from None
+        column = f"(column {error.colno})"
+        if _closes_before(line, error.pos):
+            raise ValueError(f"goes on after its object ends {column}") from None
+        if error.pos >= len(line) or line[-1] != "}" or _OPEN_STRING.fullmatch(line, error.pos):
+            raise CutShort("is cut short") from None
+        raise ValueError(f"is not JSON: {error.msg.lower()} {column}") from None
     if "\\u" in line:
         try:
             json.dumps(found, ensure_ascii=False).encode()
         except UnicodeEncodeError:
             raise ValueError("escapes half of a surrogate pair, which is not text") from None
     return found
+
+
+def _closes_before(line: str, position: int) -> bool:
+    brackets = _STRING_OR_BRACKET.findall(line, 0, position)
+    return sum((token in ("{", "[")) - (token in ("}", "]")) for token in brackets) == 0
 
 
 def _check_depth(line: str) -> None:

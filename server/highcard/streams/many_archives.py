@@ -1,13 +1,13 @@
 """Cutting a stream of archives, one after another, into its games and tournaments."""
 
-import codecs
-import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Final, NamedTuple
 
 from highcard.errors import BadInput
+from highcard.streams.chain import canonical
+from highcard.text.decoding import as_utf_8
 
 # For a tournament's own lines: sixteen times those of the largest round robin.
 MAX_TOURNAMENT_BYTES: Final = 256 * 2**20
@@ -15,6 +15,14 @@ MAX_TOURNAMENT_BYTES: Final = 256 * 2**20
 # A string cannot hold this, since its quotes would be escaped.
 _CREATED: Final = re.compile(rb'"type"[ \t]*:[ \t]*"(game|tournament)_created"')
 _ID: Final = re.compile(rb'"(?:game|tournament)"[ \t]*:[ \t]*"([^"]*)"')
+_WITHDRAWAL: Final = re.compile(
+    rb'^\{"game":"([a-z2-7]{16})","reason":"([a-z]+)","type":"game_withdrawn"\}', re.MULTILINE
+)
+
+
+def withdrawal_line(game_id: str, reason: str) -> bytes:
+    """Return the line that stands, in a tournament's archive, for a game that it lacks."""
+    return canonical({"type": "game_withdrawn", "game": game_id, "reason": reason})
 
 
 class Piece(NamedTuple):
@@ -32,6 +40,13 @@ class Piece(NamedTuple):
         named = _ID.search(self.data)
         return named[1].decode(errors="replace") if named else ""
 
+    def without_withdrawals(self) -> tuple["Piece", dict[str, str]]:
+        """Take out the lines that stand for withdrawn games, and return the reason for each."""
+        if b'"game_withdrawn"' not in self.data:
+            return self, {}
+        found = {game.decode(): why.decode() for game, why in _WITHDRAWAL.findall(self.data)}
+        return self._replace(data=_WITHDRAWAL.sub(b"", self.data)), found
+
 
 class TooLarge(BadInput):
     def __init__(self, piece: Piece, max_bytes: int) -> None:
@@ -46,7 +61,7 @@ def split_archives(chunks: Iterable[bytes], max_bytes: int) -> Iterator[Piece]:
     Raise TooLarge, or UnicodeDecodeError if the stream is marked as UTF-16 and is not.
     """
     held, searched, first_line = bytearray(), 0, 1
-    for chunk in chain(_as_utf_8(iter(chunks)), [b"\n"]):
+    for chunk in chain(as_utf_8(chunks), [b"\n"]):
         held += chunk
         # Only whole lines are searched, since the id may follow the type.
         whole = max(held.rfind(b"\n", searched), held.rfind(b"\r", searched), searched)
@@ -88,12 +103,3 @@ def _starts_another(held: bytearray, start: int) -> bool:
         return True
     before, here = _ID.search(held, 0, start), _ID.search(held, start)
     return bool(before and here and before[1] != here[1] and _CREATED.search(held, 0, start))
-
-
-def _as_utf_8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    first = next(chunks, b"")
-    encoding = json.detect_encoding(first)
-    chunks = chain([first], chunks)
-    if encoding.startswith("utf-8"):
-        return chunks
-    return map(str.encode, codecs.iterdecode(chunks, encoding))

@@ -6,7 +6,7 @@ from filelock import FileLock
 
 from highcard.errors import BadInput
 from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
-from highcard.system.files import sync
+from highcard.system.files import replace_file
 from highcard.system.home import data_folder
 from highcard.system.reading import read_limited
 from highcard.text.decoding import decode_text
@@ -27,11 +27,7 @@ def keep_newest(path: Path, checkpoint: Checkpoint) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(".lock")):
         if _is_outdated(path, checkpoint):
-            draft = path.with_name(".draft")
-            draft.write_bytes(checkpoint.text.encode())
-            sync(draft)
-            draft.replace(path)
-            sync(path.parent)
+            replace_file(path, checkpoint.text.encode())
 
 
 def _is_outdated(path: Path, new: Checkpoint) -> bool:

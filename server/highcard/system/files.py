@@ -2,8 +2,23 @@
 
 import os
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
+
+
+def replace_file(path: Path, contents: bytes) -> None:
+    """Write a file that only its owner can read, whole or not at all, and see it onto the disk."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(contents)
+        sync(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync(path.parent)
 
 
 def sync(path: Path) -> None:

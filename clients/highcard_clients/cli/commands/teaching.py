@@ -8,8 +8,7 @@ import typer
 from highcard.errors import BadInput
 from highcard.rulesets.highcard.game_file import parse_seed
 from highcard.streams.archive import MAX_ARCHIVE_BYTES
-from highcard_clients.cli.commands.records import GameOrFile, MaxBytes
-from highcard_clients.cli.options import Db, Json, Server
+from highcard_clients.cli.options import Db, GameOrFile, Json, MaxBytes, Server
 
 app = typer.Typer()
 
@@ -23,7 +22,7 @@ def review(
     max_bytes: MaxBytes = MAX_ARCHIVE_BYTES,
 ) -> None:
     """Tell how much of an ended game was the deal, and how much the play."""
-    from highcard_clients.cli.records.places import Place
+    from highcard_clients.cli.opening import Place
     from highcard_clients.cli.teaching.reviewing import print_review
 
     print_review(Place(db, server, max_bytes), game, as_json=as_json)

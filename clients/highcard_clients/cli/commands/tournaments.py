@@ -2,12 +2,20 @@
 
 from typing import Annotated, Literal
 
+import msgspec
 import typer
 
 from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS
+from highcard.protocol.messages import MAX_PAGE
 from highcard.protocol.summary import StatusFilter
+from highcard.services.source import Library
 from highcard.tournaments import limits
+from highcard.tournaments.view import TournamentSummary, TournamentView
+from highcard_clients.cli.opening import Place
 from highcard_clients.cli.options import Db, Json, Server, server_of
+from highcard_clients.cli.output import note, print_json_lines, result
+from highcard_clients.cli.tournaments import organising
+from highcard_clients.cli.tournaments.tables import list_text, tournament_text
 
 app = typer.Typer()
 tournament_app = typer.Typer(
@@ -73,8 +81,6 @@ def create(
     server: Server = None,
 ) -> None:
     """Create a tournament, and print its id. You are its organiser."""
-    from highcard_clients.cli.tournaments import organising
-
     entered = [organising.bot_of(bot) for bot in bots or []]
     organising.create(
         server_of(server),
@@ -103,24 +109,18 @@ def add_bot(
     server: Server = None,
 ) -> None:
     """Enter some of the server's own bots."""
-    from highcard_clients.cli.tournaments import organising
-
     organising.add_bots(tournament, [organising.bot_of(bot) for bot in bots], server_of(server))
 
 
 @tournament_app.command()
 def start(tournament: Id, server: Server = None) -> None:
     """Close the entries, and pair the first round."""
-    from highcard_clients.cli.tournaments import organising
-
     organising.start(tournament, server_of(server))
 
 
 @tournament_app.command()
 def cancel(tournament: Id, server: Server = None) -> None:
     """End a tournament with no winner."""
-    from highcard_clients.cli.tournaments import organising
-
     organising.cancel(tournament, server_of(server))
 
 
@@ -131,8 +131,6 @@ def remove(
     server: Server = None,
 ) -> None:
     """Take an entrant out. After the start, their results so far stay."""
-    from highcard_clients.cli.tournaments import organising
-
     organising.remove(tournament, name, server_of(server))
 
 
@@ -145,17 +143,21 @@ def withdraw(
     server: Server = None,
 ) -> None:
     """Leave a tournament that you have entered. After the start, this is final."""
-    from highcard_clients.cli.tournaments import organising
-
     organising.withdraw(tournament, name, server_of(server))
 
 
 @tournament_app.command()
 def show(tournament: Id, as_json: Json = False, db: Db = None, server: Server = None) -> None:
     """Print a tournament's rounds and standings."""
-    from highcard_clients.cli.tournaments import showing
 
-    showing.show(tournament, db, server, as_json=as_json)
+    async def read(library: Library) -> TournamentView:
+        return await library.tournament(await library.find(tournament, "tournament"))
+
+    view = Place(db, server).ask(read, tournament)
+    if as_json:
+        print_json_lines([msgspec.json.encode(view)])
+    else:
+        result(tournament_text(view))
 
 
 @tournament_app.command("list")
@@ -169,6 +171,23 @@ def list_(
     server: Server = None,
 ) -> None:
     """List tournaments, newest first."""
-    from highcard_clients.cli.tournaments import showing
 
-    showing.list_all(status, limit, db, server, as_json=as_json)
+    async def read(library: Library) -> tuple[list[TournamentSummary], str | None]:
+        found: list[TournamentSummary] = []
+        cursor = None
+        while True:
+            size = min(limit - len(found), MAX_PAGE) if limit else MAX_PAGE
+            page, cursor = await library.tournaments(status, size, cursor)
+            found += page
+            if cursor is None or 0 < limit <= len(found):
+                return found, cursor
+
+    found, cursor = Place(db, server).ask(read)
+    if as_json:
+        print_json_lines([msgspec.json.encode({"tournaments": found, "cursor": cursor})])
+    elif found:
+        result(list_text(found))
+    if cursor:
+        note(f"These are the newest {len(found)}; --limit 0 lists them all.")
+    elif not found:
+        note("No tournament matches." if status else "There are no tournaments yet.")

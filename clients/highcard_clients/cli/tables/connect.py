@@ -5,10 +5,11 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 
 from highcard.errors import BadInput
+from highcard.streams.finding import is_link
 from highcard_clients.cli.output import command_line, command_on
 from highcard_clients.cli.tables.finding import is_running, own_game
 from highcard_clients.sdk import Client, Unreachable
-from highcard_clients.sdk.address import Address, is_link, locate
+from highcard_clients.sdk.address import Address, locate
 
 
 @dataclass(frozen=True)

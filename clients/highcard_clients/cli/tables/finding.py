@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from highcard.errors import Refusal
 from highcard_clients.phrases import is_deserted
-from highcard_clients.sdk import Client, ServerTooOld, saved_seats
+from highcard_clients.sdk import Client, saved_seats
 from highcard_clients.sdk.address import Address
 
 _WAITING_TABLES_SEEN: Final = 20
@@ -23,7 +23,7 @@ async def to_watch(client: Client, wanted: str) -> Found:
         return Found((await client.find(wanted, last="created")).id)
     except Refusal as refusal:
         if refusal.code == "unknown_game":
-            with suppress(Refusal, ServerTooOld):
+            with suppress(Refusal):
                 tournament = await client.tournaments.get(await client.tournaments.find(wanted))
                 return Found(tournament.id, is_tournament=True)
         raise

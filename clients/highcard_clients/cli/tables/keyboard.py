@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from typing import Final
 
+from highcard.text.decoding import decode_text
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.tasks import in_daemon_thread
 
@@ -45,4 +46,4 @@ def _read_line() -> str | None:
     raw = b""
     with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as unbuffered:
         raw = unbuffered.readline(_LONGEST_LINE)
-    return raw.decode("utf-8-sig", errors="replace").strip().lower() if raw else None
+    return decode_text(raw, "replace").strip().lower() if raw else None

@@ -1,14 +1,13 @@
 """The lobby as a numbered list."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
 from highcard.text.wording import inert
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.finding import Found
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.phrases import players_of, progress_of, tournament_progress
-from highcard_clients.sdk import Client, ServerTooOld
+from highcard_clients.sdk import Client
 
 
 async def list_tables(client: Client) -> list[Found]:
@@ -16,9 +15,8 @@ async def list_tables(client: Client) -> list[Found]:
         Found(table.id): f"{progress_of(table)}: {players_of(table)}"
         for table in await anext(client.lobby())
     }
-    with suppress(ServerTooOld):
-        for one in (await client.tournaments.list(status="unfinished")).tournaments:
-            lines[Found(one.id, True)] = f"tournament, {tournament_progress(one)}: {one.title}"
+    for one in (await client.tournaments.list(status="unfinished")).tournaments:
+        lines[Found(one.id, True)] = f"tournament, {tournament_progress(one)}: {one.title}"
     for number, (found, line) in enumerate(lines.items(), 1):
         result(inert(f"{number}. {found.id} {line}\n"))
     if not lines:

@@ -1,6 +1,5 @@
 """The work of `review`. It is worked out here from the events, wherever they come from."""
 
-import asyncio
 from textwrap import wrap
 from typing import Final
 
@@ -13,8 +12,8 @@ from highcard.rulesets.highcard.review.words import (
 )
 from highcard.text.wording import counted
 from highcard_clients.cli.columns import columns
+from highcard_clients.cli.opening import Place, note_origin
 from highcard_clients.cli.output import print_json_lines, result
-from highcard_clients.cli.records.places import Place
 
 _WIDTH: Final = 79
 _KEY: Final = (
@@ -25,9 +24,9 @@ _KEY: Final = (
 
 
 def print_review(place: Place, game: str, *, as_json: bool) -> None:
-    view = asyncio.run(place.view(game))
+    view = place.view(game)
     view.raise_failure()
-    view.note_origin()
+    note_origin(view)
     reviewed = review(view.events)
     if as_json:
         print_json_lines([review_json(reviewed)])

@@ -16,7 +16,7 @@ from highcard.system.checkpoint_files import keep_newest, read_checkpoint
 from highcard.system.home import data_folder
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.errors import HttpError, ServerTooOld
+from highcard_clients.sdk.errors import HttpError
 
 # A server enters a game as soon as it is asked for the proof, so this is only for a sick one.
 _MOST_SECONDS: Final = 5
@@ -68,12 +68,6 @@ class KeptCheckpoints:
         await asyncio.to_thread(keep_newest, path, new)
         return check
 
-    def without_ledger(self, key: str) -> LedgerCheck:
-        if self._replaced(key):
-            gone = f"{self._address} showed a ledger before, and shows none now; see {self._folder}"
-            return LedgerCheck("warning", gone)
-        return LedgerCheck("no_ledger", f"{self._address} is too old to keep a ledger")
-
     def _replaced(self, key: str) -> Checkpoint | None:
         """Servers come and go on this machine's ports, so there only the key tells them apart."""
         anyones = not self._address.is_loopback
@@ -114,10 +108,6 @@ async def _check(connection: Connection, key: str, game_id: str, head: bytes) ->
     except HttpError as error:
         if error.status not in (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT):
             raise
-        try:
-            await RemoteLedger.newest(connection)
-        except ServerTooOld:
-            return kept.without_ledger(key)
         return LedgerCheck("failed", f"game {game_id} has ended, but the ledger lacks it")
     signer = await signer_of(connection, proof.checkpoint, [key])
     if fault := proof_fault(proof, game_id, head, [signer]):

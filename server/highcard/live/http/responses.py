@@ -9,9 +9,10 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from highcard.errors import Refusal
+from highcard.errors import Refusal, Withdrawn
 from highcard.live.sending.frames import error_of
 from highcard.live.sending.statuses import status_of
+from highcard.protocol.base import WITHDRAWN_HEADER
 
 _T = TypeVar("_T")
 
@@ -47,6 +48,8 @@ def refusal_response(request: Request, refusal: Refusal) -> Response:
         response = line_response(status, f"{error.code}: {error.message}")
     if error.retry_after is not None:
         response.headers["Retry-After"] = str(ceil(error.retry_after))
+    if isinstance(refusal, Withdrawn):
+        response.headers[WITHDRAWN_HEADER] = refusal.reason
     return response
 
 

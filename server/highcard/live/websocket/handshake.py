@@ -8,6 +8,7 @@ from websockets.server import ServerProtocol
 from highcard.errors import Refusal
 from highcard.live.admission.admission import Admission, Visitor
 from highcard.live.sending.statuses import SECURITY_HEADERS, status_of
+from highcard.protocol.base import REVISION, REVISION_HEADER
 from highcard.protocol.messages import PATH
 
 
@@ -29,4 +30,6 @@ def response_to(
     if not admission.allows_origin(header("Origin"), header("Host")):
         why = "this origin may not connect; the server's --allow-origin can name it"
         return rejection(HTTPStatus.FORBIDDEN, why)
-    return handshake.accept(request)
+    response = handshake.accept(request)
+    response.headers[REVISION_HEADER] = str(REVISION)
+    return response

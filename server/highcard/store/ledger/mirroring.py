@@ -7,6 +7,8 @@ mirror can stop at any moment and go on later.
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
+from typing import Final
 
 from sqlalchemy import delete, exists, func, select, update
 
@@ -28,16 +30,22 @@ from highcard.store.ledger import tables
 from highcard.store.ledger.reading import Ledger, reading_ledger
 from highcard.store.ledger.records import due_entries
 from highcard.store.ledger.writing import append, lock
+from highcard.store.players.changes import handovers_since, ratings_at
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.store.tournaments.writing import add_sealed
 from highcard.streams.log import RawLog
+
+# Entries this close together are read in one query.
+_NEAR: Final = 16
 
 
 class Mirror:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.withdrawals: Counter[str] = Counter()
+        # The ledger's size, and the ratings at that size, before withdrawals changed them.
+        self._rated_before: tuple[int, dict[tuple[str, str], int]] | None = None
 
     async def aim_at(self, url: str, key: str, checkpoint: Checkpoint) -> None:
         """Keep a checkpoint, which extends the last, as the one to fetch the entries of."""
@@ -72,10 +80,48 @@ class Mirror:
             await self._await(writer, await _first_sealings(ledger, page))
             changes = (RecordWithdrawn, RecordRestored)
             refs = {entry.ref for _, entry in page if isinstance(entry, changes)}
+            if refs and size and not self._rated_before:
+                self._rated_before = size, await writer.connection.run_sync(ratings_at, size)
             await self._follow_withdrawals(writer, (await ledger.about(refs)).values())
             if frontier.size == checkpoint.head.size:
                 held = update(tables.state).values(held_checkpoint=checkpoint.text)
                 await writer.connection.execute(held)
+
+    async def ratings_moved(self) -> list[tuple[str, int, int | None]]:
+        """Return each name with its rating before and after the withdrawals since the last call.
+
+        Both rest on the games up to the same entry, so that newer games play no part.
+        """
+        if not self._rated_before:
+            return []
+        (size, before), self._rated_before = self._rated_before, None
+        after = await self.store.database.read(partial(ratings_at, size=size))
+        return sorted(
+            (player[0], rating, after.get(player))
+            for player, rating in before.items()
+            if after.get(player) != rating
+        )
+
+    async def handovers(self, start: int) -> list[tuple[str | None, str, str]]:
+        return await self.store.database.read(partial(handovers_since, position=start))
+
+    async def shown(self, positions: Sequence[int]) -> dict[int, Sealing]:
+        """Return those of these entries whose records are here, and not withdrawn there."""
+        async with reading_ledger(self.store) as ledger:
+            wanted = set(positions) - (await ledger.awaited(positions)).keys()
+            listed: dict[int, Sealing] = {}
+            while wanted:
+                page = dict(await ledger.entries(start := min(wanted), start + _NEAR))
+                for at in wanted & page.keys():
+                    if isinstance(entry := page[at], Sealing) and listed_id(entry):
+                        listed[at] = entry
+                wanted -= set(range(start, start + _NEAR))
+            histories = await ledger.about(entry.ref for entry in listed.values())
+        return {
+            at: entry
+            for at, entry in listed.items()
+            if not withdrawal_after(one for _, one in histories[entry.ref])
+        }
 
     async def count_awaited(self) -> int:
         async with reading_ledger(self.store) as ledger:

@@ -6,12 +6,13 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Final
 
-from sqlalchemy import Text, cast, select
+from sqlalchemy import LargeBinary, Text, cast, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.errors import HighcardError
-from highcard.ledger.entries import LedgerEntry, Numbered, ref_of
-from highcard.ledger.tree import Subtree, TreeHead
+from highcard.ledger.entries import LedgerEntry, Numbered, Sealing, decode_entry, ref_of
+from highcard.ledger.inclusion import entry_fault
+from highcard.ledger.tree import Frontier, Subtree, TreeHead, leaf_hash
 from highcard.store.ledger import queries, tables
 from highcard.store.ledger.queries import LedgerDamaged
 from highcard.store.ledger.queries import Status as Status
@@ -56,6 +57,44 @@ class Ledger:
     async def queued_games(self, ids: Collection[str]) -> set[str]:
         game = tables.queue.c.game
         return set(await self.connection.scalars(select(game).where(game.in_(ids))))
+
+    async def awaited(self, positions: Collection[int]) -> dict[int, bool]:
+        """Return those that a mirror has yet to fetch, and whether its server withheld each."""
+        awaited = select(tables.awaited).where(tables.awaited.c.position.in_(positions))
+        return {row.position: row.withheld for row in await self.connection.execute(awaited)}
+
+    async def checked_page(self, frontier: Frontier, size: int) -> list[Numbered]:
+        """Grow a tree by the next entries, and raise unless the stored hashes are the same."""
+        rows, stop, page = tables.entries.c, min(frontier.size + PAGE, size), []
+        stored = await self.connection.execute(
+            select(
+                rows.position, cast(rows.body, Text), rows.subject, cast(rows.hashes, LargeBinary)
+            )
+            .where(rows.position >= frontier.size, rows.position < stop)
+            .order_by(rows.position)
+        )
+        for position, text, subject, hashes in stored:
+            if position != frontier.size:
+                break
+            if hashes != b"".join(frontier.append(leaf_hash(text.encode()))):
+                raise LedgerDamaged(f"entry {position} does not match its hashes")
+            page.append(Numbered(position, _checked_entry(position, text, subject)))
+        if frontier.size < stop:
+            raise LedgerDamaged(f"entry {frontier.size} is missing")
+        return page
+
+
+def _checked_entry(position: int, text: str, subject: int | None) -> LedgerEntry | None:
+    try:
+        entry = decode_entry(text.encode())
+    except ValueError:
+        raise LedgerDamaged(f"entry {position} cannot be read") from None
+    about = ref_of(entry)
+    if about and subject != tables.subject(about):
+        raise LedgerDamaged(f"entry {position} is filed under another's ref")
+    if isinstance(entry, Sealing) and (fault := entry_fault(entry)):
+        raise LedgerDamaged(f"entry {position} is malformed: {fault}")
+    return entry
 
 
 @asynccontextmanager

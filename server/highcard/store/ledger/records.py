@@ -13,36 +13,14 @@ from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
 from highcard.store import schema
 from highcard.store.database import Database
 from highcard.store.ledger import queries
-from highcard.store.ledger.reading import PAGE
 from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
-from highcard.store.tournaments.auditing import sealed_after
 from highcard.store.tournaments.reading import entry_for, read_stored
 from highcard.store.withdrawals import is_shown
 from highcard.streams.signing import Seal
 from highcard.tournaments.log import CorruptTournament, read_tournament
 
-_TOURNAMENTS_A_PAGE: Final = 16
 _IS_SHOWN: Final = select(is_shown(bindparam("id")))
-
-
-async def games_after(
-    store: Store, connection: AsyncConnection, after: str
-) -> tuple[Mapping[str, Sealing], str | None]:
-    """Return the entries that a page of games should have, and the id to go on after."""
-    game = schema.seals.c.game
-    ids = (
-        await connection.scalars(select(game).where(game > after).order_by(game).limit(PAGE))
-    ).all()
-    return await game_entries(store.database, connection, ids), ids[-1] if ids else None
-
-
-async def tournaments_after(
-    store: Store, connection: AsyncConnection, after: str
-) -> tuple[Mapping[str, Sealing], str | None]:
-    """The same for tournaments. A damaged one has no due entry, so its own is left unmatched."""
-    page = await connection.run_sync(sealed_after, store.database, after, _TOURNAMENTS_A_PAGE)
-    return {key: entry for key, entry in page.items() if entry}, max(page, default=None)
 
 
 async def due_entries(

@@ -1,0 +1,77 @@
+"""`export`."""
+
+import asyncio
+import sys
+from collections.abc import (
+    Iterable,
+)
+from typing import Annotated, Literal
+
+import typer
+
+from highcard.errors import BadInput
+from highcard.rulesets.highcard.csv_tables import TABLES
+from highcard.services.export import Exported, export_archives, export_one, export_table
+from highcard.services.source import Library, Selection
+from highcard_clients.cli.opening import Place, note_origin
+from highcard_clients.cli.options import (
+    GAME_HELP,
+    Db,
+    Player,
+    Server,
+    Since,
+    Until,
+)
+from highcard_clients.cli.output import note, print_json_lines, result
+from highcard_clients.cli.progress import ProgressBar
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help=f"{GAME_HELP}, or a tournament's.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Write every ended, listed game, in the ledger's order.")
+    ] = False,
+    player: Player = None,
+    since: Since = None,
+    until: Until = None,
+    form: Annotated[
+        Literal["archive", "games.csv", "plays.csv"],
+        typer.Option("--format", help="Archives, a row for each seat, or a row for each play."),
+    ] = "archive",
+    db: Db = None,
+    server: Server = None,
+) -> None:
+    """Write an ended game's archive, or every game, to standard output."""
+    if everything == (game is not None):
+        raise BadInput("give a game or --all" + (", not both" if everything else ""))
+    chosen, place = Selection.of(player, since, until), Place(db, server)
+    if game is not None and (chosen != Selection() or form != "archive"):
+        raise BadInput("--player, --since, --until and --format go with --all")
+
+    async def one(text: str) -> Exported:
+        async with place.source(text) as source:
+            return await export_one(source, text, _write)
+
+    async def many(library: Library) -> Exported:
+        with ProgressBar(wanted=not sys.stdout.isatty()) as bar:
+            if form == "archive":
+                return await export_archives(library, chosen, _write, bar)
+            return await export_table(library, chosen, TABLES[form], result, bar)
+
+    exported = place.ask(many) if game is None else asyncio.run(one(game))
+    if exported.view:
+        note_origin(exported.view)
+        exported.view.raise_failure()
+    for remark in exported.remarks(is_filtered=any(chosen)):
+        note(remark)
+    if everything and not exported.games:
+        note("No ended game matches." if any(chosen) else "No game has ended yet.")
+
+
+def _write(lines: Iterable[bytes]) -> None:
+    print_json_lines(lines, exactly=not sys.stdout.isatty())

@@ -1,0 +1,90 @@
+"""`games`."""
+
+from typing import Annotated, Final
+
+import msgspec
+import typer
+
+from highcard.protocol.messages import MAX_PAGE
+from highcard.protocol.summary import SeatSummary, StatusFilter, Summary
+from highcard.services.source import Library, Selection
+from highcard.text.wording import counted, one_line
+from highcard_clients.cli.opening import Place
+from highcard_clients.cli.options import (
+    Db,
+    Json,
+    Player,
+    Server,
+    Since,
+    Until,
+)
+from highcard_clients.cli.output import note, print_json_lines, result
+
+app = typer.Typer()
+
+_ROW: Final = "{:<16}  {:<16}  {:<8}  {}"
+
+
+@app.command()
+def games(
+    player: Player = None,
+    since: Since = None,
+    until: Until = None,
+    status: Annotated[StatusFilter | None, typer.Option(help="Only games at this stage.")] = None,
+    limit: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most games to list, or 0 for all.")
+    ] = 50,
+    as_json: Json = False,
+    db: Db = None,
+    server: Server = None,
+) -> None:
+    """List games, newest first."""
+    chosen = Selection.of(player, since, until)
+
+    async def print_pages(library: Library) -> None:
+        shown, cursor = 0, None
+        while True:
+            size = min(limit - shown, MAX_PAGE) if limit else MAX_PAGE
+            summaries, cursor = await library.games(status, chosen, size, cursor)
+            if as_json:
+                print_json_lines(map(msgspec.json.encode, summaries))
+            elif summaries:
+                heading = (
+                    [] if shown else [_ROW.format("GAME", "CREATED (UTC)", "STATUS", "PLAYERS")]
+                )
+                rows = [*heading, *map(_row, summaries)]
+                result("".join(f"{row}\n" for row in rows))
+            shown += len(summaries)
+            if cursor is None or 0 < limit <= shown:
+                break
+        if cursor:
+            note(f"These are the newest {shown}; --limit 0 lists them all.")
+        elif not shown:
+            note("No game matches." if status or any(chosen) else "There are no games yet.")
+
+    Place(db, server).ask(print_pages)
+
+
+def _row(summary: Summary) -> str:
+    created = summary.created_at[:16].replace("T", " ")
+    origin = f"  [imported, signed by {summary.signer}]" if summary.imported else ""
+    return one_line(_ROW.format(summary.id, created, summary.status, _about(summary) + origin))
+
+
+def _about(summary: Summary) -> str:
+    if summary.kind == "deck":
+        return f"a deck of {counted(summary.packs, 'pack')}, dealt out"
+    if summary.kind == "deal":
+        return f"{counted(summary.packs, 'pack')} dealt to {counted(summary.seats, 'hand')}"
+    seats = [_seat(summary, player) for player in summary.players]
+    if free := summary.seats - len(seats):
+        seats.append(f"({counted(free, 'free seat')})")
+    return " - ".join(seats)
+
+
+def _seat(summary: Summary, player: SeatSummary) -> str:
+    """A star marks a winner, as in a transcript."""
+    star = "*" if player.seat in (summary.winners or ()) else ""
+    score = dict(enumerate(summary.scores or ())).get(player.seat)
+    words = [f"{player.name}{star}", *([] if score is None else [str(score)])]
+    return " ".join(words + ["(resigned)"] * player.resigned)

@@ -1,1 +1,0 @@
-"""The work of `checkpoint`, `proof` and `mirror`, and the audit of a server's ledger."""

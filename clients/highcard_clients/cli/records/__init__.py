@@ -1,1 +1,0 @@
-"""The work of the commands that read the record, from a database, a server or a file."""

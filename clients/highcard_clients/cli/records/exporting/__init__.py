@@ -1,1 +1,0 @@
-"""The work of `export`: from a database or from a server."""

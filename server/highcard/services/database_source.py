@@ -1,0 +1,245 @@
+"""The records of a database, which is only ever read."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, Final
+
+from highcard.errors import CorruptGame, HighcardError
+from highcard.ledger.checkpoints import Checkpoint
+from highcard.ledger.entries import GameSealed, Sealing, listed_id
+from highcard.ledger.proofs import Proof
+from highcard.protocol.players import Leaderboard, Profile
+from highcard.protocol.summary import ListOrder, StatusFilter, Summary
+from highcard.services.database_ledger import DatabaseLedger
+from highcard.services.scratch import Scratch
+from highcard.services.source import (
+    Batch,
+    Kind,
+    Library,
+    Record,
+    Selection,
+    Signed,
+    View,
+    Withdrawal,
+)
+from highcard.store.auditing import custody_of
+from highcard.store.database import NoDatabase
+from highcard.store.ledger.proving import inclusion_of
+from highcard.store.ledger.reading import entry_pages, ledger_status
+from highcard.store.ledger.signed_heads import SignedHeads
+from highcard.store.listing import GameQuery
+from highcard.store.opening import open_store
+from highcard.store.players import profiles
+from highcard.store.reading import Span
+from highcard.store.store import Store
+from highcard.store.stored import StoredGame
+from highcard.store.tournaments import reading as tournaments
+from highcard.store.tournaments.auditing import with_derived_check
+from highcard.store.tournaments.listing import TournamentQuery, list_tournaments
+from highcard.streams.finding import find_record
+from highcard.streams.signing import Signer
+from highcard.system.keyfile import load_signer
+from highcard.tournaments.view import TournamentSummary, TournamentView
+
+_GAMES_AT_ONCE: Final = 64
+_SPANS_A_BATCH: Final = 4
+
+
+@asynccontextmanager
+async def open_database(
+    db: str | None, key_file: Path | None = None
+) -> AsyncIterator["DatabaseSource"]:
+    async with open_store(db) as store:
+        yield DatabaseSource(store, db, key_file)
+
+
+async def key_warning(db: str | None, signer: Signer) -> str | None:
+    """Say so if there is a database, and another key sealed its last game."""
+    with suppress(NoDatabase):
+        async with open_store(db) as store:
+            return await store.key_warning(signer)
+    return None
+
+
+class DatabaseSource(Library):
+    def __init__(self, store: Store, db: str | None, key_file: Path | None = None) -> None:
+        """`db` is how another process opens it, and `key_file` signs its checkpoints."""
+        self._store = store
+        self._db = db
+        self._key_file = key_file
+
+    async def find(self, text: str, kind: Kind = "game") -> str:
+        async def search(prefix: str | None, limit: int) -> list[str]:
+            if kind == "tournament":
+                page = await list_tournaments(self._store, TournamentQuery(None, prefix, limit))
+                return [summary.id for summary in page.tournaments]
+            order: ListOrder = "created" if prefix else "ended"
+            games, _ = await self._store.games(GameQuery(prefix=prefix, order=order, limit=limit))
+            return [summary.id for summary in games]
+
+        return await find_record(text, search, self._store.database.name, kind)
+
+    async def fetch(self, record_id: str, kind: Kind = "game") -> Record:
+        if kind == "game":
+            return _game(await self._store.stored(record_id))
+        await tournaments.fetch(self._store, record_id)
+        return await self._tournament(record_id)
+
+    async def view(self, game_id: str) -> View:
+        return Record((await self._store.history(game_id)).raw).view()
+
+    async def fetch_games(self, ids: Sequence[str]) -> AsyncIterator[Record | Withdrawal]:
+        for batch in _in_batches(iter(ids)):
+            games = await self._store.fetch(batch, hidden=True)
+            withdrawn = await self._store.withdrawn(batch)
+            for game_id in batch:
+                if game_id in games:
+                    yield Record(games[game_id].raw, withdrawn=withdrawn.get(game_id))
+                elif game_id in withdrawn:
+                    yield Withdrawal(game_id, withdrawn[game_id])
+
+    async def count(self) -> int:
+        return await self._store.count()
+
+    async def scan_games(self) -> AsyncIterator[Batch]:
+        spans: list[Span] = []
+        async for span in self._store.spans():
+            spans.append(span)
+            if len(spans) == _SPANS_A_BATCH or span.last is None:
+                yield _Spans(self._db, spans, self._store)
+                spans = []
+
+    async def scan_tournaments(self) -> AsyncIterator[Record]:
+        async for tournament_id in tournaments.every_id(self._store):
+            yield await self._tournament(tournament_id)
+
+    async def ledger(self) -> DatabaseLedger:
+        return await DatabaseLedger.read(self._store)
+
+    async def games(
+        self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
+    ) -> tuple[Sequence[Summary], str | None]:
+        query = GameQuery(status, limit=limit, cursor=cursor, **chosen._asdict())
+        return await self._store.games(query)
+
+    async def tournaments(
+        self, status: StatusFilter | None, limit: int, cursor: str | None
+    ) -> tuple[Sequence[TournamentSummary], str | None]:
+        return await list_tournaments(self._store, TournamentQuery(status, None, limit, cursor))
+
+    async def tournament(self, tournament_id: str) -> TournamentView:
+        return await tournaments.fetch_view(self._store, tournament_id)
+
+    async def leaderboard(self) -> Leaderboard:
+        return await profiles.leaderboard(self._store)
+
+    async def profile(self, name: str) -> Profile:
+        return await profiles.profile(self._store, name)
+
+    async def published(self, chosen: Selection) -> AsyncIterator[Record | Withdrawal]:
+        with Scratch[None]() as wanted:
+            query = GameQuery("ended", order="ended", limit=500, **chosen._asdict())
+            while True:
+                games, cursor = await self._store.games(query)
+                for summary in games:
+                    wanted[summary.id] = None
+                if cursor is None:
+                    break
+                query = query._replace(cursor=cursor)
+            async for page in entry_pages(self._store):
+                kinds: dict[str, Kind] = {
+                    record_id: "game" if isinstance(entry, GameSealed) else "tournament"
+                    for _, entry in page
+                    if isinstance(entry, Sealing) and (record_id := listed_id(entry))
+                }
+                withdrawn = await self._store.withdrawn(kinds)
+                due = (
+                    one
+                    for one, kind in kinds.items()
+                    if wanted.discard(one) or kind == "tournament" or one in withdrawn
+                )
+                async for record in self._read(due, kinds):
+                    yield record
+            # What is not entered yet goes in the order in which it ended.
+            async for record in self._read((one for one, _ in wanted.items(last_first=True)), {}):
+                yield record
+
+    async def checkpoint(self) -> Signed:
+        checkpoint, warnings = await self._checkpoint()
+        return Signed(checkpoint.text, warnings)
+
+    async def proof(self, text: str) -> Signed:
+        game_id = await self.find(text)
+        checkpoint, warnings = await self._checkpoint()
+        reading = partial(inclusion_of, game_id, head=checkpoint.head)
+        if not (inclusion := await self._store.database.read(reading)):
+            raise HighcardError(
+                f"game {game_id} is not entered yet; run a server, or: highcard db upgrade"
+            )
+        return Signed(Proof(*inclusion, checkpoint).text, warnings)
+
+    async def _checkpoint(self) -> tuple[Checkpoint, list[str]]:
+        """Sign the head, or give what the server of a mirror signed."""
+        store, status = self._store, await ledger_status(self._store)
+        if status.mirror_of and not status.held_checkpoint:
+            name = store.database.name
+            raise HighcardError(f"{name} is not whole yet; run `highcard mirror` again")
+        if status.mirror_of and status.held_checkpoint:
+            return Checkpoint.parse(status.held_checkpoint), []
+        signer, heads = load_signer(self._key_file), SignedHeads(store)
+        checkpoint = await heads.sign(signer)
+        return checkpoint, [*filter(None, (await store.key_warning(signer), heads.trouble))]
+
+    async def _tournament(self, tournament_id: str) -> Record:
+        raw, check = await with_derived_check(self._store, tournament_id)
+        withdrawn = (await self._store.withdrawn([tournament_id])).get(tournament_id)
+        return Record(raw, "tournament", withdrawn=withdrawn, check_derived=check)
+
+    async def _read(
+        self, ids: Iterator[str], kinds: dict[str, Kind]
+    ) -> AsyncIterator[Record | Withdrawal]:
+        for batch in _in_batches(ids):
+            games = await self._store.fetch(batch)
+            withdrawn = await self._store.withdrawn(set(batch) - games.keys())
+            for record_id in batch:
+                if record_id in withdrawn:
+                    yield Withdrawal(record_id, withdrawn[record_id])
+                elif kinds.get(record_id) == "tournament":
+                    for raw in (await tournaments.fetch_sealed(self._store, [record_id])).values():
+                        yield Record(raw, "tournament")
+                elif (game := games.get(record_id)) and game.raw.seal:
+                    yield Record(game.raw)
+                else:
+                    raise CorruptGame(record_id, "its events or its seal are missing")
+
+
+class _Spans:
+    def __init__(self, db: str | None, spans: Sequence[Span], store: Store | None = None) -> None:
+        self._db = db
+        self._spans = spans
+        self._store = store
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the database for itself."""
+        return _Spans, (self._db, self._spans)
+
+    async def records(self) -> Iterable[Record]:
+        if self._store:
+            return await self._read(self._store)
+        async with open_store(self._db) as store:
+            return await self._read(store)
+
+    async def _read(self, store: Store) -> list[Record]:
+        return [_game(stored) for span in self._spans for stored in await store.read(span)]
+
+
+def _game(stored: StoredGame) -> Record:
+    return Record(stored.raw, withdrawn=stored.withdrawn, custody=custody_of(stored))
+
+
+def _in_batches(ids: Iterator[str]) -> Iterator[list[str]]:
+    while batch := list(islice(ids, _GAMES_AT_ONCE)):
+        yield batch

@@ -1,0 +1,142 @@
+"""Importing: audit every record, and then read the files again to store them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing
+from itertools import islice
+from typing import Final, NamedTuple
+
+from msgspec.structs import replace
+
+from highcard.errors import BadInput, HighcardError
+from highcard.services.audit import Audited, Fingerprint, audit_all, fingerprint_of
+from highcard.services.evidence import Evidence
+from highcard.services.file_source import FileSource
+from highcard.services.progress import Progress, Stage, unwatched
+from highcard.services.scratch import Scratch
+from highcard.services.source import Kind
+from highcard.store.opening import open_store
+from highcard.store.projections.projection import PAUSE_SECONDS
+from highcard.store.returning import pruned_heads
+from highcard.store.store import Store
+from highcard.store.tournaments.reading import fetch_sealed
+from highcard.store.tournaments.writing import add_tournament
+from highcard.streams.log import RawLog, read_game
+from highcard.tournaments.audit import TournamentReport
+
+_LOOKED_UP_AT_ONCE: Final = 64
+# Few enough that a server's plays wait only some milliseconds behind one commit.
+_STORED_AT_ONCE: Final = 16
+
+
+class Imported(NamedTuple):
+    id: str
+    kind: Kind
+    place: str | None
+    fingerprint: Fingerprint
+    is_new: bool = True
+
+
+async def import_files(
+    files: FileSource,
+    db: str | None,
+    evidence: Evidence,
+    on_failure: Callable[[Audited], None],
+    progress: Progress = unwatched,
+) -> AsyncIterator[Imported]:
+    """Store nothing unless every record passes and fits the database. Then yield each."""
+    with Scratch[Imported]() as sound, Scratch[None]() as known:
+        await _audit(files, evidence, sound, on_failure, progress)
+        async with open_store(db, write=True) as store:
+            await _find_known(store, sound, known)
+            stage = Stage(progress, "Storing", len(sound) - len(known))
+            with Scratch[RawLog]() as tournaments:
+                games = _new_games(files, sound, known, tournaments)
+                while logs := [read_game(raw) for raw in islice(games, _STORED_AT_ONCE)]:
+                    await store.add(logs)
+                    stage.advance(len(logs))
+                    await asyncio.sleep(PAUSE_SECONDS)
+                # After their games, so that an import that is cut short leaves all in order.
+                for _, raw in tournaments.items():
+                    await add_tournament(store, raw)
+                    stage.advance()
+        for record_id, imported in sound.items():
+            yield imported._replace(is_new=record_id not in known)
+
+
+async def _audit(
+    files: FileSource,
+    evidence: Evidence,
+    sound: Scratch[Imported],
+    on_failure: Callable[[Audited], None],
+    progress: Progress,
+) -> None:
+    has_failed = False
+    async with aclosing(audit_all(files, evidence, progress=progress)) as findings:
+        async for found in findings:
+            if not isinstance(found, Audited):
+                raise BadInput(f"nothing was imported: {found}")
+            report = found.report
+            if not (report.ok and report.game):
+                on_failure(found)
+                has_failed = True
+            elif not (first := sound.get(report.game)):
+                kind: Kind = "tournament" if isinstance(report, TournamentReport) else "game"
+                sound[report.game] = Imported(report.game, kind, found.place, found.fingerprint)
+            elif first.fingerprint != found.fingerprint:
+                twins = f"{first.place} and {found.place} are different games"
+                raise _refused(f"{twins} with the id {report.game}")
+    if has_failed:
+        raise _refused("only archives that pass their audit are stored")
+    for game_id in files.withdrawn:
+        if game_id not in sound:
+            raise _refused(
+                f"a tournament lacks game {game_id}, which its server has withdrawn, "
+                "and a database takes a tournament only with all its games"
+            )
+
+
+async def _find_known(store: Store, sound: Scratch[Imported], known: Scratch[None]) -> None:
+    records = sound.items()
+    while page := dict(islice(records, _LOOKED_UP_AT_ONCE)):
+        games = await store.fetch(page, hidden=True)
+        stored = await fetch_sealed(store, page) | {one: game.raw for one, game in games.items()}
+        for record_id, raw in stored.items():
+            if fingerprint_of(raw) != page[record_id].fingerprint:
+                raise _refused(
+                    f"{page[record_id].place} has the id {record_id}, and the database holds a "
+                    "different game, or the same with another seal, under that id"
+                )
+            known[record_id] = None
+        for game_id, head in (await pruned_heads(store.database, page)).items():
+            if head != page[game_id].fingerprint[0]:
+                raise _refused(f"a different game with the id {game_id} was pruned here")
+
+
+def _new_games(
+    files: FileSource, sound: Scratch[Imported], known: Scratch[None], tournaments: Scratch[RawLog]
+) -> Iterator[RawLog]:
+    """Yield each game that is new once, and put each new tournament aside."""
+    changed = HighcardError("a file changed while it was read; import it again for the rest")
+    with Scratch[None]() as done:
+        for record in files.records() if len(known) < len(sound) else ():
+            if isinstance(record, BadInput):
+                raise record
+            raw = replace(record.raw, imported=True)
+            audited = sound.get(raw.id)
+            # Reading a log checks its chain, so the last hash vouches for all of it.
+            if not audited or audited.fingerprint != fingerprint_of(raw):
+                raise changed
+            if raw.id in known or raw.id in done:
+                continue
+            done[raw.id] = None
+            if record.kind == "tournament":
+                tournaments[raw.id] = raw
+            else:
+                yield raw
+        if len(done) + len(known) < len(sound):
+            raise changed
+
+
+def _refused(reason: str) -> HighcardError:
+    return HighcardError(f"nothing was imported: {reason}")

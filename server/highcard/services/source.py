@@ -1,0 +1,208 @@
+"""Wherever games and tournaments are kept: a database, a server, or some files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+from highcard.audit import Custody, audit
+from highcard.errors import BadInput, CorruptGame, HighcardError, Refusal, Withdrawn
+from highcard.game.folding import folded, folded_query
+from highcard.protocol.summary import StatusFilter, Summary
+from highcard.rulesets.highcard.events import Ending, Event
+from highcard.rulesets.highcard.state import Game
+from highcard.streams.chain import canonical
+from highcard.streams.checks import read_events
+from highcard.streams.json_lines import read_objects
+from highcard.streams.log import RawLog, read_game
+from highcard.streams.report import Check
+from highcard.text.moments import moment
+
+if TYPE_CHECKING:
+    from highcard.protocol.players import Leaderboard, Profile
+    from highcard.services.ledger import Ledger
+    from highcard.tournaments.state import Tournament
+    from highcard.tournaments.view import TournamentSummary, TournamentView
+
+Kind = Literal["game", "tournament"]
+
+
+class Selection(NamedTuple):
+    """Which games a command is about. The fields are those of a list's query."""
+
+    player: str | None = None
+    # As events spell a time. A game is in if it ended at `since` or later, and before `until`.
+    since: str | None = None
+    until: str | None = None
+
+    @classmethod
+    def of(cls, player: str | None, since: str | None, until: str | None) -> "Selection":
+        return cls(player, *(None if text is None else moment(text) for text in (since, until)))
+
+    def admits(self, game: Game) -> bool:
+        names = (folded(joined.name) for joined in game.entrants if joined)
+        return (
+            (self.player is None or folded_query(self.player) in names)
+            and (self.since is None or game.at >= self.since)
+            and (self.until is None or game.at < self.until)
+        )
+
+
+class View(NamedTuple):
+    """A game as a spectator may see it: its events, and the same as JSON."""
+
+    game_id: str
+    events: list[Event]
+    lines: list[bytes]
+    # The key that sealed the game, if it was imported.
+    imported_from: str | None = None
+    # Why an archive fails its audit. Its events are then only claims, and may make no game.
+    failure: str | None = None
+    # Why its server no longer shows it, if it was read from a mirror.
+    withdrawn: str | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self.events) and isinstance(self.events[-1], Ending)
+
+    def raise_failure(self) -> None:
+        if self.failure:
+            raise HighcardError(f"the archive fails its audit: {self.failure}")
+
+
+class Record(NamedTuple):
+    """The log of a game or a tournament, unchecked, and what its source knows of it."""
+
+    raw: RawLog
+    kind: Kind = "game"
+    # The archive that it was read from. A database's own rows have none.
+    text: bytes | None = None
+    # The file and the line.
+    place: str | None = None
+    withdrawn: str | None = None
+    # What a database holds beside a game's log, and beside a tournament's.
+    custody: Custody | None = None
+    check_derived: "Callable[[Tournament], Check] | None" = None
+    # A game that follows its tournament in a file. A scan leaves it to that tournament.
+    in_tournament: bool = False
+
+    def view(self) -> View:
+        """Nobody vouches for an archive, so it is audited before it is shown."""
+        raw = self.raw
+        if self.text is None:
+            log = read_game(raw)
+            if log.state.ending and not raw.seal:
+                raise CorruptGame(raw.id, "its seal is missing")
+            signer = raw.seal.key if raw.seal and raw.imported else None
+            return View(raw.id, log.events(), log.lines(), signer, withdrawn=self.withdrawn)
+        report = audit(raw)
+        signer = report.signer if raw.imported else None
+        if report.ok and report.log:
+            return View(raw.id, report.log.events(), report.log.lines(), signer)
+        lines = [canonical(fields) for _, fields in read_objects(self.text)]
+        return View(raw.id, read_events(raw.rows)[0], lines, signer, report.failure)
+
+
+class Withdrawal(NamedTuple):
+    """Stands for a game that the operator has openly hidden or pruned."""
+
+    id: str
+    reason: str
+
+
+class Batch(Protocol):
+    """Some games of a scan. It can be pickled, so that another process does the reading."""
+
+    async def records(self) -> Iterable[Record | BadInput]: ...
+
+
+class Signed(NamedTuple):
+    """A checkpoint or a proof. One that fails is evidence, so it is given all the same."""
+
+    text: str
+    warnings: Sequence[str] = ()
+    failure: str | None = None
+
+
+class Source(ABC):
+    """The records themselves. Whoever has one need not know where they come from."""
+
+    # Whether `count` is more than a guess.
+    counts_exactly = True
+    # A mirror's owner may read all that it holds.
+    shows_withdrawn = False
+
+    @abstractmethod
+    async def find(self, text: str, kind: Kind = "game") -> str:
+        """Return the id that a user means by an id, the start of one, `last` or a link."""
+
+    @abstractmethod
+    async def fetch(self, record_id: str, kind: Kind = "game") -> Record:
+        """Return one record, or refuse."""
+
+    @abstractmethod
+    def fetch_games(self, ids: Sequence[str]) -> AsyncIterator[Record | Withdrawal]:
+        """Yield a tournament's games. One that is simply not there is left out."""
+
+    @abstractmethod
+    async def count(self) -> int:
+        """Return how many games a scan will give, or a guess."""
+
+    @abstractmethod
+    def scan_games(self) -> AsyncIterator[Batch]: ...
+
+    @abstractmethod
+    def scan_tournaments(self) -> AsyncIterator[Record]:
+        """Call this after `scan_games`."""
+
+    async def ledger(self) -> "Ledger | None":
+        return None
+
+    async def view(self, game_id: str) -> View:
+        return (await self.fetch(game_id)).view()
+
+    async def named(self, text: str) -> Record:
+        """Return the game that a user means, or else the tournament, since their ids look alike."""
+        kinds: list[Kind] = ["game", "tournament"]
+        unknown = []
+        for kind in [kind for kind in kinds if f"/{kind}s/" in text] or kinds:
+            try:
+                return await self.fetch(await self.find(text, kind), kind)
+            except Refusal as refusal:
+                if refusal.code != "unknown_game" or isinstance(refusal, Withdrawn):
+                    raise
+                unknown.append(refusal)
+        raise unknown[0]
+
+
+class Library(Source):
+    """A source that also keeps lists, ratings and a ledger: a database or a server."""
+
+    @abstractmethod
+    async def games(
+        self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
+    ) -> tuple[Sequence[Summary], str | None]:
+        """Return a page, newest first, and the cursor of the next."""
+
+    @abstractmethod
+    async def tournaments(
+        self, status: StatusFilter | None, limit: int, cursor: str | None
+    ) -> "tuple[Sequence[TournamentSummary], str | None]": ...
+
+    @abstractmethod
+    async def tournament(self, tournament_id: str) -> "TournamentView": ...
+
+    @abstractmethod
+    async def leaderboard(self) -> "Leaderboard": ...
+
+    @abstractmethod
+    async def profile(self, name: str) -> "Profile": ...
+
+    @abstractmethod
+    def published(self, chosen: Selection) -> AsyncIterator[Record | Withdrawal]:
+        """Yield what has ended and is listed, in the ledger's order. Some may not be `chosen`."""
+
+    @abstractmethod
+    async def checkpoint(self) -> Signed: ...
+
+    @abstractmethod
+    async def proof(self, text: str) -> Signed: ...

@@ -1,0 +1,42 @@
+"""What an operator can change about players, and what a mirror and a profile therefore tell."""
+
+from sqlalchemy import Connection, func, select
+
+from highcard.store.players.standings import decode_standing
+from highcard.store.players.tables import holdings, ratings, results
+
+
+def ratings_at(connection: Connection, size: int) -> dict[tuple[str, str], int]:
+    """Return, by name and key, each rating after the games among the ledger's first entries."""
+    name, key, position = results.c.name, results.c.key, results.c.position
+    rated = select(name, key, func.max(position).label("last")).group_by(name, key)
+    last = rated.where(position < size, results.c.standing.is_not(None)).subquery()
+    latest = select(name, key, results.c.standing).where(
+        name == last.c.name, key == last.c.key, position == last.c.last
+    )
+    return {
+        (row.name, row.key): round(decode_standing(row.standing).rating.mean)
+        for row in connection.execute(latest)
+    }
+
+
+def handovers_since(connection: Connection, position: int) -> list[tuple[str | None, str, str]]:
+    """Return each name that another key has claimed from an entry on, and the old and new key.
+
+    The ledger holds only a name's hash, so one that has no rated game is None.
+    """
+    earlier = holdings.alias()
+    old_key = (
+        select(earlier.c.key)
+        .where(earlier.c.name_hash == holdings.c.name_hash, earlier.c.since < holdings.c.since)
+        .order_by(earlier.c.since.desc())
+        .limit(1)
+        .scalar_subquery()
+    )
+    name = select(func.min(ratings.c.name)).where(ratings.c.name_hash == holdings.c.name_hash)
+    changed = select(name.scalar_subquery(), old_key, holdings.c.key).where(
+        holdings.c.since >= position, old_key != holdings.c.key
+    )
+    return [
+        (row[0], row[1], row[2]) for row in connection.execute(changed.order_by(holdings.c.since))
+    ]
