@@ -1,7 +1,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
@@ -46,7 +45,7 @@ def test_an_archive_round_trips_exactly_even_through_powershell(any_db, saved):
 def test_on_windows_an_export_is_ascii_which_no_code_page_spoils(db, monkeypatch):
     table = Table().start("😀\x7f").finish()
     stored_in(db, table)
-    monkeypatch.setattr(output, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(output, "_IS_WINDOWS", True)
     written = highcard("export", GAME, "--db", db).stdout.encode()
     assert audited(written.decode("cp437").encode("utf-16")).log.archive() == table.archive()
 

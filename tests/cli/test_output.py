@@ -3,7 +3,6 @@ import errno
 import io
 import json
 import sys
-from types import SimpleNamespace
 
 import pytest
 
@@ -46,6 +45,6 @@ def test_only_a_reader_that_has_gone_is_passed_over(
 
 async def test_on_windows_a_profile_is_ascii_as_other_json_is(client, url, monkeypatch):
     await client.claim("Zoë")
-    monkeypatch.setattr(output, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(output, "_IS_WINDOWS", True)
     done = await asyncio.to_thread(highcard, "players", "Zoë", "--json", "--server", url)
     assert done.stdout.isascii() and json.loads(done.stdout)["name"] == "Zoë"

@@ -8,7 +8,6 @@ from highcard.protocol import tournaments as p
 from highcard.protocol.base import token_hash
 from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client, names
-from highcard_clients.sdk.errors import ServerTooOld
 from tests.support.clients import play_turns, until
 from tests.support.in_process import highcard
 

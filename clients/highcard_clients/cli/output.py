@@ -11,6 +11,7 @@ from typing import Final
 from highcard.errors import HighcardError
 from highcard.text.wording import inert
 
+_IS_WINDOWS: Final = sys.platform == "win32"
 # What JSON may leave unescaped, but a terminal or a reader of lines would act on.
 _ACTIVE: Final = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _NOT_ASCII: Final = re.compile("[^\x00-\x7e]")
@@ -25,7 +26,7 @@ def result(text: str) -> None:
         sys.stdout.flush()
     except OSError as error:
         # Windows reports a closed pipe as an invalid argument.
-        on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        on_windows = _IS_WINDOWS and error.errno == errno.EINVAL
         if not (isinstance(error, BrokenPipeError) or on_windows):
             raise
         # Python flushes standard output as it exits, which would fail once more.
@@ -39,7 +40,7 @@ def print_json_lines(lines: Iterable[bytes], *, exactly: bool = False) -> None:
     An escape changes no value, so an archive still verifies.
     """
     text = "".join(f"{line.decode()}\n" for line in lines)
-    if sys.platform == "win32":
+    if _IS_WINDOWS:
         # PowerShell's > reads a program's output in the console's code page, which spoils UTF-8.
         text = _NOT_ASCII.sub(_escaped, text)
     elif not exactly:
@@ -56,7 +57,7 @@ def command_line(*words: str) -> str:
     import shlex
     import subprocess
 
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return subprocess.list2cmdline(words) if _IS_WINDOWS else shlex.join(words)
 
 
 def command_on(db: str | None, *words: str) -> str:

@@ -76,9 +76,10 @@ class Ledger:
         for position, text, subject, hashes in stored:
             if position != frontier.size:
                 break
+            entry = _checked_entry(position, text, subject)
             if hashes != b"".join(frontier.append(leaf_hash(text.encode()))):
                 raise LedgerDamaged(f"entry {position} does not match its hashes")
-            page.append(Numbered(position, _checked_entry(position, text, subject)))
+            page.append(Numbered(position, entry))
         if frontier.size < stop:
             raise LedgerDamaged(f"entry {frontier.size} is missing")
         return page
