@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Release 0.2.0, which the tests and the benchmarks run beside today's code.
 RELEASE := be2e2b02d1ef070a041c0c84403c019d94bfc83a
+# Named after the commit, so that another release is installed afresh.
+RELEASED := .venv/release/installed-$(RELEASE)
 
 # Tests and benchmarks start the program hundreds of times, which must not compile it each time.
 unexport PYTHONDONTWRITEBYTECODE
@@ -16,10 +18,10 @@ PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 demo: .venv/installed
 	@$(BIN)/highcard demo
 
-test: .venv/installed-dev .venv/release/installed
+test: .venv/installed-dev $(RELEASED)
 	$(PYTEST) $(addprefix --ignore=,$(SYSTEM_TESTS))
 
-test-system: .venv/installed-dev .venv/release/installed clients/node_modules
+test-system: .venv/installed-dev $(RELEASED) clients/node_modules
 	$(PYTEST) $(SYSTEM_TESTS)
 
 lint: .venv/installed-dev clients/node_modules
@@ -32,7 +34,7 @@ lint: .venv/installed-dev clients/node_modules
 schema: .venv/installed-dev
 	UPDATE_SCHEMA=1 $(BIN)/pytest tests/live/test_schema.py
 
-bench: .venv/installed-bench .venv/release/installed
+bench: .venv/installed-bench $(RELEASED)
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 faults: .venv/installed
@@ -60,11 +62,11 @@ clients/node_modules: clients/package.json
 	fi
 
 # Without git or the history there is nothing to install, and the tests that need it skip.
-.venv/release/installed: | $(BIN)/python
+$(RELEASED): | $(BIN)/python
 	@if git cat-file -e $(RELEASE) 2>/dev/null; then \
-		$(PYTHON) -m venv .venv/release && \
+		$(PYTHON) -m venv --clear .venv/release && \
 		git archive --prefix highcard/ --output .venv/release/source.tar.gz $(RELEASE) && \
 		.venv/release/bin/python -m pip install --quiet --disable-pip-version-check \
 			'.venv/release/source.tar.gz[postgres]' && \
-		touch $@; \
+		touch $@ .venv/release/installed; \
 	fi

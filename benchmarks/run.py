@@ -10,7 +10,7 @@ from typing import Final, NamedTuple, TypeVar
 T = TypeVar("T")
 
 OURS: Final = "Highcard"
-RELEASE: Final = "release 0.1.0"
+RELEASE: Final = "release 0.2.0"
 
 
 class Target(NamedTuple):

@@ -64,9 +64,9 @@ def db(tmp_path):
 
 @pytest.fixture(scope="session")
 def release():
-    """Release 0.1.0. Pass its `program` to `highcard`, `serve` or `start`."""
+    """Release 0.2.0. Pass its `program` to `highcard`, `serve` or `start`."""
     if not RELEASE.is_installed():
-        pytest.skip("release 0.1.0 is not installed: `make test` takes it from git's history")
+        pytest.skip("release 0.2.0 is not installed: `make test` takes it from git's history")
     return RELEASE
 
 

@@ -18,7 +18,7 @@ from benchmarks.faults.promises import (
 from highcard.store.opening import open_store
 from highcard.store.players.tables import claims
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import fetch_view
+from highcard.store.tournaments import fetch_view
 from highcard.streams.log import RawLog
 from highcard.tournaments.view import TournamentView
 from tests.support.programs import PROGRAM

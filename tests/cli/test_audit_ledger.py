@@ -49,7 +49,7 @@ def test_each_file_in_the_wrong_place_is_named(kept):
 
 def test_a_game_that_was_deleted_whole_fails_all_in_text_and_in_json(kept, db):
     assert "ok       ledger" in highcard("audit", "--all", "--db", db, *kept["checkpoint"]).stdout
-    for table in ("events", "seals", "secrets", "games", "players", "player_games"):
+    for table in ("events", "seals", "secrets", "games", "player_games"):
         tamper(db, f"DELETE FROM {table} WHERE game = ?", GAME)
     text = highcard("audit", "--all", "--db", db, status=1).stdout
     assert GAME in text and text.splitlines()[-1].startswith("The audit FAILED for the ledger")

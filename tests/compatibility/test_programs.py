@@ -1,4 +1,4 @@
-"""Release 0.1.0's programs against today's server, and today's against the released one."""
+"""Release 0.2.0's programs against today's server, and today's against the released one."""
 
 import doctest
 import json

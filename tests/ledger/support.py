@@ -112,7 +112,7 @@ def tamper(db, *statements):
 
 
 def delete_game(db, game):
-    tables = ("events", "seals", "secrets", "games", "players")
+    tables = ("events", "seals", "secrets", "games", "player_games")
     tamper(db, *(f"DELETE FROM {table} WHERE game = '{game}'" for table in tables))
 
 

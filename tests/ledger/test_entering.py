@@ -13,7 +13,7 @@ from highcard.store.copying import copy
 from highcard.store.ledger.copying import carrying_ledger
 from highcard.store.ledger.writing import integrate
 from highcard.store.opening import open_store
-from highcard.store.tournaments.writing import add_tournament
+from highcard.store.tournaments import add_tournament
 from highcard.system.keyfile import load_signer
 from tests.ledger.support import (
     entered,
@@ -26,7 +26,7 @@ from tests.ledger.support import (
     store,
     tamper,
 )
-from tests.support import DATA, programs
+from tests.support import DATA
 from tests.support.in_process import highcard
 from tests.tournaments.holding import Held
 
@@ -60,24 +60,14 @@ def test_commands_enter_their_games_before_they_exit(db):
     assert status(db)[-2:] == (7, 0)
 
 
-def test_the_migration_enters_games_in_the_order_in_which_they_ended(any_db, release, tmp_path):
-    released = shutil.copy(DATA / "released" / "format-1" / "games.db", tmp_path / "released.db")
-    programs.highcard("db", "copy", released, any_db, program=release.program)
-    assert "db upgrade" in highcard("checkpoint", "--db", any_db, status=1).stderr
+def test_the_migration_enters_games_in_the_order_in_which_they_ended(db):
+    shutil.copy(DATA / "released" / "format-1" / "games.db", db)
+    assert "db upgrade" in highcard("checkpoint", "--db", db, status=1).stderr
     ended = "SELECT game FROM games WHERE ended_at > '' ORDER BY ended_at"
-    by_ending = [game for (game,) in sql(any_db, ended)]
-    highcard("db", "upgrade", "--db", any_db)
-    assert [entry.ref for entry in entries(any_db)] == list(map(ref, by_ending))
+    highcard("db", "upgrade", "--db", db)
+    by_ending = [game for (game,) in sql(db, ended)]
+    assert [entry.ref for entry in entries(db)] == list(map(ref, by_ending))
     assert by_ending != sorted(by_ending)
-
-
-def test_a_released_server_on_a_migrated_database_has_its_games_entered(any_db, serve, release):
-    server = serve(db=any_db, program=release.program)
-    highcard("db", "upgrade", "--db", any_db)
-    highcard("run", "--players", "Ada,Bo", "--server", server.url)
-    assert "not entered yet" in highcard("proof", "last", "--db", any_db, status=1).stderr
-    highcard("db", "upgrade", "--db", any_db)
-    assert len(entered(any_db)) == 1
 
 
 async def test_integrators_that_race_enter_each_game_once(any_db):
@@ -190,9 +180,10 @@ def test_a_copy_that_its_source_has_outrun_is_a_backup(db, tmp_path, is_interrup
     async def copy_beside_a_game():
         async with (
             open_store(source, write=True) as one,
+            open_store(source) as reader,
             open_store(db, write=True, adding=False) as other,
         ):
-            steps = copy(one, other)
+            steps = copy(reader, other)
             await anext(steps)
             if not is_interrupted:
                 await one.add(games(1))
@@ -212,8 +203,9 @@ def test_a_copy_enters_only_the_tournaments_that_it_holds_sealed(db, tmp_path):
     async def copy_while_both_end():
         async with (
             open_store(tmp_path / "source.db", write=True) as source,
+            open_store(tmp_path / "source.db") as reader,
             open_store(db, write=True, adding=False) as target,
-            carrying_ledger(source, target),
+            carrying_ledger(reader, target),
         ):
             await add_tournament(source, copied)
             await add_tournament(target, copied)

@@ -11,7 +11,7 @@ from highcard.live.tables.pacer import Pacer
 from highcard.services import mirror_fetching, parallel
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.opening import open_store
-from highcard.store.tournaments.writing import add_tournament
+from highcard.store.tournaments import add_tournament
 from highcard.system.keyfile import load_signer
 from highcard_clients.sdk.connection import Connection
 from tests.ledger.support import (

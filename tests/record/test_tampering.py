@@ -108,8 +108,8 @@ async def test_any_change_to_the_events_in_a_database_fails(db):
         ("UPDATE games SET summary = replace(summary, 'Ada', 'Eve')", "derived"),
         ("UPDATE games SET summary = x'ff'", "derived"),
         ("UPDATE games SET summary = CAST(x'ff' AS TEXT)", "derived"),
-        ("DELETE FROM players WHERE folded_name = 'ada'", "derived"),
-        ("INSERT INTO players SELECT game, 'eve', created_at FROM games", "derived"),
+        ("DELETE FROM player_games WHERE folded_name = 'ada'", "derived"),
+        ("INSERT INTO player_games SELECT game, 'eve', '', '', 0, '', '' FROM games", "derived"),
     ],
 )
 async def test_a_change_to_any_table_fails_its_check(db, statement, check):

@@ -23,9 +23,9 @@ from tests.support.wire import TWO_BOTS, eventually, http
 NOBODY = 65534
 DIES_BEFORE_THE_BACKUP_IS_IN_PLACE = """
 import os, sys
-from highcard.store import copying
+from highcard.store import backups
 from highcard_clients.cli.main import main
-copying.make_standalone = lambda draft: os.kill(os.getpid(), {})
+backups._finish = lambda *_: os.kill(os.getpid(), {})
 main()
 """
 

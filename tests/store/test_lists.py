@@ -2,7 +2,7 @@
 
 import random
 from datetime import UTC, datetime, timedelta
-from itertools import product
+from itertools import permutations, product
 
 import msgspec
 import pytest
@@ -15,7 +15,7 @@ from highcard.store import reservations, schema
 from highcard.store.list_statements import prefer_index_order
 from highcard.store.listing import GameQuery, search_for
 from highcard.store.opening import open_store
-from highcard.store.projections.game_list import GameRow, PlayerRow
+from highcard.store.projections.game_list import GameRow
 from highcard.streams.recorder import game_id_from
 from highcard.system.clock import timestamp
 from tests.support.stores import execute, finished_game
@@ -38,13 +38,14 @@ async def fill_lists(store, count):
         (lasted,) = luck.choices((0, 7, 200, 9000, 10**8), (600, 380, 15, 3, 2))
         ended_at = at(second + lasted * luck.random()) if status in GROUPS["ended"] else None
         summary = msgspec.json.encode(replace(model, id=game_id)).decode()
-        games.append(GameRow(game_id, status, luck.random() < 0.05, at(second), ended_at, summary))
+        ruleset, unlisted = "hearts" if second % 41 == 3 else "highcard", luck.random() < 0.05
+        games.append(GameRow(game_id, ruleset, status, unlisted, at(second), ended_at, summary))
         names = ["common", "rare" if second % 97 == 3 else f"guest{second % 50}"]
-        players += [PlayerRow(game_id, name, at(second)) for name in names]
+        players += [games[-1].of_player(name) for name in names]
     for start in range(0, count, 1000):
         async with store.database.writing() as writer:
             await store.database.insert(writer, schema.games, games[start : start + 1000])
-            await store.database.insert(writer, schema.players, players[2 * start :][:2000])
+            await store.database.insert(writer, schema.player_games, players[2 * start :][:2000])
     return games, players
 
 
@@ -55,16 +56,21 @@ def queries(count):
         STATUSES, (None, "common", "rare"), (None, "k", "kq"), ("created", "ended"), periods
     ):
         yield GameQuery(status, player, prefix, order, since=since, until=until)
+        if status in (None, "aborted") and not prefix:
+            for ruleset in ("hearts", "any"):
+                yield GameQuery(status, player, None, order, 50, None, since, until, ruleset)
 
 
 def by_hand(query, games, players):
-    theirs = {row.game for row in players if query.player in (None, row.folded_name)}
+    theirs = {game for game, name, *_ in players if query.player in (None, name)}
+    theirs &= {game for game, name, *_ in players if query.opponent in (None, name)}
     is_timed = query.since or query.until or query.order == "ended"
     found = [
         game
         for game in games
         if not game.unlisted
         and game.game in theirs
+        and query.ruleset in (game.ruleset, "any")
         and game.game.startswith(query.prefix or "")
         and (not query.status or game.status in GROUPS.get(query.status, [query.status]))
         and (not is_timed or (query.since or "") <= (game.ended_at or "~") < (query.until or "~"))
@@ -94,19 +100,31 @@ async def test_every_combination_gives_the_right_games_in_order(any_db):
             assert found == by_hand(query, games, players), query
 
 
-def searches(count, dialect):
+async def test_two_players_give_the_games_that_they_shared(any_db):
+    async with open_store(any_db, write=True) as store:
+        games, players = await fill_lists(store, 600)
+        for names, order in product(
+            permutations(("common", "rare", None), 2), ("created", "ended")
+        ):
+            query = GameQuery(player=names[0], opponent=names[1], order=order, ruleset="any")
+            assert await every_page(store, query) == by_hand(query, games, players) != []
+        assert await every_page(store, GameQuery(player="rare", opponent="guest7")) == []
+        assert await every_page(store, GameQuery(ruleset="\x00")) == []
+
+
+def searches(count):
     """Yield each query's first page, and its last, where a scan would run on to the oldest game."""
     for query in queries(count):
         last = f"{query.since or at(0)}_{'z' * 16}"
         for paged in (query, query._replace(cursor=last)):
-            if search := search_for(paged, dialect):
+            if search := search_for(paged):
                 yield paged, search
 
 
 async def test_on_sqlite_no_list_scans_or_reads_more_for_more_games(db):
     def check(connection):
         plain = connection.connection.driver_connection
-        for query, (statement, values) in searches(20_000, "sqlite"):
+        for query, (statement, values) in searches(20_000):
             plan = [row[3] for row in plain.execute(f"EXPLAIN QUERY PLAN {statement}", values)]
             tables = ("games", "listed", "running", "reservations")
             assert not [s for s in plan if s.split()[0] == "SCAN" and s.split()[1] in tables], query
@@ -136,7 +154,7 @@ async def test_on_postgresql_no_list_scans_or_reads_more_for_more_games(postgres
             await execute(db, "ANALYZE")
         async with store.database.reading() as connection:
             await connection.run_sync(prefer_index_order)
-            for query, (statement, values) in searches(12_000, "postgresql"):
+            for query, (statement, values) in searches(12_000):
                 explaining = text(f"EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) {statement}")
                 (plan,) = await connection.scalar(explaining, values)
                 scans = [node for node in nodes(plan["Plan"]) if "Relation Name" in node]

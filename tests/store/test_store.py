@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from highcard.errors import CorruptGame, Refusal, UnknownGame
-from highcard.store import features, schema  # noqa: F401 - it declares their tables
+from highcard.store import copying, schema  # noqa: F401 - it brings in every table
 from highcard.store.database import Conflict
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
@@ -38,8 +38,9 @@ async def ids(store, **query):
 @pytest.mark.filterwarnings("ignore:.*expression-based index")
 async def test_the_migration_makes_the_schema_that_the_code_expects(store):
     def differences(connection):
-        in_plain_sql = ("servers", "presence", "games_by_period")
-        ours = {"include_name": lambda name, *_: name not in in_plain_sql}
+        # The lists are made from these very declarations, and not by a migration.
+        others = {"servers", "presence", *(table.name for table in schema.LISTS)}
+        ours = {"include_object": lambda _, name, *__: name not in others}
         return compare_metadata(MigrationContext.configure(connection, opts=ours), schema.metadata)
 
     async with store.database.reading() as connection:
@@ -203,25 +204,3 @@ async def test_adding_holds_few_games_at_a_time_and_a_late_failure_undoes_all(st
     with pytest.raises(Conflict):
         await store.add(games())
     assert len(made) < 200 and await ids(store) == [log.state.id]
-
-
-async def test_sqlite_s_edition_changes_with_every_write_but_a_running_game_s(db, monkeypatch):
-    monkeypatch.setattr("highcard.store.backends.sqlite_connections._MOMENT_SECONDS", -1)
-    raw = finished_game().raw()
-    async with open_store(db, write=True) as store:
-        editions = [await store.database.edition()]
-
-        async def has_changed():
-            editions.append(await store.database.edition())
-            return editions[-1] != editions[-2]
-
-        await store.append([StoredGame(RawLog(raw.id, raw.rows[:5]))])
-        assert not await has_changed()
-        await store.append([StoredGame(replace(raw, rows=raw.rows[5:]))])
-        assert await has_changed()
-        await store.add([finished_game()])
-        assert await has_changed()
-        assert not await has_changed()
-        async with open_store(db, write=True) as other:
-            await other.add([finished_game()])
-        assert await has_changed()

@@ -1,12 +1,14 @@
 import asyncio
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
 
 import pytest
 
 from highcard.errors import BadInput, HighcardError
 from highcard.ledger.entries import LedgerRestored
 from highcard.live.app import running_server
-from highcard.store import copying, features
+from highcard.store import backups, copying
 from highcard.store.hiding import set_hidden
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
@@ -32,14 +34,15 @@ async def copy(source_db, target_db, *, pages=None):
         open_store(target_db, write=True, adding=False) as target,
     ):
         steps = copying.copy(source, target)
-        return [await anext(steps)] if pages else [step async for step in steps]
+        async with aclosing(steps):
+            return [await anext(steps)] if pages else [step async for step in steps]
 
 
 @pytest.mark.parametrize(
     "damage",
     [
-        ["DROP TABLE games", "DROP TABLE players"],
-        ["UPDATE games SET status = 'waiting', summary = '{}'", "DELETE FROM players"],
+        ["DROP TABLE games", "DROP TABLE player_games"],
+        ["UPDATE games SET status = 'waiting', summary = '{}'", "DELETE FROM player_games"],
     ],
 )
 async def test_a_rebuild_restores_the_derived_tables_and_keeps_the_secrets(any_db, wire, damage):
@@ -55,7 +58,7 @@ async def test_a_rebuild_restores_the_derived_tables_and_keeps_the_secrets(any_d
 
 async def test_a_missing_derived_table_points_to_the_rebuild(db):
     await fill(db, 1)
-    await execute(db, "DROP TABLE players")
+    await execute(db, "DROP TABLE player_games")
     with pytest.raises(HighcardError, match="db rebuild"):
         await everything_in(db)
 
@@ -75,49 +78,51 @@ async def test_a_backup_holds_everything_and_overwrites_nothing(any_db, host, wi
     ada = await wire(await host(any_db))
     await ada.join(await ada.create(), "Ada")
     backup = tmp_path / "backup.db"
-    async with open_store(any_db) as store:
-        await copying.back_up(store, backup)
-        with pytest.raises(BadInput, match="never overwrites"):
-            await copying.back_up(store, backup)
+    assert await backups.back_up(any_db, backup) == 3
+    with pytest.raises(BadInput, match="never overwrites"):
+        await backups.back_up(any_db, backup)
     assert await everything_in(backup) == await everything_in(any_db)
 
 
-async def test_a_backup_of_postgresql_is_all_of_one_moment(postgres, tmp_path, monkeypatch):
-    db, backup, copy_names = (
-        postgres.new_database(),
-        tmp_path / "backup.db",
-        features.copy_after_games,
-    )
+async def claim_and_hide(db, game):
+    async with open_store(db, write=True) as live:
+        await Holder("Ada").claims_in(live)
+        await set_hidden(live, [game], hidden=True)
+        await live.add([finished_game()])
+
+
+@pytest.mark.parametrize("how", ["backup of PostgreSQL", "copy of PostgreSQL", "copy of SQLite"])
+async def test_a_backup_or_a_copy_is_all_of_one_moment(how, db, postgres, tmp_path):
+    db, saved = db if "SQLite" in how else postgres.new_database(), tmp_path / "saved.db"
     (game,) = await fill(db, 1)
-    games, entries = await everything_in(db), await entries_in(db)
+    games, entries, changed = await everything_in(db), await entries_in(db), []
 
-    async def with_changes_at_the_last_moment(source, target):
-        problems = await copy_names(source, target)
-        async with open_store(db, write=True) as live:
-            await Holder("Ada").claims_in(live)
-            await set_hidden(live, [game], hidden=True)
-        return problems
+    def change_once(_rows):
+        with ThreadPoolExecutor() as thread:
+            changed.append(changed or thread.submit(asyncio.run, claim_and_hide(db, game)).result())
 
-    monkeypatch.setattr(features, "copy_after_games", with_changes_at_the_last_moment)
-    await command("db", "backup", backup, "--db", db)
-    await command("db", "upgrade", "--db", backup)
-    *copied, restored = await entries_in(backup)
-    assert len(await entries_in(db)) == len(entries) + 2
+    if "backup" in how:
+        await backups.back_up(db, saved, change_once)
+    else:
+        async with open_store(db) as source, open_store(saved, write=True, adding=False) as target:
+            async for step in copying.copy(source, target):
+                change_once(step)
+    await command("db", "upgrade", "--db", saved)
+    *copied, restored = await entries_in(saved)
+    assert len(await entries_in(db)) == len(entries) + 3
     assert (copied, type(restored)) == (entries, LedgerRestored)
-    assert await everything_in(backup) == games
-    assert await execute(backup, "SELECT name FROM claims") == []
+    assert await everything_in(saved) == games
+    assert await execute(saved, "SELECT name FROM claims") == []
 
 
 async def test_a_snapshot_of_postgresql_may_wait_for_its_reader(postgres):
-    db = postgres.new_database()
-    await fill(db, 0)
-    async with open_store(db) as store, store.database.snapshot() as snapshot:
-        showing = "SHOW idle_in_transaction_session_timeout"
-        limits = [
-            await each.read(lambda at: at.exec_driver_sql(showing).scalar())
-            for each in (snapshot, store.database)
-        ]
-    assert limits == ["0", "4s"]
+    def limit(connection):
+        return connection.exec_driver_sql("SHOW idle_in_transaction_session_timeout").scalar()
+
+    async with open_store(postgres.new_database()) as store:
+        async with store.database.at_one_moment():
+            assert await store.database.read(limit) == "0"
+        assert await store.database.read(limit) == "4s"
 
 
 async def test_an_interrupted_copy_is_finished_by_the_next(db, postgres, tmp_path):

@@ -1,4 +1,4 @@
-"""Release 0.1.0, in the environment of its own that the Makefile installs."""
+"""Release 0.2.0, in the environment of its own that the Makefile installs."""
 
 import tarfile
 from pathlib import Path

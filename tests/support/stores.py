@@ -36,7 +36,7 @@ async def execute(db, *statements):
                 result = await writer.connection.execute(text(statement))
             return result.all() if result.returns_rows else None
     finally:
-        await database.close()
+        await database.aclose()
 
 
 async def everything_in(db):
@@ -84,4 +84,4 @@ def audit_stored(stored, **evidence):
 
 
 async def audit_tournament(store, tournament_id, keys=()):
-    return await audit_one(DatabaseSource(store, None), tournament_id, Evidence(keys))
+    return await audit_one(DatabaseSource(store), tournament_id, Evidence(keys))

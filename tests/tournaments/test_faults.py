@@ -177,8 +177,8 @@ async def test_a_database_that_comes_back_behind_is_not_added_to_from_memory(hos
         )
         await execute(
             db,
-            "DROP TRIGGER tournament_events_refuse_delete",
-            "DELETE FROM tournament_events WHERE seq = 3",
+            "DROP TRIGGER events_refuse_delete",
+            "DELETE FROM events WHERE seq = 3",
         )
         await client.tournaments.add_bot(tournament, "random", "New")
         view = await client.tournaments.view(tournament)

@@ -4,7 +4,7 @@ import pytest
 
 from highcard.live.tournaments import watchers
 from highcard.store.opening import open_store
-from highcard.store.tournaments.writing import add_tournament
+from highcard.store.tournaments import add_tournament
 from highcard.system.keyfile import load_signer
 from tests.support.stores import audit_tournament
 from tests.support.wire import eventually, http, metric, token_of

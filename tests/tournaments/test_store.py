@@ -2,14 +2,14 @@ import asyncio
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from highcard.errors import HighcardError
 from highcard.store.copying import copy
 from highcard.store.database import Conflict
 from highcard.store.opening import open_store
-from highcard.store.tournaments.listing import TournamentQuery, list_tournaments
-from highcard.store.tournaments.reading import StoredTournament, fetch, fetch_stored, fetch_view
-from highcard.store.tournaments.writing import add_tournament, append
+from highcard.store.stored import StoredGame
+from highcard.store.tournaments import TournamentQuery, add_tournament, fetch_view, list_tournaments
 from highcard.streams.log import RawLog
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.archive import parse_tournament
@@ -19,7 +19,7 @@ from highcard.tournaments.view import view_of
 from highcard_clients.sdk import Client
 from tests.support import ROOT
 from tests.support.in_process import highcard
-from tests.support.stores import audit_tournament, execute
+from tests.support.stores import audit_tournament, everything_in, execute
 from tests.support.wire import http
 from tests.tournaments.holding import Held
 
@@ -36,22 +36,31 @@ async def stored(db, size=3):
 def entering(state, name):
     recorder = TournamentRecorder(state.fork())
     recorder.run(Enter(name), state.at)
-    return StoredTournament(
-        RawLog(state.id, recorder.rows), {recorder.tournament.seq: name}
-    ), recorder.tournament
+    after = recorder.tournament
+    return StoredGame.of_tournament(
+        RawLog(state.id, recorder.rows), after, {after.seq: name}
+    ), after
+
+
+async def append(store, change, _after):
+    return not await store.append([change])
+
+
+async def fetch(store, tournament_id):
+    return (await store.history(tournament_id, "tournament")).raw
 
 
 async def test_a_log_comes_back_as_it_went_in_and_cannot_be_changed(any_db):
     raw = await stored(any_db)
-    for table, column in (("tournament_events", "seq"), ("tournament_seals", "key")):
+    for table, column in (("events", "seq"), ("seals", "key")):
         for statement in (f"DELETE FROM {table}", f"UPDATE {table} SET {column} = {column}"):
             with pytest.raises(HighcardError, match="append-only"):
-                await execute(any_db, statement)
+                await execute(any_db, f"{statement} WHERE game = '{raw.id}'")
     async with open_store(any_db, write=True) as store:
-        with pytest.raises(Conflict, match="already holds"):
+        with pytest.raises(Conflict):
             await add_tournament(store, raw)
         assert await fetch(store, raw.id) == raw
-        pages = [(await fetch_stored(store, raw.id, after, 5)).raw for after in (0, 5, 10)]
+        pages = [(await store.page(raw.id, "tournament", after, 5)).raw for after in (0, 5, 10)]
     assert [row for page in pages for row in page.rows] == raw.rows
     assert [page.seal for page in pages] == [None, None, raw.seal]
 
@@ -65,7 +74,7 @@ async def test_of_two_writers_one_wins_and_the_loser_cannot_build_on_its_own_eve
         assert sorted(won) == [False, True]
         (winner, _), (_, losers_state) = tries if won[0] else tries[::-1]
         assert not await append(one, *entering(losers_state, "Cyd"))
-        assert await fetch_stored(one, held.state.id, 1) == winner
+        assert await one.page(held.state.id, "tournament", 1, 9) == replace(winner, derived=None)
 
 
 async def test_rebuild_repairs_the_rows_that_an_audit_finds_wrong(any_db):
@@ -91,7 +100,7 @@ async def test_a_copy_takes_ended_and_open_tournaments_with_their_tokens(db, any
         await asyncio.to_thread(highcard, "db", "copy", source, any_db)
     async with open_store(any_db) as store:
         assert await fetch(store, raw.id) == raw
-        assert (await fetch_stored(store, state.id)).tokens == {2: "Ada", 3: "Bob"}
+        assert (await store.history(state.id, "tournament")).secrets == {2: "Ada", 3: "Bob"}
         assert len((await list_tournaments(store, TournamentQuery())).tournaments) == 2
     await asyncio.to_thread(highcard, "audit", "--all", "--db", any_db)
 
@@ -100,8 +109,8 @@ async def test_a_damaged_tournament_harms_no_other(db, host):
     damaged, sound = [(await stored(db)).id for _ in range(2)]
     await execute(
         db,
-        "DROP TRIGGER tournament_events_refuse_update",
-        f"UPDATE tournament_events SET body = '{{}}' WHERE tournament = '{damaged}' AND seq = 4",
+        "DROP TRIGGER events_refuse_update",
+        f"UPDATE events SET body = '{{}}' WHERE game = '{damaged}' AND seq = 4",
         f"UPDATE tournaments SET status = 'playing' WHERE tournament = '{damaged}'",
     )
     url = (await host()).url
@@ -134,14 +143,28 @@ def test_a_released_database_has_none(tmp_path):
     assert "no tournament" in highcard("tournament", "show", "a" * 16, "--db", db, status=2).stderr
 
 
-async def test_a_copy_holds_the_games_that_a_tournament_played_while_it_was_made(db, tmp_path):
-    await stored(db)
+async def test_a_copy_holds_nothing_of_a_tournament_that_was_played_while_it_was_made(db, tmp_path):
+    before = (await stored(db)).id
     async with (
         open_store(db) as source,
         open_store(tmp_path / "copy.db", write=True, adding=False) as target,
     ):
         steps = copy(source, target)
         await anext(steps)
-        meanwhile = (await stored(db)).id
+        await stored(db)
         assert not [problem async for step in steps for problem in step.problems]
-        assert (await audit_tournament(target, meanwhile)).failure is None
+        assert [one.raw.id async for page in target.scan("tournament") for one in page] == [before]
+        assert (await audit_tournament(target, before)).ok
+
+
+async def test_a_tournament_is_no_game_and_a_game_no_tournament(any_db):
+    tournament = (await stored(any_db)).id
+    games = [game.raw.id for game in await everything_in(any_db)]
+    async with open_store(any_db) as store:
+        assert len(games) == await store.count() == 3
+        assert list(await store.fetch([*games, tournament])) == games
+        assert list(await store.fetch([*games, tournament], "tournament")) == [tournament]
+        for ruleset, count in {"highcard": 1, "any": 1, "hearts": 0}.items():
+            assert (
+                len((await list_tournaments(store, TournamentQuery(ruleset=ruleset)))[0]) == count
+            )

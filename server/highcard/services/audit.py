@@ -14,13 +14,13 @@ from highcard.ledger.report import LedgerReport
 from highcard.services.evidence import Evidence
 from highcard.services.ledger import LedgerAudit, Sealed
 from highcard.services.parallel import in_order, jobs_for
-from highcard.services.progress import Progress, Stage, unwatched
 from highcard.services.scratch import Scratch
 from highcard.services.source import Batch, Record, Source, Withdrawal
 from highcard.streams.finding import whole_id
 from highcard.streams.log import RawLog
 from highcard.streams.report import skipped
 from highcard.streams.signing import Seal
+from highcard.system.stages import Progress, Stage, unwatched
 from highcard.tournaments.audit import TournamentAudit, TournamentReport
 
 # Two sound logs are the same exactly when these are: the last hash, and the seal.

@@ -25,7 +25,7 @@ from highcard.services.source import (
     View,
     Withdrawal,
 )
-from highcard.store.auditing import custody_of
+from highcard.store.auditing import check_derived, custody_of
 from highcard.store.database import NoDatabase
 from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import entry_pages, ledger_status
@@ -33,12 +33,11 @@ from highcard.store.ledger.signed_heads import SignedHeads
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.store.players import profiles
+from highcard.store.projections.game_list import derive_tournament
 from highcard.store.reading import Span
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
-from highcard.store.tournaments import reading as tournaments
-from highcard.store.tournaments.auditing import with_derived_check
-from highcard.store.tournaments.listing import TournamentQuery, list_tournaments
+from highcard.store.tournaments import TournamentQuery, fetch_view, list_tournaments
 from highcard.streams.finding import find_record
 from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
@@ -53,7 +52,7 @@ async def open_database(
     db: str | None, key_file: Path | None = None
 ) -> AsyncIterator["DatabaseSource"]:
     async with open_store(db) as store:
-        yield DatabaseSource(store, db, key_file)
+        yield DatabaseSource(store, key_file)
 
 
 async def key_warning(db: str | None, signer: Signer) -> str | None:
@@ -65,10 +64,9 @@ async def key_warning(db: str | None, signer: Signer) -> str | None:
 
 
 class DatabaseSource(Library):
-    def __init__(self, store: Store, db: str | None, key_file: Path | None = None) -> None:
-        """`db` is how another process opens it, and `key_file` signs its checkpoints."""
+    def __init__(self, store: Store, key_file: Path | None = None) -> None:
+        """`key_file` signs its checkpoints."""
         self._store = store
-        self._db = db
         self._key_file = key_file
 
     async def find(self, text: str, kind: Kind = "game") -> str:
@@ -83,10 +81,7 @@ class DatabaseSource(Library):
         return await find_record(text, search, self._store.database.name, kind)
 
     async def fetch(self, record_id: str, kind: Kind = "game") -> Record:
-        if kind == "game":
-            return _game(await self._store.stored(record_id))
-        await tournaments.fetch(self._store, record_id)
-        return await self._tournament(record_id)
+        return _record(await self._store.stored(record_id, kind))
 
     async def view(self, game_id: str) -> View:
         return Record((await self._store.history(game_id)).raw).view()
@@ -109,12 +104,13 @@ class DatabaseSource(Library):
         async for span in self._store.spans():
             spans.append(span)
             if len(spans) == _SPANS_A_BATCH or span.last is None:
-                yield _Spans(self._db, spans, self._store)
+                yield _Spans(self._store.database.location, spans, self._store)
                 spans = []
 
     async def scan_tournaments(self) -> AsyncIterator[Record]:
-        async for tournament_id in tournaments.every_id(self._store):
-            yield await self._tournament(tournament_id)
+        async for page in self._store.scan("tournament"):
+            for stored in list(page):
+                yield _record(stored)
 
     async def ledger(self) -> DatabaseLedger:
         return await DatabaseLedger.read(self._store)
@@ -131,7 +127,7 @@ class DatabaseSource(Library):
         return await list_tournaments(self._store, TournamentQuery(status, None, limit, cursor))
 
     async def tournament(self, tournament_id: str) -> TournamentView:
-        return await tournaments.fetch_view(self._store, tournament_id)
+        return await fetch_view(self._store, tournament_id)
 
     async def leaderboard(self) -> Leaderboard:
         return await profiles.leaderboard(self._store)
@@ -161,10 +157,10 @@ class DatabaseSource(Library):
                     for one, kind in kinds.items()
                     if wanted.discard(one) or kind == "tournament" or one in withdrawn
                 )
-                async for record in self._read(due, kinds):
+                async for record in self._read(due):
                     yield record
             # What is not entered yet goes in the order in which it ended.
-            async for record in self._read((one for one, _ in wanted.items(last_first=True)), {}):
+            async for record in self._read((one for one, _ in wanted.items(last_first=True))):
                 yield record
 
     async def checkpoint(self) -> Signed:
@@ -193,25 +189,15 @@ class DatabaseSource(Library):
         checkpoint = await heads.sign(signer)
         return checkpoint, [*filter(None, (await store.key_warning(signer), heads.trouble))]
 
-    async def _tournament(self, tournament_id: str) -> Record:
-        raw, check = await with_derived_check(self._store, tournament_id)
-        withdrawn = (await self._store.withdrawn([tournament_id])).get(tournament_id)
-        return Record(raw, "tournament", withdrawn=withdrawn, check_derived=check)
-
-    async def _read(
-        self, ids: Iterator[str], kinds: dict[str, Kind]
-    ) -> AsyncIterator[Record | Withdrawal]:
+    async def _read(self, ids: Iterator[str]) -> AsyncIterator[Record | Withdrawal]:
         for batch in _in_batches(ids):
-            games = await self._store.fetch(batch)
+            games = await self._store.fetch(batch, None)
             withdrawn = await self._store.withdrawn(set(batch) - games.keys())
             for record_id in batch:
                 if record_id in withdrawn:
                     yield Withdrawal(record_id, withdrawn[record_id])
-                elif kinds.get(record_id) == "tournament":
-                    for raw in (await tournaments.fetch_sealed(self._store, [record_id])).values():
-                        yield Record(raw, "tournament")
                 elif (game := games.get(record_id)) and game.raw.seal:
-                    yield Record(game.raw)
+                    yield Record(game.raw, game.kind)
                 else:
                     raise CorruptGame(record_id, "its events or its seal are missing")
 
@@ -233,11 +219,18 @@ class _Spans:
             return await self._read(store)
 
     async def _read(self, store: Store) -> list[Record]:
-        return [_game(stored) for span in self._spans for stored in await store.read(span)]
+        return [_record(stored) for span in self._spans for stored in await store.read(span)]
 
 
-def _game(stored: StoredGame) -> Record:
-    return Record(stored.raw, withdrawn=stored.withdrawn, custody=custody_of(stored))
+def _record(stored: StoredGame) -> Record:
+    if stored.kind == "game":
+        return Record(stored.raw, withdrawn=stored.withdrawn, custody=custody_of(stored))
+    return Record(
+        stored.raw,
+        stored.kind,
+        withdrawn=stored.withdrawn,
+        check_derived=lambda tournament: check_derived(stored, derive_tournament(tournament)),
+    )
 
 
 def _in_batches(ids: Iterator[str]) -> Iterator[list[str]]:

@@ -7,11 +7,11 @@ from msgspec import Struct, field
 
 from highcard.errors import Refusal
 from highcard.rulesets.highcard.csv_tables import Table
-from highcard.services.progress import Progress, Stage, unwatched
 from highcard.services.scratch import Scratch
 from highcard.services.source import Library, Record, Selection, Source, View, Withdrawal
 from highcard.streams.log import Log, RawLog, read_game
 from highcard.streams.many_archives import withdrawal_line
+from highcard.system.stages import Progress, Stage, unwatched
 from highcard.text.spreadsheet import BYTE_ORDER_MARK, csv_text
 from highcard.text.wording import counted
 from highcard.tournaments.audit import TournamentAudit

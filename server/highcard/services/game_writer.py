@@ -138,7 +138,7 @@ class _Worker:
         await asyncio.sleep(_PAUSE_SECONDS)
 
     async def add_tournament(self, tournament: RawLog) -> None:
-        from highcard.store.tournaments.writing import add_tournament
+        from highcard.store.tournaments import add_tournament
 
         await add_tournament(self.store, tournament)
 

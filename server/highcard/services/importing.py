@@ -12,16 +12,14 @@ from highcard.errors import BadInput, HighcardError
 from highcard.services.audit import Audited, Fingerprint, audit_all, fingerprint_of
 from highcard.services.evidence import Evidence
 from highcard.services.file_source import FileSource
-from highcard.services.progress import Progress, Stage, unwatched
 from highcard.services.scratch import Scratch
 from highcard.services.source import Kind
 from highcard.store.opening import open_store
 from highcard.store.projections.projection import PAUSE_SECONDS
-from highcard.store.returning import pruned_heads
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import fetch_sealed
-from highcard.store.tournaments.writing import add_tournament
+from highcard.store.tournaments import add_tournament
 from highcard.streams.log import RawLog, read_game
+from highcard.system.stages import Progress, Stage, unwatched
 from highcard.tournaments.audit import TournamentReport
 
 _LOOKED_UP_AT_ONCE: Final = 64
@@ -99,8 +97,8 @@ async def _audit(
 async def _find_known(store: Store, sound: Scratch[Imported], known: Scratch[None]) -> None:
     records = sound.items()
     while page := dict(islice(records, _LOOKED_UP_AT_ONCE)):
-        games = await store.fetch(page, hidden=True)
-        stored = await fetch_sealed(store, page) | {one: game.raw for one, game in games.items()}
+        games = await store.fetch(page, None, hidden=True)
+        stored = {one: game.raw for one, game in games.items()}
         for record_id, raw in stored.items():
             if fingerprint_of(raw) != page[record_id].fingerprint:
                 raise _refused(
@@ -108,7 +106,7 @@ async def _find_known(store: Store, sound: Scratch[Imported], known: Scratch[Non
                     "different game, or the same with another seal, under that id"
                 )
             known[record_id] = None
-        for game_id, head in (await pruned_heads(store.database, page)).items():
+        for game_id, head in (await store.pruned_heads(page)).items():
             if head != page[game_id].fingerprint[0]:
                 raise _refused(f"a different game with the id {game_id} was pruned here")
 

@@ -17,7 +17,6 @@ from highcard.ledger.origins import lineage
 from highcard.ledger.remote import Downloads, RemoteLedger, signer_of
 from highcard.services.ledger import LONGEST_LAG_SECONDS, EntryIndex
 from highcard.services.mirror_fetching import Fetcher
-from highcard.services.progress import Progress, Stage, unwatched
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.ledger.reading import Status, entry_pages, ledger_status
@@ -25,6 +24,7 @@ from highcard.store.ledger.upkeep import settle
 from highcard.store.opening import open_store
 from highcard.system.files import replace_file
 from highcard.system.home import data_folder
+from highcard.system.stages import Progress, Stage, unwatched
 
 # Each run downloads again this many stretches of what it holds, chosen at random.
 _SAMPLES: Final = 4

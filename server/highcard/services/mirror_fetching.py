@@ -17,11 +17,11 @@ from highcard.services.audit import Audited, audit_game, audit_record
 from highcard.services.database_source import DatabaseSource
 from highcard.services.evidence import Evidence
 from highcard.services.parallel import in_order, jobs_for
-from highcard.services.progress import Progress, Stage
 from highcard.services.source import Record
 from highcard.store.ledger.mirroring import Mirror
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
+from highcard.system.stages import Progress, Stage
 
 # More would only wait for the one connection that writes.
 _MOST_PROCESSES: Final = 4
@@ -98,7 +98,7 @@ class Fetcher:
         if not (packed := (await ledger.logs({position: entry})).get(position)):
             return False
         record = Record(packed.log(entry), "tournament")
-        report = await audit_record(DatabaseSource(self._mirror.store, None), record, Evidence())
+        report = await audit_record(DatabaseSource(self._mirror.store), record, Evidence())
         if not (fault := _fault(entry, record, report)):
             await self._mirror.add_tournament(position, record.raw)
             self.copied["tournament"] += 1

@@ -12,7 +12,6 @@ from highcard.errors import HighcardError
 from highcard.game.commands import Settings
 from highcard.offline import Bot, GameAbandoned, play_game
 from highcard.services.game_writer import Destination, game_writer, packed
-from highcard.services.progress import Progress, Stage
 from highcard.services.strategies import load_strategy
 from highcard.services.strategy_names import labels, short_names
 from highcard.streams.log import Log
@@ -20,6 +19,7 @@ from highcard.streams.signing import Signer
 from highcard.system.collector import collect_rarely
 from highcard.system.ids import new_game_ids
 from highcard.system.interrupts import on_interrupt
+from highcard.system.stages import Progress, Stage
 
 
 class Simulation(NamedTuple):

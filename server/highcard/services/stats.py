@@ -6,9 +6,9 @@ from highcard.rulesets.highcard.events import DeckShuffled
 from highcard.rulesets.highcard.statistics.results import Margins, PlayerResults, Results
 from highcard.rulesets.highcard.statistics.shuffle_bias import Bias, ShuffleTally
 from highcard.services.export import Exported, chosen_logs
-from highcard.services.progress import Progress, unwatched
 from highcard.services.source import Library, Selection
 from highcard.streams.log import Log
+from highcard.system.stages import Progress, unwatched
 
 
 class Stats(Struct):

@@ -4,7 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, Final, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Table
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -14,6 +14,9 @@ from highcard.errors import BadInput, HighcardError, StorageFailed
 from highcard.store.stored import StoredGame
 
 _T = TypeVar("_T")
+
+# More events than any stream has.
+ALL: Final = 2**31 - 2
 
 
 class NoDatabase(BadInput):
@@ -35,10 +38,17 @@ class Database(ABC):
     _FAILURES: ClassVar[tuple[type[Exception], ...]] = (SQLAlchemyError, OSError)
     _CONFLICTS: ClassVar[type[Exception]]
     _BEGIN: ClassVar[str]
+    # A transaction's snapshot is that of its first query.
+    _BEGIN_SNAPSHOT: ClassVar[str]
 
-    def __init__(self, name: str, readers: AsyncEngine, writers: AsyncEngine) -> None:
+    def __init__(
+        self, name: str, location: str, readers: AsyncEngine, writers: AsyncEngine
+    ) -> None:
         # Fit for messages and logs: it holds no password.
         self.name = name
+        # What another process opens it by. This may hold a password.
+        self.location = location
+        self._snapshot: AsyncConnection | None = None
         self._readers = readers
         self._writers = writers
         self._writer: WriteConnection | None = None
@@ -48,8 +58,22 @@ class Database(ABC):
     async def reading(self) -> AsyncIterator[AsyncConnection]:
         """Give a read-only connection that sees one snapshot."""
         with self.failures_explained():
+            if self._snapshot:
+                yield self._snapshot
+                return
             async with self._readers.connect() as connection:
                 yield connection
+
+    @asynccontextmanager
+    async def at_one_moment(self) -> AsyncIterator[None]:
+        """Let every read in the block see the database as it is now. Reads must take turns."""
+        async with self.reading() as connection:
+            await connection.exec_driver_sql(self._BEGIN_SNAPSHOT)
+            self._snapshot = connection
+            try:
+                yield
+            finally:
+                self._snapshot = None
 
     async def read(self, work: Callable[[Connection], _T]) -> _T:
         """Run a function on one snapshot. On SQLite this costs far less than `reading`."""
@@ -84,13 +108,6 @@ class Database(ABC):
         """Like `writing`, but one program at a time, and for as long as it takes."""
         return self.writing()
 
-    async def edition(self) -> object:
-        """Return something that changes a moment after any write but a running game's events.
-
-        It spares a server its polls. Where it would cost as much as they do, it always changes.
-        """
-        return object()
-
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
         try:
@@ -102,7 +119,7 @@ class Database(ABC):
                 raise Conflict(f"the database refused the events: {self._explain(cause)}") from None
             raise StorageFailed(self._explain(cause)) from cause
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._readers.dispose()
         await self._drop_writer()
         await self._writers.dispose()
@@ -127,6 +144,10 @@ class Database(ABC):
     @abstractmethod
     async def exists(self) -> bool:
         """Whether there is anything to connect to."""
+
+    @abstractmethod
+    async def is_served(self, writer: WriteConnection) -> bool:
+        """Whether another program's server is running on it."""
 
     @abstractmethod
     def _turn_to_write(self) -> AbstractAsyncContextManager[None]:
@@ -159,8 +180,10 @@ class Database(ABC):
         """The same in a transaction of its own, as cheaply as can be."""
 
     @abstractmethod
-    def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
-        """Yield what follows each game's seq, in their order. Leave out those with nothing."""
+    def logs(
+        self, connection: Connection, heads: Mapping[str, int], most: int = ALL
+    ) -> Iterator[StoredGame]:
+        """Yield up to `most` events after each seq, in their order. Leave out those with none."""
 
     @abstractmethod
     async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:

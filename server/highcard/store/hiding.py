@@ -3,27 +3,25 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, bindparam, literal_column, select
+from sqlalchemy import select
 
-from highcard.errors import BadInput, CorruptGame, UnknownGame, Withdrawn
+from highcard.errors import BadInput, CorruptGame
 from highcard.game.folding import folded, folded_query
 from highcard.game.names import is_inert
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
 from highcard.store import admin_log, schema, withdrawals
 from highcard.store.ledger.queue import queue_entries
-from highcard.store.projections.list_indexes import searched
+from highcard.store.projections.game_list import games_of
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import fetch_stored, games_if_ended
 from highcard.streams.log import read_game
 from highcard.system.clock import timestamp
+from highcard.tournaments.log import read_tournament
 
 _PAGE: Final = 128
-_SEALED: Final = select(schema.seals.c.game).where(schema.seals.c.game == bindparam("game"))
 
 
 class PlayersGames(NamedTuple):
@@ -33,24 +31,16 @@ class PlayersGames(NamedTuple):
 
 async def with_its_games(store: Store, record_id: str) -> tuple[str, list[str]]:
     """Return "game" or "tournament", and the ids to withdraw. Only what is sealed has an entry."""
-    if (await store.withdrawn([record_id])).get(record_id) == "pruned":
-        raise Withdrawn(f"game {record_id}", "pruned")
-    if game := (await store.fetch([record_id], hidden=True)).get(record_id):
-        kind, games = "game", list[str]() if game.raw.seal else None
-    elif (await fetch_stored(store, record_id, most=1)).raw.rows:
-        kind, games = "tournament", await store.database.read(partial(_sealed_games, record_id))
-    else:
-        raise UnknownGame(record_id)
-    if games is None:
+    stream = (await store.fetch([record_id], None, hidden=True)).get(record_id)
+    if not stream:
+        raise await store.absence(record_id)
+    if not stream.raw.seal:
         raise BadInput(
-            f"{kind} {record_id} has not ended; first run: highcard admin abort {record_id}"
+            f"{stream.kind} {record_id} has not ended; first run: highcard admin abort {record_id}"
         )
-    return kind, [record_id, *games]
-
-
-def _sealed_games(tournament_id: str, connection: Connection) -> list[str] | None:
-    games = games_if_ended(connection, tournament_id)
-    return games and [game for game in games if connection.scalar(_SEALED, {"game": game})]
+    games = games_of(read_tournament(stream.raw)) if stream.kind == "tournament" else ()
+    sealed = select(schema.seals.c.game).where(schema.seals.c.game.in_(games))
+    return stream.kind, [record_id, *await store.database.read(lambda at: at.scalars(sealed).all())]
 
 
 async def set_hidden(store: Store, ids: Sequence[str], *, hidden: bool) -> int:
@@ -77,14 +67,11 @@ async def set_hidden(store: Store, ids: Sequence[str], *, hidden: bool) -> int:
 
 async def shown_games_of(store: Store, name: str) -> PlayersGames:
     """Find a player's games as a search does, but the unlisted ones too."""
-    games, players = schema.games.c, schema.players.c
-    is_theirs = literal_column(searched("folded_name")) == folded_query(name)
-    named = select(players.game).where(is_theirs)
-    found = PlayersGames([], [])
+    rows, found = schema.player_games.c, PlayersGames([], [])
+    theirs = select(rows.game, rows.ended_at).where(rows.folded_name == folded_query(name))
     if is_inert(name):
         async with store.database.reading() as connection:
             await connection.run_sync(store.require_whole_lists)
-            theirs = select(games.game, games.ended_at).where(games.game.in_(named))
             for game_id, ended_at in await connection.execute(theirs):
                 (found.ended if ended_at else found.unfinished).append(game_id)
     return found

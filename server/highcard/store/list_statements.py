@@ -1,27 +1,49 @@
 """The SQL of lists. Each reads about a page of rows from an index, however many games there are.
 
-An index holds one status in one order, so a list merges a page of each status that it wants.
+An index holds one ruleset and status in one order, so a list merges a page of each that it wants.
 `column || ''` is the same value, which no planner can look up: it leaves one index to choose.
 """
 
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from sqlalchemy import Connection, TextClause, text
 
-from highcard.store.projections.list_indexes import PERIOD, PERIOD_LENGTHS, SEARCH_ROWS
+from highcard.store.schema import PERIOD, PERIOD_LENGTHS
+
+# It hops from ruleset to ruleset, where DISTINCT would walk through every game.
+RULESETS: Final = text("""
+    WITH RECURSIVE hops (ruleset) AS (
+        SELECT min(ruleset) FROM games WHERE NOT unlisted
+        UNION ALL
+        SELECT (SELECT min(ruleset) FROM games WHERE NOT unlisted AND ruleset > hops.ruleset)
+        FROM hops WHERE ruleset IS NOT NULL
+    )
+    SELECT ruleset FROM hops WHERE ruleset IS NOT NULL
+""")
+# Counted only so far as to tell which of two players has the shorter list.
+GAMES_OF_PLAYER: Final = text("""
+    SELECT count(*) FROM (
+        SELECT 1 FROM player_games WHERE NOT unlisted AND folded_name = :name LIMIT 2000
+    ) AS theirs
+""")
+_UNRESERVED: Final = """
+    (status <> 'waiting' OR (SELECT 1 FROM reservations WHERE game = listed.game LIMIT 1) IS NULL)
+"""
+_AGAINST: Final = """
+    (SELECT 1 FROM player_games WHERE game = listed.game AND folded_name = :opponent LIMIT 1) = 1
+"""
 
 
 class Shape(NamedTuple):
     statuses: tuple[str, ...]
     moment: Literal["created_at", "ended_at"]
     by_player: bool
+    has_opponent: bool
     # 0, 1, or 2 for any that is longer.
     prefix_length: int
     has_since: bool
     has_until: bool
-    is_current: bool
-    dialect: str
 
 
 def prefer_index_order(connection: Connection) -> None:
@@ -56,7 +78,7 @@ def _first_rows(select: str) -> str:
 def _by_status(shape: Shape, status: str) -> str:
     moment = shape.moment
     terms = [
-        f"status = '{status}'",
+        f"ruleset = :ruleset AND status = '{status}'",
         f"{moment} >= :since",
         f"({moment}, game) < (:before_moment, :before_game)",
         *_first_letter(shape),
@@ -64,13 +86,13 @@ def _by_status(shape: Shape, status: str) -> str:
     if shape.has_until and moment == "created_at":
         terms.append("ended_at || '' < :until")
     if status == "waiting":
-        terms += _unreserved(shape)
+        terms.append(_UNRESERVED)
     return f"SELECT {moment} AS moment, game FROM {_source(shape)} AND {' AND '.join(terms)}"
 
 
 def _by_prefix(shape: Shape) -> str:
     """Two letters leave one game in a thousand, which are few enough to sort."""
-    terms = ["game >= :prefix", "game < :after_prefix", *_without_index(shape), *_unreserved(shape)]
+    terms = ["game >= :prefix", "game < :after_prefix", *_without_index(shape), _UNRESERVED]
     if shape.has_since or shape.has_until:
         terms += ["ended_at || '' >= :since", "ended_at || '' < :until"]
     source = _source(shape, name="folded_name || ''")
@@ -96,25 +118,18 @@ def _running_at_since(shape: Shape) -> str:
 
 def _source(shape: Shape, name: str = "folded_name") -> str:
     if not shape.by_player:
-        # Spelled as the partial indexes have it, or SQLite would not use them.
-        is_listed = "unlisted = 0" if shape.dialect == "sqlite" else "NOT unlisted"
-        return f"games AS listed WHERE {is_listed}"
-    table = "player_games" if shape.is_current else f"({SEARCH_ROWS})"
-    return f"{table} AS listed WHERE {name} = :name"
+        return "games AS listed WHERE NOT unlisted"
+    theirs = f"player_games AS listed WHERE NOT unlisted AND {name} = :name"
+    return f"{theirs} AND {_AGAINST}" if shape.has_opponent else theirs
 
 
 def _without_index(shape: Shape) -> list[str]:
     statuses = ", ".join(f"'{status}'" for status in shape.statuses)
     return [
-        f"status || '' IN ({statuses})",
+        f"ruleset || '' = :ruleset AND status || '' IN ({statuses})",
         f"({shape.moment} || '', game) < (:before_moment, :before_game)",
     ]
 
 
 def _first_letter(shape: Shape) -> list[str]:
     return ["substr(game, 1, 1) = :prefix"] if shape.prefix_length else []
-
-
-def _unreserved(shape: Shape) -> list[str]:
-    reserved = "SELECT 1 FROM reservations WHERE game = listed.game LIMIT 1"
-    return [f"(status <> 'waiting' OR ({reserved}) IS NULL)"] if shape.is_current else []

@@ -8,10 +8,15 @@ from sqlalchemy import Connection, TextClause, bindparam, select
 from highcard.game.folding import folded_query
 from highcard.game.names import is_inert
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
-from highcard.store.list_statements import Shape, prefer_index_order, statement_for
-from highcard.store.paging import AFTER_ALL, ENDED, PREFIX, STATUSES, page_of, place_of
-from highcard.store.projections.list_indexes import PERIOD_LENGTHS
-from highcard.store.schema import games
+from highcard.store.list_statements import (
+    GAMES_OF_PLAYER,
+    RULESETS,
+    Shape,
+    prefer_index_order,
+    statement_for,
+)
+from highcard.store.paging import AFTER_ALL, ANY, ENDED, PREFIX, STATUSES, page_of, place_of
+from highcard.store.schema import PERIOD_LENGTHS, games
 from highcard.text.moments import moment
 
 _decode_summary: Final = msgspec.json.Decoder(Summary).decode
@@ -28,6 +33,10 @@ class GameQuery(NamedTuple):
     # Dates or ISO 8601 times, compared with when a game ended. `until` is not included.
     since: str | None = None
     until: str | None = None
+    # A ruleset's name, or "any".
+    ruleset: str = "highcard"
+    # A second player, who must have sat at the same table.
+    opponent: str | None = None
 
 
 class GamePage(NamedTuple):
@@ -40,12 +49,20 @@ class Search(NamedTuple):
     values: dict[str, str | int]
 
 
-def list_games(connection: Connection, query: GameQuery, *, is_current: bool) -> GamePage:
-    search = search_for(query, connection.dialect.name, is_current=is_current)
-    if not search:
+def list_games(connection: Connection, query: GameQuery) -> GamePage:
+    if not (search := search_for(query)):
         return GamePage([], None)
     prefer_index_order(connection)
-    rows = connection.execute(*search).all()
+    statement, values = search
+    if query.player is not None and query.opponent is not None:
+        values["name"], values["opponent"] = sorted(
+            (values["name"], values["opponent"]),
+            key=lambda name: int(connection.scalar(GAMES_OF_PLAYER, {"name": name})),
+        )
+    rulesets = connection.scalars(RULESETS).all() if query.ruleset == ANY else [query.ruleset]
+    rows = [
+        row for one in rulesets for row in connection.execute(statement, values | {"ruleset": one})
+    ]
     return GamePage(*page_of(rows, query.limit, _decode_summary))
 
 
@@ -56,7 +73,7 @@ def summary_of(connection: Connection, game_id: str) -> Summary | None:
         return None
 
 
-def search_for(query: GameQuery, dialect: str, *, is_current: bool = True) -> Search | None:
+def search_for(query: GameQuery) -> Search | None:
     """Return None for a query that no game can match."""
     since = "" if query.since is None else moment(query.since)
     until = AFTER_ALL if query.until is None else moment(query.until)
@@ -66,21 +83,22 @@ def search_for(query: GameQuery, dialect: str, *, is_current: bool = True) -> Se
     statuses = STATUSES[query.status]
     if is_timed or query.order == "ended":
         statuses = tuple(status for status in statuses if status in ENDED)
+    names = [name for name in (query.player, query.opponent) if name is not None]
     # No name or id holds such characters, and PostgreSQL would not take them all.
-    if not (statuses and is_inert(query.player or "") and PREFIX.fullmatch(prefix)):
+    if not (statuses and all(map(is_inert, [*names, query.ruleset])) and PREFIX.fullmatch(prefix)):
         return None
     shape = Shape(
         statuses,
         moment="ended_at" if query.order == "ended" else "created_at",
-        by_player=query.player is not None,
+        by_player=bool(names),
+        has_opponent=len(names) == 2,
         prefix_length=min(len(prefix), 2),
         has_since=query.since is not None,
         has_until=query.until is not None,
-        is_current=is_current,
-        dialect=dialect,
     )
     values: dict[str, str | int] = {
-        "name": folded_query(query.player or ""),
+        **dict(zip(("name", "opponent"), map(folded_query, names), strict=False)),
+        "ruleset": query.ruleset,
         "prefix": prefix,
         "after_prefix": prefix + AFTER_ALL,
         "since": since,

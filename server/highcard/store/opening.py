@@ -1,75 +1,88 @@
-"""Opening a database: checking that it is ours, and for a writer, bringing it up to date."""
+"""Opening a database: checking that it is ours, and what becomes of an older one."""
 
+import logging
 import sqlite3
+import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from pathlib import Path
+from typing import Final
 
 from highcard.errors import BadInput, HighcardError, StorageFailed
 from highcard.store import schema
 from highcard.store.backends.locating import locate
+from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.database import Database, NoDatabase
 from highcard.store.revisions import Contents, contents_of
 from highcard.store.store import Store
+from highcard.system.stages import Progress, unwatched
+
+_log: Final = logging.getLogger("highcard.store")
 
 
 @asynccontextmanager
 async def open_store(
-    db: str | Path | None, *, write: bool = False, adding: bool = True, create: bool = True
+    db: str | Path | None,
+    *,
+    write: bool = False,
+    adding: bool = True,
+    create: bool = True,
+    progress: Progress = unwatched,
 ) -> AsyncIterator[Store]:
     """Open a file or a URL, by default the user's own database.
 
     A reader changes nothing. A writer creates or upgrades the database, and enters what it adds
     in the ledger; with `adding` off, the ledger is left to the caller.
     """
-    async with _opened(db, may_be_new=write and create) as (database, contents):
+    async with open_as_it_is(db, may_be_new=write and create) as (database, contents):
         if write:
-            # A reader has no need of the ledger or the projections, which take time to import.
+            # A reader starts 40 ms sooner without the ledger and the projections.
             from highcard.store.upgrading import writable
 
-            async with writable(Store(database), contents, adding=adding) as store:
+            if contents.is_older:
+                _log.warning(
+                    "%s is from an older release, and needs upgrading first.", database.name
+                )
+            async with writable(Store(database), contents, progress, adding=adding) as store:
                 yield store
-        elif contents.lacks_a_list_table:
+        elif contents.is_older:
+            async with _upgraded_copy(database, contents, progress) as store:
+                yield store
+        elif not all(table.name in contents.tables for table in schema.LISTS):
             raise HighcardError(f"{database.name} lacks a derived table; run: highcard db rebuild")
         else:
-            yield Store(database, is_current=contents.revision == schema.REVISION)
+            yield Store(database)
 
 
 @asynccontextmanager
-async def open_to_rebuild(db: str | Path | None) -> AsyncIterator[Store]:
-    """Open a database for writing, whatever state its projections are in, and leave them so."""
-    from highcard.store.upgrading import migrated
-
-    async with _opened(db, may_be_new=False) as (database, contents):
-        store = Store(database)
-        await migrated(store, contents)
-        yield store
-
-
-@asynccontextmanager
-async def create_as_released(path: Path) -> AsyncIterator[Store]:
-    """Give an empty file the schema of release 0.1.0, so that the release can open it."""
-    from highcard.store.upgrading import run_migrations
-
-    async with _opened(path, may_be_new=True) as (database, _):
-        async with database.migrating() as writer:
-            await writer.connection.run_sync(run_migrations, schema.REVISIONS[0])
-        yield Store(database, is_current=False)
-
-
-@asynccontextmanager
-async def _opened(
-    db: str | Path | None, *, may_be_new: bool
+async def open_as_it_is(
+    db: str | Path | None, *, may_be_new: bool = False
 ) -> AsyncIterator[tuple[Database, Contents]]:
-    database = locate(db)
-    try:
+    async with aclosing(locate(db)) as database:
         contents = await _look_at(database)
         if not (contents.tables or may_be_new):
             raise NoDatabase(f"there is no database at {database.name}")
         yield database, contents
-    finally:
-        await database.close()
+
+
+@asynccontextmanager
+async def _upgraded_copy(
+    database: Database, contents: Contents, progress: Progress
+) -> AsyncIterator[Store]:
+    from highcard.store.upgrading import bring_up_to_date
+
+    is_older = f"{database.name} is from an older release"
+    if not isinstance(database, SqliteDatabase):
+        raise HighcardError(f"{is_older}; stop its servers, and run: highcard db upgrade")
+    _log.warning("%s, so a copy is read. `highcard db upgrade` upgrades it for good.", is_older)
+    with tempfile.TemporaryDirectory(prefix="highcard-") as folder:
+        await database.copy_into(Path(folder, "games.db"))
+        async with aclosing(SqliteDatabase(Path(folder, "games.db"), database.name)) as copy:
+            store = Store(copy)
+            await bring_up_to_date(store, contents, progress)
+            store.lacks_ledger = "ledger" not in contents.tables
+            yield store
 
 
 async def _look_at(database: Database) -> Contents:

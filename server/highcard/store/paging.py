@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from typing import Any, Final, TypeVar
 
 from highcard.errors import Refusal
@@ -11,6 +12,8 @@ _T = TypeVar("_T")
 
 # It sorts after every id and every time.
 AFTER_ALL: Final = "~"
+# In place of a ruleset's name: all of them.
+ANY: Final = "any"
 PREFIX: Final = re.compile("[a-z2-7]*")
 UNFINISHED: Final = ("waiting", "playing")
 ENDED: Final = ("finished", "aborted")
@@ -37,8 +40,8 @@ def place_of(cursor: str | None) -> tuple[str, str]:
 def page_of(
     rows: Sequence[Sequence[Any]], limit: int, decode: Callable[[str], _T]
 ) -> tuple[list[_T], str | None]:
-    """From rows of a time, an id and a summary, return the first summaries and the next cursor."""
-    summaries = []
+    """From rows of a time, an id and a summary, return the newest summaries and the next cursor."""
+    rows, summaries = sorted(rows, key=itemgetter(0, 1), reverse=True), []
     for _, _, text in rows[:limit]:
         # One damaged row must not take every list down. An audit reports it.
         with suppress(ValueError, TypeError):

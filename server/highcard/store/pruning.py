@@ -1,4 +1,4 @@
-"""Deleting ended games. Each is an entry in the ledger, and none that others rest on goes."""
+"""Deleting ended games. Each is an entry in the ledger, and none that others need goes."""
 
 import asyncio
 import time
@@ -7,17 +7,20 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import bindparam, select, tuple_
+from sqlalchemy import bindparam, select, tuple_, union
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.errors import StorageFailed
 from highcard.ledger.entries import RecordWithdrawn, ref
 from highcard.protocol.summary import Summary
-from highcard.store import admin_log, features, schema, withdrawals
+from highcard.store import admin_log, schema, withdrawals
 from highcard.store.ledger.queries import LedgerDamaged
 from highcard.store.ledger.queue import queue_entries
 from highcard.store.ledger.writing import integrate
+from highcard.store.players.projection import games_with_proofs
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
+from highcard.store.reservations import reservations
 from highcard.store.store import Store
 from highcard.system.clock import timestamp
 
@@ -59,7 +62,7 @@ async def choose(
             for *_, game_id, summary in rows:
                 with suppress(ValueError, TypeError):
                     ids += [game_id] if is_wanted(_decode_summary(summary)) else []
-            spared = await features.rested_on(connection, ids)
+            spared = await _needed(connection, ids)
         if not rows:
             return
         yield Choice([game_id for game_id in ids if game_id not in spared], len(spared))
@@ -78,7 +81,7 @@ async def delete(
         async with store.database.writing() as writer:
             await admin_log.lock(writer)
             withdrawn = await writer.connection.run_sync(read_withdrawals, page)
-            kept = withdrawn.keys() | await features.rested_on(writer.connection, page)
+            kept = withdrawn.keys() | await _needed(writer.connection, page)
             due, at = [game_id for game_id in page if game_id not in kept], timestamp()
             await withdrawals.prune(store, writer, due)
             await queue_entries(writer, [RecordWithdrawn(at, ref(i), "pruned") for i in due])
@@ -102,3 +105,13 @@ async def keep_pruning(store: Store, days: float, is_wanted: Callable[[Summary],
                     await delete(store, choice.ids)
             done_until = before
         await asyncio.sleep(min(_ROUND_SECONDS, max(1, days * _DAY_SECONDS)))
+
+
+async def _needed(connection: AsyncConnection, ids: Sequence[str]) -> set[str]:
+    """Return those of these games that ratings or tournaments rest on."""
+    ended, running = schema.tournament_games.c, reservations.c
+    in_tournaments = union(
+        select(ended.game).where(ended.game.in_(ids)),
+        select(running.game).where(running.game.in_(ids), running.tournament),
+    )
+    return {*await connection.scalars(in_tournaments), *await games_with_proofs(connection, ids)}

@@ -1,17 +1,16 @@
-"""Reading whole games, so that a damaged row harms no game but its own."""
+"""Reading whole streams, so that a damaged row harms no stream but its own."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any, Final, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select, text
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, text
 
 from highcard.store import schema
 from highcard.store.backends.sqlite_rows import unless_malformed
 from highcard.store.database import Database
-from highcard.store.projections.game_list import Derived, GameRow, PlayerRow, SearchRow
-from highcard.store.stored import StoredGame
+from highcard.store.stored import KINDS, KindName, StoredGame
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Seal
 
@@ -29,10 +28,14 @@ _IDS: Final = text(f"""
 _WITHDRAWN: Final = select(schema.withdrawals.c.id, schema.withdrawals.c.reason).where(
     schema.withdrawals.c.id.in_(bindparam("ids", expanding=True))
 )
+_KINDS: Final = select(schema.stream_kinds).where(
+    schema.stream_kinds.c.game.in_(bindparam("ids", expanding=True)),
+    schema.stream_kinds.c.kind.in_(KINDS),
+)
 
 
 class Span(NamedTuple):
-    """A page of games, by a range of ids, so that rows whose events have all gone are in it too."""
+    """A page of streams, as a range of ids, so that it holds rows whose events have gone too."""
 
     after: str
     # None for the last page.
@@ -60,38 +63,36 @@ def next_span(connection: Connection, after: str) -> Span:
     return Span(after, ids[-1] if len(ids) == _GAMES_A_PAGE else None, ids)
 
 
+def read_kinds(connection: Connection, ids: Collection[str]) -> dict[str, KindName]:
+    """Return the kind of each id. One that is not stored counts as a game's."""
+    kinds: dict[str, KindName] = dict.fromkeys(ids, "game")
+    kinds.update(connection.execute(_KINDS, {"ids": list(ids)}).all())
+    return kinds
+
+
 def read_withdrawals(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     return dict(connection.execute(_WITHDRAWN, {"ids": list(ids)}).all())
 
 
 def read_span(
-    connection: Connection, database: Database, span: Span, *, derived: bool, is_current: bool
+    connection: Connection, database: Database, span: Span, kind: KindName | None, *, derived: bool
 ) -> Iterator[StoredGame]:
-    def rows_of(table: Table, *, wanted: bool = True) -> dict[str, list[Any]]:
-        by_game = defaultdict(list)
-        query = select(table).where(span.holds(table.c.game))
-        for row in connection.execute(query).all() if wanted else ():
-            by_game[row[0]].append(row)
-        return by_game
+    lists: dict[str, dict[str, list[tuple[Any, ...]]]] = defaultdict(lambda: defaultdict(list))
+    for table in schema.LISTS if derived else ():
+        for row in connection.execute(select(table).where(span.holds(table.c[0]))).all():
+            lists[row[0]][table.name].append(tuple(row))
+    sealed = connection.execute(select(schema.seals).where(span.holds(schema.seals.c.game)))
+    seals = {row[0]: (Seal(str(row[1]), str(row[2])), row[3]) for row in sealed}
+    kinds = read_kinds(connection, {*span.ids, *seals, *lists})
+    withdrawn = read_withdrawals(connection, span.ids)
+    wanted = {one for one, its_kind in kinds.items() if kind in (None, its_kind)}
 
-    seals = rows_of(schema.seals)
-    games, players = rows_of(schema.games, wanted=derived), rows_of(schema.players, wanted=derived)
-    searches = rows_of(schema.player_games, wanted=derived and is_current)
-    withdrawn = read_withdrawals(connection, span.ids) if is_current else {}
+    def completed(stream: StoredGame) -> StoredGame:
+        wanted.discard(one := stream.raw.id)
+        rows = dict(lists.get(one, {})) if derived else None
+        return replace(stream, derived=rows, withdrawn=withdrawn.get(one), kind=kinds[one])
 
-    def completed(game: StoredGame) -> StoredGame:
-        game_id = game.raw.id
-        listing = Derived(
-            GameRow(*games.pop(game_id)[0]) if game_id in games else None,
-            frozenset(PlayerRow(*row) for row in players.pop(game_id, ())),
-            frozenset(SearchRow(*row) for row in searches.pop(game_id, ())) if is_current else None,
-        )
-        seals.pop(game_id, None)
-        return replace(game, derived=listing if derived else None, withdrawn=withdrawn.get(game_id))
-
-    yield from map(completed, database.logs(connection, dict.fromkeys(span.ids, 0)))
-    for game_id in sorted({*seals, *games, *players, *searches}, key=str):
-        without_events = RawLog(game_id, ())
-        for _, key, signature, imported in seals.get(game_id, ()):
-            without_events = RawLog(game_id, (), Seal(str(key), str(signature)), imported)
-        yield completed(StoredGame(without_events))
+    starts = {one: 0 for one in span.ids if one in wanted}
+    yield from map(completed, database.logs(connection, starts))
+    for without_events in sorted(wanted & {*seals, *lists}, key=str):
+        yield completed(StoredGame(RawLog(without_events, (), *seals.get(without_events, ()))))

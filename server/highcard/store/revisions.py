@@ -13,11 +13,8 @@ class Contents(NamedTuple):
     tables: frozenset[str]
 
     @property
-    def lacks_a_list_table(self) -> bool:
-        needed = {schema.games.name, schema.players.name}
-        if self.revision == schema.REVISION:
-            needed.add(schema.player_games.name)
-        return not needed <= self.tables
+    def is_older(self) -> bool:
+        return self.revision not in (None, schema.REVISION)
 
 
 def contents_of(connection: Connection, name: str) -> Contents:

@@ -1,4 +1,7 @@
-"""The tables as the latest migration leaves them. The migrations add the append-only guards."""
+"""The tables as they are today. The migrations add the append-only guards.
+
+A column named `game` in the log's tables holds the id of a stream of any kind.
+"""
 
 from typing import Final
 
@@ -12,10 +15,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    not_,
+    text,
 )
 
-REVISIONS: Final = ("0001", "0002")
+REVISIONS: Final = ("0001", "0002", "0003")
 REVISION: Final = REVISIONS[-1]
 
 # Byte order on every database, so that a range of ids or times means the same everywhere.
@@ -43,7 +46,7 @@ seals: Final = Table(
     sqlite_with_rowid=False,
 )
 
-# What an event must not hold: at seq 1 the shuffle secret, at a join the hash of its token.
+# What an event must not hold: a game's shuffle secret at seq 1, and otherwise a token's hash.
 secrets: Final = Table(
     "secrets",
     metadata,
@@ -52,6 +55,18 @@ secrets: Final = Table(
     Column("value", Text, nullable=False),
     sqlite_with_rowid=False,
 )
+
+# A stream that is not named here is a game.
+stream_kinds: Final = Table(
+    "stream_kinds",
+    metadata,
+    Column("game", KEY, primary_key=True),
+    Column("kind", KEY, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Games that were unfinished when the database went back in time, so their decks may be known.
+exposed_games: Final = Table("exposed_games", metadata, Column("game", KEY, primary_key=True))
 
 # Games and tournaments that the operator has hidden or pruned.
 withdrawals: Final = Table(
@@ -84,47 +99,78 @@ admin_log: Final = Table(
     Column("subject", Text, nullable=False),
 )
 
+# The rest is derived from the events, and made by its projection. Each table starts with the id.
+
+# A game's period is the year, month, day, hour and so on that holds both its start and its end.
+# Few games share a period, and one that was running at some moment has a period of that moment.
+PERIOD_LENGTHS: Final = (19, 18, 16, 15, 13, 10, 7, 4, 0)
+PERIOD: Final = "substr(created_at, 1, CASE {} END)".format(
+    " ".join(
+        f"WHEN substr(created_at, 1, {length}) = substr(ended_at, 1, {length}) THEN {length}"
+        for length in PERIOD_LENGTHS
+    )
+)
+
+
+def _partial_index(name: str, columns: str, where: str = "NOT unlisted") -> Index:
+    return Index(name, text(columns), sqlite_where=text(where), postgresql_where=text(where))
+
+
 games: Final = Table(
     "games",
     metadata,
     Column("game", KEY, primary_key=True),
+    Column("ruleset", KEY, nullable=False),
     Column("status", KEY, nullable=False),
     Column("unlisted", Boolean, nullable=False),
     Column("created_at", KEY, nullable=False),
     Column("ended_at", KEY),
     Column("summary", Text, nullable=False),
+    Index("games_by_ending", "ended_at", "created_at", "game"),
+    _partial_index("games_by_status", "ruleset, status, created_at, game"),
+    _partial_index("games_by_status_and_ending", "ruleset, status, ended_at, game"),
+    _partial_index("games_by_period", f"({PERIOD}), ended_at", where="created_at < ended_at"),
 )
 
-players: Final = Table(
-    "players",
-    metadata,
-    Column("game", KEY, primary_key=True),
-    Column("folded_name", KEY, primary_key=True),
-    Column("created_at", KEY, nullable=False),
-    Index("players_by_name", "folded_name", "created_at", "game"),
-    sqlite_with_rowid=False,
-)
-
-# The listed games again, by player. Triggers keep it, so a server of release 0.1.0 does too.
 player_games: Final = Table(
     "player_games",
     metadata,
     Column("game", KEY, primary_key=True),
     Column("folded_name", KEY, primary_key=True),
+    Column("ruleset", KEY, nullable=False),
     Column("status", KEY, nullable=False),
+    Column("unlisted", Boolean, nullable=False),
     Column("created_at", KEY, nullable=False),
     Column("ended_at", KEY),
-    Index("player_games_by_creation", "folded_name", "status", "created_at", "game", "ended_at"),
-    Index("player_games_by_ending", "folded_name", "status", "ended_at", "game"),
+    _partial_index(
+        "player_games_by_creation", "folded_name, ruleset, status, created_at, game, ended_at"
+    ),
+    _partial_index("player_games_by_ending", "folded_name, ruleset, status, ended_at, game"),
     sqlite_with_rowid=False,
 )
 
-IS_LISTED: Final = not_(games.c.unlisted)
+tournaments: Final = Table(
+    "tournaments",
+    metadata,
+    Column("tournament", KEY, primary_key=True),
+    Column("seq", Integer, nullable=False),
+    Column("ruleset", KEY, nullable=False),
+    Column("status", KEY, nullable=False),
+    Column("unlisted", Boolean, nullable=False),
+    Column("created_at", KEY, nullable=False),
+    Column("summary", Text, nullable=False),
+    Index("tournaments_by_status", "status", "unlisted", "created_at", "tournament"),
+    Index("tournaments_by_ruleset", "ruleset", "status", "unlisted", "created_at", "tournament"),
+)
 
-for _name, _columns in {
-    "games_by_creation": (games.c.created_at, games.c.game),
-    "games_by_status": (games.c.status, games.c.created_at, games.c.game),
-    "games_by_status_and_ending": (games.c.status, games.c.ended_at, games.c.game),
-}.items():
-    Index(_name, *_columns, sqlite_where=IS_LISTED, postgresql_where=IS_LISTED)
-Index("games_by_ending", games.c.ended_at, games.c.created_at, games.c.game)
+# The games of tournaments that have ended. Until then, `reservations` tells whose a game is.
+tournament_games: Final = Table(
+    "tournament_games",
+    metadata,
+    Column("tournament", KEY, primary_key=True),
+    Column("game", KEY, primary_key=True),
+    Index("tournament_games_by_game", "game"),
+    sqlite_with_rowid=False,
+)
+
+LISTS: Final = (games, player_games, tournaments, tournament_games)

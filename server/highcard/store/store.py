@@ -1,34 +1,40 @@
-"""The event store: appends, and every way of reading back."""
+"""The event store, for every kind of stream: appends, and every way of reading back."""
 
-from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Final
 
-from sqlalchemy import Connection, exists, func, not_, select
+from msgspec.structs import replace
+from sqlalchemy import Connection, bindparam, delete, exists, func, not_, select
 
-from highcard.errors import Refusal, UnknownGame, Withdrawn
+from highcard.errors import Refusal, Withdrawn
+from highcard.ledger.entries import RecordRestored, ref
 from highcard.protocol.summary import Summary
 from highcard.store import schema
-from highcard.store.database import Conflict, Database, WriteConnection
+from highcard.store.database import ALL, Conflict, Database, WriteConnection
+from highcard.store.ledger.queue import queue_entries
 from highcard.store.listing import GamePage, GameQuery, list_games, summary_of
 from highcard.store.projections import game_list
-from highcard.store.projections.states import incomplete, require_whole
-from highcard.store.reading import Span, next_span, read_span, read_withdrawals
-from highcard.store.returning import take_back_pruned
-from highcard.store.stored import StoredGame
-from highcard.streams.log import Log, read_game
+from highcard.store.projections.states import require_whole
+from highcard.store.reading import Span, next_span, read_kinds, read_span, read_withdrawals
+from highcard.store.stored import KINDS, KindName, StoredGame
+from highcard.streams.log import Log, RawLog, read_game
 from highcard.streams.recorder import is_game_id
 from highcard.streams.signing import Signer
+from highcard.system.clock import timestamp
 
 _ADDED_AT_ONCE: Final = 64
 
 _games, _seals, _marks = schema.games.c, schema.seals.c, schema.withdrawals.c
+_kinds: Final = schema.stream_kinds.c
 # Built once: a statement is a reference cycle, which a server would keep until it next collects.
 _UNFINISHED: Final = select(_games.game).where(_games.ended_at.is_(None))
 _SHOWN: Final = select(func.count()).select_from(schema.games)
 _HIDDEN: Final = select(func.count()).where(
-    _marks.reason == "hidden", exists().where(_seals.game == _marks.id)
+    _marks.reason == "hidden",
+    exists().where(_seals.game == _marks.id),
+    ~exists().where(_kinds.game == _marks.id),
 )
 _OWN_KEY: Final = select(_seals.key).where(_seals.game == _games.game, not_(_seals.imported))
 _LAST_KEY: Final = (
@@ -37,16 +43,18 @@ _LAST_KEY: Final = (
     .order_by(_games.ended_at.desc())
     .limit(1)
 )
-# Release 0.1.0 keeps no position, but it too rebuilds in the order of the ids.
-_LAST_ID: Final = select(func.max(schema.events.c.game)).scalar_subquery()
-_LACKS_LAST_GAME: Final = select(_LAST_ID.is_not(None) & ~exists().where(_games.game == _LAST_ID))
+_AMONG_PRUNED: Final = _marks.id.in_(bindparam("ids", expanding=True)) & (_marks.reason == "pruned")
+_PRUNED: Final = select(_marks.id, _marks.head, _marks.imported).where(_AMONG_PRUNED)
+_UNMARK: Final = delete(schema.withdrawals).where(_AMONG_PRUNED)
 
 
 class Store:
-    def __init__(self, database: Database, *, is_current: bool = True) -> None:
+    """Whatever takes a `kind` passes over streams of other kinds. None stands for every kind."""
+
+    def __init__(self, database: Database) -> None:
         self.database = database
-        # False for a reader of release 0.1.0's schema, which has none of the later tables.
-        self.is_current = is_current
+        # True of a reader's copy of a database that has none yet: the copy's must not be signed.
+        self.lacks_ledger = False
 
     async def add(self, logs: Iterable[Log]) -> None:
         """Store new games, or pruned ones again, all or none. Raise Conflict if an id is taken."""
@@ -57,7 +65,7 @@ class Store:
         """The same in the caller's transaction. Only a few games are in memory at a time."""
         remaining = iter(logs)
         while batch := list(islice(remaining, _ADDED_AT_ONCE)):
-            games = [StoredGame.of(log) for log in await take_back_pruned(writer, batch)]
+            games = [StoredGame.of(log) for log in await _take_back_pruned(writer, batch)]
             if lost := await self.write(writer, games):
                 raise Conflict(f"the database already holds a game {min(lost)}")
 
@@ -82,65 +90,96 @@ class Store:
         """Return what follows each game's seq. A game with nothing new is left out."""
         return {game.raw.id: game for game in await self.database.tails(heads)}
 
-    async def fetch(self, ids: Iterable[str], *, hidden: bool = False) -> dict[str, StoredGame]:
-        """Return those of these games that have events, without their derived rows."""
+    async def fetch(
+        self, ids: Iterable[str], kind: KindName | None = "game", *, hidden: bool = False
+    ) -> dict[str, StoredGame]:
+        """Return those of these streams that have events, without their derived rows."""
         wanted = list(filter(is_game_id, ids))
 
         def read(connection: Connection) -> dict[str, StoredGame]:
-            withdrawn = () if hidden else self._withdrawn(connection, wanted)
-            starts = {game_id: 0 for game_id in wanted if game_id not in withdrawn}
-            return {game.raw.id: game for game in self.database.logs(connection, starts)}
+            withdrawn = () if hidden else read_withdrawals(connection, wanted)
+            starts = {one: 0 for one in wanted if one not in withdrawn}
+            return self._logs(connection, starts, kind, ALL)
 
         return await self.database.read(read)
 
+    async def page(self, stream_id: str, kind: KindName, after: int, most: int) -> StoredGame:
+        """Return the events after a seq, withdrawn or not. Only the last page has the seal."""
+        starts = {stream_id: after} if is_game_id(stream_id) else {}
+        found = await self.database.read(lambda at: self._logs(at, starts, kind, most + 1))
+        stream = found.get(stream_id) or StoredGame(RawLog(stream_id, []), kind=kind)
+        if len(stream.raw.rows) <= most:
+            return stream
+        return replace(stream, raw=RawLog(stream_id, stream.raw.rows[:most]))
+
     async def withdrawn(self, ids: Iterable[str]) -> dict[str, str]:
         """Return why each of these games and tournaments was withdrawn, if it was."""
-        return await self.database.read(partial(self._withdrawn, ids=[*filter(is_game_id, ids)]))
+        return await self.database.read(partial(read_withdrawals, ids=[*filter(is_game_id, ids)]))
 
-    async def absence(self, game_id: str) -> Refusal:
-        """Return the refusal for a game that `fetch` left out."""
-        for reason in (await self.withdrawn([game_id])).values():
-            return Withdrawn(f"game {game_id}", reason)
-        return UnknownGame(game_id)
+    async def pruned_heads(self, ids: Iterable[str]) -> dict[str, bytes | None]:
+        """Return the last hash of each of these games that was pruned."""
+        rows = await self.database.read(lambda at: at.execute(_PRUNED, {"ids": list(ids)}).all())
+        return {row.id: row.head for row in rows}
 
-    async def history(self, game_id: str) -> StoredGame:
-        for game in (await self.fetch([game_id])).values():
-            return game
-        raise await self.absence(game_id)
+    async def refuse_withdrawn(self, stream_id: str, kind: KindName | None) -> None:
+        for reason in (await self.withdrawn([stream_id])).values():
+            raise Withdrawn(f"{kind or 'game'} {stream_id}", reason)
+
+    async def absence(self, stream_id: str, kind: KindName | None = "game") -> Refusal:
+        """Return the refusal for a stream that `fetch` left out."""
+        for reason in (await self.withdrawn([stream_id])).values():
+            return Withdrawn(f"{kind or 'game'} {stream_id}", reason)
+        return KINDS[kind or "game"].unknown(stream_id)
+
+    async def history(self, stream_id: str, kind: KindName | None = "game") -> StoredGame:
+        for stream in (await self.fetch([stream_id], kind)).values():
+            return stream
+        raise await self.absence(stream_id, kind)
 
     async def log(self, game_id: str) -> Log:
         return read_game((await self.history(game_id)).raw)
 
-    async def stored(self, game_id: str) -> StoredGame:
-        """Return every row that names a game, as an audit needs them."""
-        for game in [*await self.read(Span.around(game_id))] if is_game_id(game_id) else ():
-            if game.raw.id == game_id and not game.withdrawn:
-                return game
-        raise await self.absence(game_id)
+    async def stored(self, stream_id: str, kind: KindName | None = "game") -> StoredGame:
+        """Return every row that names a stream, as an audit needs them."""
+        if is_game_id(stream_id):
+            for stream in [*await self.read(Span.around(stream_id), kind)]:
+                if stream.raw.id == stream_id and not stream.withdrawn:
+                    return stream
+        raise await self.absence(stream_id, kind)
 
     async def spans(self) -> AsyncIterator[Span]:
-        """Divide all games, unlisted and hidden ones too, into pages."""
+        """Divide all streams, unlisted and hidden ones too, into pages."""
         after: str | None = ""
         while after is not None:
             span = await self.database.read(partial(next_span, after=after))
             yield span
             after = span.last
 
-    async def read(self, span: Span, *, derived: bool = True) -> Iterator[StoredGame]:
-        database, is_current = self.database, self.is_current
+    async def read(
+        self, span: Span, kind: KindName | None = "game", *, derived: bool = True
+    ) -> Iterator[StoredGame]:
+        database = self.database
         return await database.in_bulk(
-            lambda at: read_span(at, database, span, derived=derived, is_current=is_current)
+            lambda at: read_span(at, database, span, kind, derived=derived)
         )
 
-    async def scan(self, *, derived: bool = True) -> AsyncIterator[Iterator[StoredGame]]:
-        """Yield every game, a page at a time. No snapshot outlives its page."""
-        async for span in self.spans():
-            yield await self.read(span, derived=derived)
+    async def scan(
+        self, kind: KindName | None = "game", *, derived: bool = True
+    ) -> AsyncIterator[Iterator[StoredGame]]:
+        """Yield every stream, a page at a time. No snapshot outlives its page."""
+        if kind in (None, "game"):
+            async for span in self.spans():
+                yield await self.read(span, kind, derived=derived)
+            return
+        # The other kinds are few and long, and lie far apart among the games.
+        ids = select(_kinds.game).where(_kinds.kind == kind).order_by(_kinds.game)
+        for stream_id in await self.database.read(lambda at: at.scalars(ids).all()):
+            yield await self.read(Span.around(stream_id), kind, derived=derived)
 
     async def games(self, query: GameQuery) -> GamePage:
         def read(connection: Connection) -> GamePage:
             self.require_whole_lists(connection)
-            return list_games(connection, query, is_current=self.is_current)
+            return list_games(connection, query)
 
         return await self.database.read(read)
 
@@ -152,7 +191,7 @@ class Store:
 
     async def count(self) -> int:
         """Count the games that are here, unlisted and hidden ones too."""
-        counts = (_SHOWN, _HIDDEN) if self.is_current else (_SHOWN,)
+        counts = _SHOWN, _HIDDEN
         return await self.database.read(lambda at: sum(at.scalar(count) or 0 for count in counts))
 
     async def unfinished(self) -> list[str]:
@@ -183,11 +222,33 @@ class Store:
         )
 
     def require_whole_lists(self, connection: Connection) -> None:
-        """Call this in any snapshot that takes `games` or `players` to hold every game."""
-        if self.is_current:
-            require_whole(connection, game_list.NAME)
-        elif connection.scalar(_LACKS_LAST_GAME):
-            raise incomplete(game_list.NAME)
+        """Call this in any snapshot that takes the lists to hold every stream."""
+        require_whole(connection, game_list.NAME)
 
-    def _withdrawn(self, connection: Connection, ids: Collection[str]) -> dict[str, str]:
-        return read_withdrawals(connection, ids) if self.is_current else {}
+    def _logs(
+        self, connection: Connection, starts: Mapping[str, int], kind: KindName | None, most: int
+    ) -> dict[str, StoredGame]:
+        kinds = read_kinds(connection, starts)
+        starts = {one: seq for one, seq in starts.items() if kind in (None, kinds[one])}
+        return {
+            stream.raw.id: replace(stream, kind=kinds[stream.raw.id])
+            for stream in self.database.logs(connection, starts, most)
+        }
+
+
+async def _take_back_pruned(writer: WriteConnection, logs: Sequence[Log]) -> Sequence[Log]:
+    """Restore those of these games that were pruned, and return all as they are to be stored.
+
+    A game comes back as its entry in the ledger has it: one that was played here is no import.
+    """
+    by_id = {log.state.id: log for log in logs}
+    pruned = (await writer.connection.execute(_PRUNED, {"ids": list(by_id)})).all()
+    if not pruned:
+        return logs
+    for game_id, head, imported in pruned:
+        if head != by_id[game_id].entries[-1].hash:
+            raise Conflict(f"a different game with the id {game_id} was pruned from this database")
+        by_id[game_id] = replace(by_id[game_id], imported=imported)
+    await writer.connection.execute(_UNMARK, {"ids": list(by_id)})
+    await queue_entries(writer, [RecordRestored(timestamp(), ref(row.id)) for row in pruned])
+    return list(by_id.values())

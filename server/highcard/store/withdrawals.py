@@ -1,6 +1,6 @@
 """Hiding and pruning records, in the caller's transaction, and with no word to the ledger.
 
-A withdrawn game has no derived rows, so no list shows it. A hidden one keeps its log. Ids that
+A withdrawn record has no derived rows, so no list shows it. A hidden one keeps its log. Ids that
 the database does not hold are marked all the same, since a mirror may never have had them.
 """
 
@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Table, delete, exists, select
 
 from highcard.store import schema
 from highcard.store.database import WriteConnection
-from highcard.store.projections.list_rebuild import derive_all, write_rows
+from highcard.store.projections.lists import derive_all, write_rows
 from highcard.store.store import Store
 
 
@@ -22,14 +22,14 @@ async def hide(store: Store, writer: WriteConnection, ids: Collection[str]) -> N
     await _unmark(writer, ids)
     rows = [(record_id, "hidden", None, None) for record_id in set(ids)]
     await store.database.insert(writer, schema.withdrawals, rows)
-    await _delete(writer, ids, schema.games, schema.players)
+    await _delete(writer, ids, *schema.LISTS)
 
 
 async def unhide(store: Store, writer: WriteConnection, ids: Collection[str]) -> None:
-    """Take back withdrawals of either kind. A damaged game comes back to no list."""
+    """Take back withdrawals of either kind. A damaged record comes back to no list."""
     await _unmark(writer, ids)
-    await _delete(writer, ids, schema.games, schema.players)
-    listings, _ = derive_all((await store.fetch(ids, hidden=True)).values())
+    await _delete(writer, ids, *schema.LISTS)
+    listings, _ = derive_all((await store.fetch(ids, None, hidden=True)).values())
     await write_rows(store, writer, listings)
 
 
@@ -48,7 +48,7 @@ async def prune(store: Store, writer: WriteConnection, ids: Collection[str]) -> 
     pruned = [(game_id, "pruned", *rest) for game_id, rest in rows.items()]
     await store.database.insert(writer, schema.withdrawals, pruned)
     logs = (schema.events, schema.seals, schema.secrets)
-    await _delete(writer, ids, *logs, schema.games, schema.players)
+    await _delete(writer, ids, *logs, *schema.LISTS)
 
 
 async def _unmark(writer: WriteConnection, ids: Collection[str]) -> None:
@@ -58,4 +58,4 @@ async def _unmark(writer: WriteConnection, ids: Collection[str]) -> None:
 
 async def _delete(writer: WriteConnection, ids: Collection[str], *tables: Table) -> None:
     for table in tables:
-        await writer.connection.execute(delete(table).where(table.c.game.in_(ids)))
+        await writer.connection.execute(delete(table).where(table.c[0].in_(ids)))

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from highcard.errors import BadInput, HighcardError
+from highcard.services import aborting
 from highcard.services.database_source import DatabaseSource
-from highcard.store import aborting, hiding
+from highcard.store import hiding
 from highcard.store.opening import open_store
 from highcard.store.store import Store
 from highcard.streams.signing import Signer
@@ -18,14 +19,14 @@ async def set_hidden(db: str | None, game: str | None, player: str | None, *, hi
         raise BadInput("give a game's or a tournament's id, or else --player NAME")
     async with open_store(db, write=True, create=False) as store:
         if game is not None:
-            await _set_one(store, await DatabaseSource(store, db).find(game), hidden=hidden)
+            await _set_one(store, await DatabaseSource(store).find(game), hidden=hidden)
         elif player is not None:
             await (_hide_player if hidden else _unhide_player)(store, player)
 
 
 async def abort(db: str | None, game: str, key_file: Path | None) -> None:
     async with open_store(db, write=True, create=False) as store:
-        record_id = await DatabaseSource(store, db).find(game)
+        record_id = await DatabaseSource(store).find(game)
         kind = await aborting.abort(store, record_id, await _servers_signer(store, key_file))
     result(f"Aborted {kind} {record_id}.\n")
 

@@ -4,67 +4,67 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from highcard.errors import BadInput, HighcardError
-from highcard.store import copying
+from highcard.store import copying, upgrading
+from highcard.store.backups import back_up
 from highcard.store.ledger.reading import ledger_status
 from highcard.store.ledger.upkeep import adding_to_ledger
-from highcard.store.opening import open_store, open_to_rebuild
-from highcard.store.projections.list_rebuild import GAME_LIST
-from highcard.store.projections.projection import restart, steps
-from highcard.store.projections.registry import PROJECTIONS
+from highcard.store.opening import open_as_it_is, open_store
+from highcard.store.projections.lists import LISTS
 from highcard.store.schema import REVISION
-from highcard.system.progress import progress_bar
+from highcard.store.store import Store
+from highcard.system.stages import Stage
 from highcard.text.wording import counted
 from highcard_clients.cli.output import note, result
+from highcard_clients.cli.progress import ProgressBar
 
 
 async def upgrade(db: str | None) -> None:
-    async with open_store(db, write=True, adding=False) as store:
-        if not (await ledger_status(store)).mirror_of:
-            with progress_bar("Entering games in the ledger", None) as bar:
-                async with adding_to_ledger(store, bar.advance):
+    async with open_as_it_is(db, may_be_new=True) as (database, contents):
+        with ProgressBar() as progress:
+            await upgrading.bring_up_to_date(store := Store(database), contents, progress)
+            if not (await ledger_status(store)).mirror_of:
+                entering = Stage(progress, "Entering games in the ledger")
+                async with adding_to_ledger(store, entering.advance):
                     pass
-        result(f"{store.database.name} is at schema {REVISION}, the newest.\n")
+    result(f"{database.name} is at schema {REVISION}, the newest.\n")
 
 
 async def backup(db: str | None, path: Path) -> None:
-    async with open_store(db) as store:
-        with progress_bar("Backing up", None) as bar:
-            problems = await copying.back_up(store, path, bar.advance)
-    async with open_store(path) as copy:
-        result(f"Backed up {counted(await copy.count(), 'game')} to {path}.\n")
+    with ProgressBar() as progress:
+        games = await back_up(db, path, Stage(progress, "Backing up").advance)
+    result(f"Backed up {counted(games, 'game')} to {path}.\n")
     note("The signing key is not in the database; back it up too.")
-    fail_on(problems)
 
 
 async def rebuild(db: str | None) -> None:
     games, problems = 0, list[str]()
-    async with open_to_rebuild(db) as store:
-        for projection in PROJECTIONS:
-            await restart(store, projection, start_over=True)
-            with progress_bar(f"Rebuilding the {projection.title}", None) as bar:
-                async for step in steps(store, projection):
-                    games += step.records if projection is GAME_LIST else 0
-                    problems += step.problems
-                    bar.advance(step.records)
+    async with open_as_it_is(db) as (database, contents):
+        with ProgressBar() as progress:
+            await upgrading.migrated(store := Store(database), contents, progress)
+            for projection in upgrading.PROJECTIONS:
+                done, left = await upgrading.rebuild(store, projection, progress, start_over=True)
+                games += done if projection is LISTS else 0
+                problems += left
     result(f"Rebuilt the derived tables of {counted(games, 'game')}.\n")
     fail_on(problems)
 
 
 async def copy(source_db: str, target_db: str) -> None:
-    there, written, problems = 0, 0, []
-    async with open_store(source_db) as source:
-        if copying.is_the_same(source.database, target_db):
-            raise BadInput("the source and the target are the same database")
-        async with open_store(target_db, write=True, adding=False) as target:
-            with progress_bar("Copying", await source.count()) as bar:
-                async for step in copying.copy(source, target):
-                    there += max(0, step.seen - step.written - len(step.problems))
-                    written += step.written
-                    problems += step.problems
-                    bar.advance(step.seen)
-    result(
-        f"Copied {counted(written, 'game')} to {target.database.name}; it already had {there}.\n"
-    )
+    seen, written, problems = 0, 0, []
+    if copying.is_the_same(source_db, target_db):
+        raise BadInput("the source and the target are the same database")
+    async with (
+        open_store(source_db) as source,
+        open_store(target_db, write=True, adding=False) as target,
+    ):
+        with ProgressBar() as progress:
+            stage = Stage(progress, "Copying", await source.count())
+            async for step in copying.copy(source, target):
+                seen, written = seen + step.seen, written + step.written
+                problems += step.problems
+                stage.advance(step.seen)
+    name = target.database.name
+    result(f"Copied {counted(written, 'game')} to {name}; it already had {seen - written}.\n")
     fail_on(problems)
 
 

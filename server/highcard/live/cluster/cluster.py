@@ -13,7 +13,7 @@ from typing import Final
 
 from highcard.errors import StorageFailed
 from highcard.live.cluster.peers import ClusterPeers
-from highcard.live.cluster.roster import LEASE_SECONDS, Hint
+from highcard.live.cluster.roster import Hint
 from highcard.live.monitoring.logs import log_event
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.peers import Peers
@@ -21,6 +21,7 @@ from highcard.live.tables.presence import Presence
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
+from highcard.store.backends.postgres import LEASE_SECONDS
 
 _BEAT_SECONDS: Final = 0.5
 _BEATS_BETWEEN_SEARCHES: Final = 6

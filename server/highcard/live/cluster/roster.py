@@ -11,9 +11,7 @@ import msgspec
 
 from highcard.errors import HighcardError
 from highcard.live.tables.presence import Presence
-from highcard.store.backends.postgres import PostgresDatabase
-
-LEASE_SECONDS: Final = 4
+from highcard.store.backends.postgres import LEASE_SECONDS, PostgresDatabase
 
 _CHANNEL: Final = "highcard"
 # NOTIFY carries under 8000 bytes.

@@ -61,8 +61,6 @@ class Integrator:
         self._round_ended = asyncio.Condition()
         self._caught_up_at = monotonic()
         self._status: Status | None = None
-        # The database's edition when it was last seen with nothing queued.
-        self._settled: object = None
         self._integrating = _Failures("ledger_stalled")
         self._trouble_logged: str | None = None
         self._size = metrics.gauge("ledger_entries", "Entries in the ledger")
@@ -120,11 +118,9 @@ class Integrator:
                     done = status
 
     async def _integrate(self) -> None:
-        """A round with nothing to do costs one read at most."""
+        """A round with nothing to do costs one read."""
         started, last = monotonic(), self._status
-        edition = await self._store.database.edition()
-        is_settled = edition == self._settled and not self._integrating.latest
-        status = last if last and is_settled else await ledger_status(self._store)
+        status = await ledger_status(self._store)
         if status != last or status.queued or self._integrating.latest:
             if behind := await notice_restore(self._store, self._heads):
                 log_event("ledger_restored", logging.ERROR, origin=behind.origin)
@@ -137,7 +133,7 @@ class Integrator:
         # A busy queue is never seen empty, but all that it holds has come since the round began.
         if not status.queued or (last and status.size > last.size):
             self._caught_up_at = started
-        self._status, self._settled = status, None if status.queued else edition
+        self._status = status
         self._size.set(status.size)
         if self._heads.trouble not in (None, self._trouble_logged):
             log_event("checkpoint_not_kept", logging.WARNING, message=self._heads.trouble)

@@ -31,7 +31,6 @@ class AdminActions:
     ) -> None:
         self._store = store
         self._seen = seen
-        self._edition: object = None
         self._registry = registry
         self._queue = queue
         self._health = health
@@ -41,9 +40,7 @@ class AdminActions:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             try:
-                if (edition := await self._store.database.edition()) != self._edition:
-                    await self._look()
-                    self._edition = edition
+                await self._look()
             except StorageFailed as failure:
                 # On an idle server, this is what notices that the database has gone.
                 self._health.storage_failed(failure)

@@ -30,7 +30,8 @@ class Lobby:
         self._followers = Subscribers()
 
     async def page(self, request: p.List) -> GamePage:
-        query = GameQuery(*(getattr(request, name) for name in GameQuery._fields))
+        asked = [name for name in GameQuery._fields if hasattr(request, name)]
+        query = GameQuery(**{name: getattr(request, name) for name in asked})
         async with self._pacer.reading():
             games, cursor = await self._store.games(query)
             waiting = [game.id for game in games if game.status == "waiting"]

@@ -12,7 +12,7 @@ from highcard.live.tournaments.rounds import Rounds, Step
 from highcard.live.tournaments.running import RunningTournament
 from highcard.live.tournaments.watchers import Watchers
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import progress, undecided_games
+from highcard.store.tournaments import progress, undecided_games
 from highcard.streams.log import Log
 from highcard.tournaments.log import CorruptTournament, UnknownTournament
 

@@ -14,14 +14,9 @@ from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tournaments.running import RunningTournament
+from highcard.services.tournament_archive import EVENTS_A_PAGE
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import (
-    EVENTS_A_PAGE,
-    StoredTournament,
-    fetch_stored,
-    refuse_withdrawn,
-)
-from highcard.store.tournaments.writing import append
+from highcard.store.stored import StoredGame
 from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 from highcard.tournaments.commands import Command
@@ -74,7 +69,7 @@ class TournamentRegistry:
             await self.catch_up(running, self._pacer.reading)
             return running
         async with self._pacer.reading():
-            await refuse_withdrawn(self._store, tournament_id)
+            await self._store.refuse_withdrawn(tournament_id, "tournament")
         known = running or self._ended.get(tournament_id)
         return known or await self.take_up(tournament_id, self._pacer.reading)
 
@@ -112,8 +107,10 @@ class TournamentRegistry:
     async def create(self, tournament_id: str, settings: Settings, organiser: str) -> None:
         """Store a new tournament, unless another try has."""
         recorder = TournamentRecorder.create(tournament_id, settings, timestamp())
-        new = StoredTournament(recorder.written(self._signer), {1: organiser})
-        await append(self._store, new, recorder.tournament)
+        raw = recorder.written(self._signer)
+        await self._store.append(
+            [StoredGame.of_tournament(raw, recorder.tournament, {1: organiser})]
+        )
         await self.take_up(tournament_id)
 
     async def change(self, running: RunningTournament, decide: Callable[[Change], _T]) -> _T:
@@ -137,8 +134,10 @@ class TournamentRegistry:
 
     async def _commit(self, running: RunningTournament, change: Change) -> bool:
         state = change.state
-        stored = StoredTournament(change.recorder.written(self._signer), change.tokens)
-        if not await append(self._store, stored, state):
+        stored = StoredGame.of_tournament(
+            change.recorder.written(self._signer), state, change.tokens
+        )
+        if await self._store.append([stored]):
             return False
         self._show(running, state, change.tokens)
         if state.ending:
@@ -161,7 +160,7 @@ class TournamentRegistry:
         while True:
             async with turn():
                 after = state.seq if state else 0
-                page = await fetch_stored(self._store, tournament_id, after, EVENTS_A_PAGE)
+                page = await self._store.page(tournament_id, "tournament", after, EVENTS_A_PAGE)
             await self._pacer.turn()
             if state:
                 advance(state, page.raw.rows)
@@ -169,7 +168,7 @@ class TournamentRegistry:
                 state = read_tournament(page.raw)
             else:
                 raise UnknownTournament(tournament_id)
-            tokens.update(page.tokens)
+            tokens.update(page.secrets)
             if page.raw.seal or len(page.raw.rows) < EVENTS_A_PAGE:
                 state.imported = page.raw.imported
                 return state, tokens

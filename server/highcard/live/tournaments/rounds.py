@@ -20,7 +20,7 @@ from highcard.live.tournaments.registry import Change, TournamentRegistry
 from highcard.live.tournaments.running import RunningTournament
 from highcard.store.reservations import Reservation
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import tables_left_waiting, undecided_games
+from highcard.store.tournaments import tables_left_waiting, undecided_games
 from highcard.streams.log import Log, read_game
 from highcard.system.clock import epoch_seconds_of
 from highcard.system.ids import new_game_id

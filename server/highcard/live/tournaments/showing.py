@@ -20,9 +20,9 @@ from highcard.live.tournaments.running import RunningTournament
 from highcard.live.tournaments.watchers import PAIRINGS_A_PAGE, Watchers
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
+from highcard.services.tournament_archive import archive_of, require_ended
 from highcard.store.store import Store
-from highcard.store.tournaments.exporting import archive_of, require_ended
-from highcard.store.tournaments.listing import TournamentList, TournamentQuery, list_tournaments
+from highcard.store.tournaments import TournamentList, TournamentQuery, list_tournaments
 from highcard.text.wording import counted
 from highcard.tournaments.view import TournamentSummary, round_view, shown_rounds, summarize
 

@@ -24,13 +24,13 @@ from highcard.services.arena.referee import Batch, Played, rotations
 from highcard.services.arena.results import Results, results_of
 from highcard.services.arena.scoreboard import Scoreboard
 from highcard.services.game_writer import Destination, game_writer
-from highcard.services.progress import Progress, Stage
 from highcard.store.stored import StoredGame
 from highcard.streams.log import read_game
 from highcard.system.collector import collect_rarely
 from highcard.system.home import data_folder
 from highcard.system.interrupts import on_interrupt
 from highcard.system.keyfile import key_path
+from highcard.system.stages import Progress, Stage
 from highcard.system.workers import worker_pool
 from highcard.tournaments.state import Pair
 

@@ -20,7 +20,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from highcard.errors import BadInput
 from highcard.store import schema
 from highcard.store.backends.postgres_url import PostgresUrl
-from highcard.store.database import Database, WriteConnection
+from highcard.store.database import ALL, Database, WriteConnection
 from highcard.store.stored import RowsBeside, StoredGame
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Seal
@@ -44,8 +44,11 @@ _BEGIN_MIGRATION: Final = f"""
     SELECT pg_advisory_xact_lock({_MIGRATION_LOCK});
     DO $$ BEGIN LOCK TABLE events; EXCEPTION WHEN undefined_table THEN NULL; END $$
 """
-# A transaction's snapshot is that of its first query. This one is idle while its reader writes.
-_BEGIN_SNAPSHOT: Final = "SELECT set_config('idle_in_transaction_session_timeout', '0', true)"
+# A server that has not renewed its lease for this long is gone.
+LEASE_SECONDS: Final = 4
+_IS_SERVED: Final = f"""
+    SELECT EXISTS (SELECT FROM servers WHERE beat > now() - interval '{LEASE_SECONDS} seconds')
+"""
 
 # A game's first new event settles its race; the rest follow only if that one won. It must chain
 # from the stored one, since a database that has come back behind may hold another under that seq.
@@ -68,17 +71,15 @@ _APPEND: Final = """
     )
     SELECT game FROM batch WHERE leads AND game NOT IN (SELECT game FROM won)
 """
-_REMOVE_DERIVED: Final = """
-    WITH players AS (DELETE FROM players WHERE game = ANY($1::text[]))
-    DELETE FROM games WHERE game = ANY($1::text[])
-"""
 _LOGS: Final = """
     SELECT head.game, seqs, bodies, hashes, key, signature, imported, secret_seqs, secrets
     FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS head (game, seq, place)
     JOIN LATERAL (
         SELECT array_agg(seq) AS seqs, array_agg(convert_to(body, 'UTF8')) AS bodies,
             array_agg(hash) AS hashes
-        FROM (SELECT * FROM events WHERE game = head.game AND seq > head.seq ORDER BY seq) AS later
+        FROM (
+            SELECT * FROM events WHERE game = head.game AND seq > head.seq ORDER BY seq LIMIT $3
+        ) AS later
     ) AS log ON seqs IS NOT NULL
     CROSS JOIN LATERAL (
         SELECT array_agg(seq) AS secret_seqs, array_agg(value) AS secrets
@@ -98,6 +99,8 @@ class PostgresDatabase(Database):
     )
     _CONFLICTS = asyncpg.IntegrityConstraintViolationError
     _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+    # It is idle while its reader writes.
+    _BEGIN_SNAPSHOT = "SELECT set_config('idle_in_transaction_session_timeout', '0', true)"
 
     def __init__(self, url: PostgresUrl) -> None:
         self._url = url
@@ -116,7 +119,7 @@ class PostgresDatabase(Database):
             isolation_level="AUTOCOMMIT",
             poolclass=NullPool,
         )
-        super().__init__(url.name, readers, writers)
+        super().__init__(url.name, url.text, readers, writers)
 
     async def connect(self, statement_seconds: float | None = _STATEMENT_SECONDS) -> Any:
         """Open a bare connection, which is the caller's to close."""
@@ -140,12 +143,8 @@ class PostgresDatabase(Database):
         async with _staying_cancelled(), super().reading() as connection:
             yield connection
 
-    @asynccontextmanager
-    async def snapshot(self) -> AsyncIterator[Database]:
-        """Give the database as it is now, for one task to read for as long as it takes."""
-        async with self.reading() as connection:
-            await connection.exec_driver_sql(_BEGIN_SNAPSHOT)
-            yield _Snapshot(self._url, connection)
+    async def is_served(self, writer: WriteConnection) -> bool:
+        return bool(await writer.driver.fetchval(_IS_SERVED))
 
     @asynccontextmanager
     async def migrating(self) -> AsyncIterator[WriteConnection]:
@@ -182,12 +181,11 @@ class PostgresDatabase(Database):
         rows = [(log.id, *row, row is log.rows[0]) for log in logs for row in log.rows]
         lost = {row[0] for row in await writer.driver.fetch(_APPEND, *zip(*rows, strict=True))}
         beside = RowsBeside.of(change for change in changes if change.raw.id not in lost)
-        await self.insert(writer, schema.seals, beside.seals)
-        await self.insert(writer, schema.secrets, beside.secrets)
-        if beside.outdated:
-            await writer.driver.execute(_REMOVE_DERIVED, beside.outdated)
-        await self.insert(writer, schema.games, beside.games)
-        await self.insert(writer, schema.players, beside.players)
+        for name, ids in beside.outdated.items():
+            key = schema.metadata.tables[name].c[0].name
+            await writer.driver.execute(f"DELETE FROM {name} WHERE {key} = ANY($1::text[])", ids)
+        for name, new_rows in beside.rows.items():
+            await self.insert(writer, schema.metadata.tables[name], new_rows)
         return lost
 
     async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
@@ -195,12 +193,15 @@ class PostgresDatabase(Database):
         async with self.writer() if only_events else self.writing() as writer:
             return await self.append(writer, changes)
 
-    def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
-        return map(_game, connection.exec_driver_sql(_LOGS, (list(heads), list(heads.values()))))
+    def logs(
+        self, connection: Connection, heads: Mapping[str, int], most: int = ALL
+    ) -> Iterator[StoredGame]:
+        wanted = list(heads), list(heads.values()), most
+        return map(_game, connection.exec_driver_sql(_LOGS, wanted))
 
     async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
         async with self.writer() as writer:
-            rows = await writer.driver.fetch(_LOGS, list(heads), list(heads.values()))
+            rows = await writer.driver.fetch(_LOGS, list(heads), list(heads.values()), ALL)
         return list(map(_game, rows))
 
     def free_bytes(self) -> None:
@@ -236,17 +237,6 @@ async def _staying_cancelled() -> AsyncIterator[None]:
         # One that has yet to be delivered is raised here, and so not twice.
         await asyncio.sleep(0)
         raise asyncio.CancelledError
-
-
-class _Snapshot(PostgresDatabase):
-    def __init__(self, url: PostgresUrl, connection: AsyncConnection) -> None:
-        super().__init__(url)
-        self._connection = connection
-
-    @asynccontextmanager
-    async def reading(self) -> AsyncIterator[AsyncConnection]:
-        with self.failures_explained():
-            yield self._connection
 
 
 def _game(row: Sequence[Any]) -> StoredGame:

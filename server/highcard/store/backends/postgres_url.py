@@ -29,6 +29,7 @@ _OPTIONAL: Final = ("channel_binding", "gssencmode")
 
 class PostgresUrl:
     def __init__(self, text: str) -> None:
+        self.text = text
         parts = _URL.fullmatch(text)
         if not parts:
             raise BadInput("the database URL cannot be read")
@@ -41,7 +42,8 @@ class PostgresUrl:
         self.name = f"postgresql://{user and f'{user}@'}{hosts}/{database}"
         self._login = _requoted(user) + (password and f":{_requoted(password)}")
         self._database = _requoted(database)
-        parameters = dict(parse_qsl(query))
+        # To libpq a plus is a plus, and not a space as in a form.
+        parameters = dict(parse_qsl(query.replace("+", "%2B")))
         self._options: dict[str, Any] = {"timeout": _take_timeout(parameters)}
         if parameters.get("sslrootcert") == "system":
             del parameters["sslrootcert"]

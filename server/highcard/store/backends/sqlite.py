@@ -21,7 +21,7 @@ from highcard.store.backends import sqlite_rows
 from highcard.store.backends.sqlite_connections import ThreadedConnection, connect
 from highcard.store.backends.sqlite_files import SqliteFiles
 from highcard.store.backends.sqlite_readers import DISK_ERRORS, Readers, plain
-from highcard.store.database import Database, WriteConnection
+from highcard.store.database import ALL, Database, WriteConnection
 from highcard.store.stored import StoredGame
 
 _T = TypeVar("_T")
@@ -41,8 +41,9 @@ class SqliteDatabase(Database):
     _FAILURES = (*Database._FAILURES, sqlite3.Error)
     _CONFLICTS = sqlite3.IntegrityError
     _BEGIN = "BEGIN IMMEDIATE"
+    _BEGIN_SNAPSHOT = "SELECT count(*) FROM sqlite_master"
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, name: str | None = None) -> None:
         if sqlite3.sqlite_version_info < _OLDEST:
             raise HighcardError(
                 f"Highcard needs SQLite {_OLDEST[0]}.{_OLDEST[1]} or later, and this Python has "
@@ -54,7 +55,6 @@ class SqliteDatabase(Database):
         self._files = SqliteFiles(self.path)
         self._threads = ThreadPoolExecutor(2, "sqlite-reader")
         self._blocking = Readers(self._files)
-        self._own_editions = 0
         readers = create_async_engine(
             "sqlite+aiosqlite://",
             async_creator=lambda: ThreadedConnection.open(self._blocking.connect),
@@ -68,7 +68,7 @@ class SqliteDatabase(Database):
             async_creator=lambda: ThreadedConnection.open(self._open_writer),
             poolclass=NullPool,
         )
-        super().__init__(str(path), readers, writers)
+        super().__init__(name or str(path), str(self.path), readers, writers)
 
     async def exists(self) -> bool:
         # A server that is still running on the old file takes its log away in a moment.
@@ -95,6 +95,8 @@ class SqliteDatabase(Database):
             with self.failures_explained(), self._blocking.snapshot() as connection:
                 return work(connection)
 
+        if self._snapshot:
+            return await super().read(work)
         await self._fail_if_lost()
         return await asyncio.get_running_loop().run_in_executor(self._threads, reading)
 
@@ -106,24 +108,16 @@ class SqliteDatabase(Database):
                     self._blocking.fail_if_changed()
                     yield item
 
+        if self._snapshot:
+            return await super().in_bulk(work)
         # The only point at which Ctrl-C can cancel a scan.
         await asyncio.sleep(0)
         return reading()
 
-    @asynccontextmanager
-    async def writing(self) -> AsyncIterator[WriteConnection]:
-        async with super().writing() as writer:
-            self._own_editions += 1
-            yield writer
-
-    async def edition(self) -> object:
-        await self._fail_if_lost()
-        with self.failures_explained():
-            # So that a write which has been counted is over.
-            async with self._writer_in_use:
-                if not self._writer:
-                    return await super().edition()
-                return self._own_editions, await self._writer.driver.data_version()
+    async def is_served(self, writer: WriteConnection) -> bool:
+        if is_free := self._files.try_lock("server"):
+            unlock_descriptor(self._files.lock_file("server"))
+        return not is_free
 
     def claim_for_server(self) -> None:
         if not os.access(self.path, os.W_OK):
@@ -149,7 +143,7 @@ class SqliteDatabase(Database):
                 await reader.interrupt()
                 await reader.close()
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         self._threads.shutdown(cancel_futures=True)
         self._blocking.close()
         await self._readers.dispose()
@@ -158,7 +152,7 @@ class SqliteDatabase(Database):
             with suppress(StorageFailed):
                 async with self.writer():
                     await self._drop_writer()
-        await super().close()
+        await super().aclose()
         self._files.close()
 
     def as_bytes(self, column: ColumnElement[Any]) -> ColumnElement[bytes]:
@@ -179,15 +173,16 @@ class SqliteDatabase(Database):
 
     async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
         async with self.writer() as writer:
-            self._own_editions += any(change.raw.seal for change in changes)
             return await self.append(writer, changes)
 
-    def logs(self, connection: Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
-        return sqlite_rows.read_logs(plain(connection), heads)
+    def logs(
+        self, connection: Connection, heads: Mapping[str, int], most: int = ALL
+    ) -> Iterator[StoredGame]:
+        return sqlite_rows.read_logs(plain(connection), heads, most)
 
     async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
         def read(connection: sqlite3.Connection) -> list[StoredGame]:
-            return list(sqlite_rows.read_logs(connection, heads))
+            return list(sqlite_rows.read_logs(connection, heads, ALL))
 
         async with self.writer() as writer:
             games: list[StoredGame] = await writer.driver.run(read)
@@ -235,8 +230,6 @@ class SqliteDatabase(Database):
     async def _connect_writer(self) -> WriteConnection:
         writer = await super()._connect_writer()
         self._files.writer_opened()
-        # Each connection numbers the others' commits afresh.
-        self._own_editions += 1
         if self._blocking.are_frozen:
             self._blocking.close()
             await self._readers.dispose()

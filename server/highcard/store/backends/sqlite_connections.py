@@ -2,10 +2,8 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
-from time import monotonic
 from typing import Any, Final, TypeVar
 
 import aiosqlite
@@ -16,7 +14,6 @@ from highcard.store.stored import StoredGame
 _T = TypeVar("_T")
 
 _BUSY_SECONDS: Final = 2
-_MOMENT_SECONDS: Final = 0.25
 # SQLite opens a file only when a statement first needs it.
 _FOR_READING: Final = "SELECT count(*) FROM sqlite_master"
 _FOR_WRITING: Final = f"""
@@ -35,6 +32,8 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
         isolation_level=None,
         timeout=_BUSY_SECONDS,
         check_same_thread=False,
+        # An insert is a statement of its own for each number of rows.
+        cached_statements=512,
     )
     # One row of broken text must not fail the query for every other game.
     connection.text_factory = partial(str, encoding="utf-8", errors="replace")
@@ -44,12 +43,6 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
-
-
-def make_standalone(path: Path) -> None:
-    """Fold the log into a file that nobody has open, which can then be read without one."""
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA journal_mode = DELETE")
 
 
 class ThreadedConnection(aiosqlite.Connection):
@@ -71,15 +64,13 @@ class ThreadedConnection(aiosqlite.Connection):
         outcome: _T = await self._execute(work, self._conn, *arguments)  # type: ignore[no-untyped-call]
         return outcome
 
+    @property
+    def plain(self) -> sqlite3.Connection:
+        """The connection itself, which may be used while the thread has no work."""
+        return self._conn
+
     async def append(self, changes: Sequence[StoredGame]) -> set[str]:
         return await self.run(lambda _: self._appender.append(changes))
-
-    async def data_version(self) -> int | None:
-        """Return a number that changes when another connection commits, up to a moment late."""
-        appender = self._appender
-        if monotonic() - appender.looked_at > _MOMENT_SECONDS:
-            await self.run(lambda _: appender.look_for_others())
-        return appender.data_version
 
     @cached_property
     def _appender(self) -> Appender:

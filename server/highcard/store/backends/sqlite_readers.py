@@ -12,7 +12,7 @@ from typing import Final
 from sqlalchemy import Connection, QueuePool, create_engine
 
 from highcard.errors import StorageFailed
-from highcard.store.backends.sqlite_connections import connect
+from highcard.store.backends.sqlite_connections import ThreadedConnection, connect
 from highcard.store.backends.sqlite_files import SqliteFiles
 
 DISK_ERRORS: Final = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL")
@@ -84,5 +84,7 @@ class Readers:
 
 def plain(connection: Connection) -> sqlite3.Connection:
     driver = connection.connection.driver_connection
+    if isinstance(driver, ThreadedConnection):
+        return driver.plain
     assert isinstance(driver, sqlite3.Connection)
     return driver

@@ -1,39 +1,39 @@
 """Reading and appending games on a plain SQLite connection, in whichever thread owns it."""
 
-import math
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import lru_cache
 from itertools import chain
-from time import monotonic
 from typing import Any, Final
 
 from sqlalchemy.exc import DatabaseError
 
+from highcard.store import schema
 from highcard.store.stored import RowsBeside, StoredGame
 from highcard.streams.chain import Row, link
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Seal
 
-_ROWS_A_STATEMENT: Final = 2048
+_ROWS_A_STATEMENT: Final = 128
 _MOST_IN_STEP: Final = 50_000
 _EVENTS: Final = """
     SELECT seq, CAST(body AS BLOB), CAST(hash AS BLOB) FROM events
-    WHERE game = ? AND seq > ? ORDER BY seq
+    WHERE game = ? AND seq > ? ORDER BY seq LIMIT ?
 """
 _SEAL: Final = "SELECT key, signature, imported FROM seals WHERE game = ?"
 _SECRETS: Final = "SELECT seq, value FROM secrets WHERE game = ? AND seq > ?"
 _HASH: Final = "SELECT CAST(hash AS BLOB) FROM events WHERE game = ? AND seq = ?"
 
 
-def read_logs(connection: sqlite3.Connection, heads: Mapping[str, int]) -> Iterator[StoredGame]:
+def read_logs(
+    connection: sqlite3.Connection, heads: Mapping[str, int], most: int
+) -> Iterator[StoredGame]:
     for head in heads.items():
         rows: list[Row] = []
         whole = False
         # A game on a damaged page is read as far as it can be, and harms no other.
         with unless_malformed():
-            rows.extend(connection.execute(_EVENTS, head))
+            rows.extend(connection.execute(_EVENTS, (*head, most)))
             whole = True
         if rows or not whole:
             raw = RawLog(head[0], rows)
@@ -59,15 +59,14 @@ class Appender:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         # It changes when another connection commits.
-        self.data_version: int | None = None
-        self.looked_at = -math.inf
+        self._data_version: int | None = None
         # Running games whose last events went in here, with no other connection writing since.
         self._in_step: set[str] = set()
 
     def append(self, changes: Sequence[StoredGame]) -> set[str]:
         """Append in the open transaction, or else in one of its own."""
         connection = self._connection
-        lost = self._astray([change.raw for change in changes])
+        lost = self._not_following_on([change.raw for change in changes])
         if lost:
             changes = [change for change in changes if change.raw.id not in lost]
         events: list[object] = []
@@ -82,27 +81,25 @@ class Appender:
             _insert_values(connection, "events", 4, events)
             if any(beside):
                 self._write(beside)
-        self._in_step.difference_update(seal[0] for seal in beside.seals)
+        self._in_step.update([change.raw.id for change in changes])
+        self._in_step.difference_update(seal[0] for seal in beside.rows["seals"])
         return lost
 
-    def look_for_others(self) -> None:
+    def _look_for_others(self) -> None:
         ((version,),) = self._connection.execute("PRAGMA data_version").fetchall()
-        if version != self.data_version or len(self._in_step) > _MOST_IN_STEP:
-            self.data_version = version
+        if version != self._data_version or len(self._in_step) > _MOST_IN_STEP:
+            self._data_version = version
             self._in_step.clear()
-        self.looked_at = monotonic()
 
-    def _astray(self, logs: Sequence[RawLog]) -> set[str]:
+    def _not_following_on(self, logs: Sequence[RawLog]) -> set[str]:
         """Return the games whose events do not chain from the stored event before them."""
-        self.look_for_others()
+        self._look_for_others()
         lost = set()
         for log in logs:
             if log.id not in self._in_step and log.rows[0][0] > 1:
                 seq, body, digest = log.rows[0]
                 before = self._connection.execute(_HASH, (log.id, seq - 1)).fetchall()
-                if before and link(before[0][0], body) == digest:
-                    self._in_step.add(log.id)
-                else:
+                if not before or link(before[0][0], body) != digest:
                     lost.add(log.id)
         return lost
 
@@ -113,14 +110,14 @@ class Appender:
             yield
 
     def _write(self, beside: RowsBeside) -> None:
-        connection = self._connection
-        insert(connection, "seals", beside.seals)
-        insert(connection, "secrets", beside.secrets)
-        for ids, room in _padded(beside.outdated, 1):
-            for table in ("games", "players"):
-                connection.execute(f"DELETE FROM {table} WHERE game IN ({_marks(room)})", ids[:-1])
-        insert(connection, "games", beside.games)
-        insert(connection, "players", beside.players)
+        for table, ids in beside.outdated.items():
+            key = schema.metadata.tables[table].c[0].name
+            for start in range(0, len(ids), _ROWS_A_STATEMENT):
+                some = ids[start : start + _ROWS_A_STATEMENT]
+                deleting = f"DELETE FROM {table} WHERE {key} IN ({_marks(len(some))})"
+                self._connection.execute(deleting, some)
+        for table, rows in beside.rows.items():
+            insert(self._connection, table, rows)
 
 
 def insert(connection: sqlite3.Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
@@ -132,28 +129,11 @@ def insert(connection: sqlite3.Connection, table: str, rows: Sequence[Sequence[A
 def _insert_values(
     connection: sqlite3.Connection, table: str, width: int, values: list[Any]
 ) -> None:
-    for chunk, room in _padded(values, width):
-        connection.execute(_insert_statement(table, width, room), chunk)
-
-
-def _padded(values: list[Any], width: int) -> Iterable[tuple[list[Any], int]]:
-    """Yield a statement's values, ending with the count of real rows, and the rows in all.
-
-    Sizes double, so that a few prepared statements serve.
-    """
+    row = f"({_marks(width)})"
     for start in range(0, len(values), width * _ROWS_A_STATEMENT):
-        chunk = values[start : start + width * _ROWS_A_STATEMENT]
-        rows = len(chunk) // width
-        room = 2 ** (rows - 1).bit_length()
-        chunk += [0] * (width * (room - rows))
-        chunk.append(rows)
-        yield chunk, room
-
-
-@lru_cache
-def _insert_statement(table: str, width: int, room: int) -> str:
-    values = ",".join([f"({_marks(width)})"] * room)
-    return f"INSERT INTO {table} SELECT * FROM (VALUES {values}) LIMIT ?"
+        some = values[start : start + width * _ROWS_A_STATEMENT]
+        marks = ",".join([row] * (len(some) // width))
+        connection.execute(f"INSERT INTO {table} VALUES {marks}", some)
 
 
 def _marks(count: int) -> str:

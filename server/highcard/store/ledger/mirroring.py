@@ -33,7 +33,7 @@ from highcard.store.ledger.writing import append, lock
 from highcard.store.players.changes import handovers_since, ratings_at
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
-from highcard.store.tournaments.writing import add_sealed
+from highcard.store.tournaments import add_sealed
 from highcard.streams.log import RawLog
 
 # Entries this close together are read in one query.
@@ -145,8 +145,6 @@ class Mirror:
     async def add_tournament(self, position: int, raw: RawLog) -> None:
         async with self._receiving([position]) as writer:
             await add_sealed(self.store, writer, raw)
-            # The mirror has its entry already.
-            await writer.connection.execute(delete(tables.queue))
 
     async def mark_withheld(self, positions: Collection[int]) -> None:
         among = tables.awaited.c.position.in_(positions)

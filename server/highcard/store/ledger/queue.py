@@ -13,6 +13,6 @@ _ENQUEUE: Final = insert(tables.queue)
 
 
 async def queue_entries(writer: WriteConnection, entries: Iterable[LedgerEntry]) -> None:
-    """A sealed game needs none of this, since the database queues it."""
+    """A sealed stream needs none of this, since the database queues it."""
     if rows := [{"body": encode_entry(entry).decode()} for entry in entries]:
         await writer.connection.execute(_ENQUEUE, rows)

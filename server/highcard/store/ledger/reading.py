@@ -9,7 +9,6 @@ from typing import Final
 from sqlalchemy import LargeBinary, Text, cast, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from highcard.errors import HighcardError
 from highcard.ledger.entries import LedgerEntry, Numbered, Sealing, decode_entry, ref_of
 from highcard.ledger.inclusion import entry_fault
 from highcard.ledger.tree import Frontier, Subtree, TreeHead, leaf_hash
@@ -100,13 +99,11 @@ def _checked_entry(position: int, text: str, subject: int | None) -> LedgerEntry
 
 @asynccontextmanager
 async def reading_ledger(store: Store) -> AsyncIterator[Ledger]:
-    require_ledger(store)
     async with store.database.reading() as connection:
         yield Ledger(connection)
 
 
 async def ledger_status(store: Store) -> Status:
-    require_ledger(store)
     return await store.database.read(queries.status)
 
 
@@ -119,11 +116,6 @@ async def entry_pages(store: Store) -> AsyncIterator[list[Numbered]]:
         if start + len(page) < stop:
             raise LedgerDamaged(f"entry {start + len(page)} is missing")
         yield page
-
-
-def require_ledger(store: Store) -> None:
-    if not store.is_current:
-        raise HighcardError(f"{store.database.name} has no ledger yet; run: highcard db upgrade")
 
 
 def queued_entry(text: str | None) -> LedgerEntry | None:

@@ -1,42 +1,69 @@
-"""The games and tournaments that entries are about."""
+"""The streams that entries are about. An entry follows from the events, never from a list."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
-from sqlalchemy import Connection, Select, bindparam, func, select
+import msgspec
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.ledger.batches import Packed
-from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
+from highcard.ledger.entries import Sealing, game_sealed, listed_id, tournament_sealed
+from highcard.ledger.tree import HASH_BYTES
 from highcard.store import schema
 from highcard.store.database import Database
 from highcard.store.ledger import queries
-from highcard.store.ledger.sealed_games import game_entries
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import entry_for, read_stored
 from highcard.store.withdrawals import is_shown
+from highcard.streams.recorder import is_game_id
 from highcard.streams.signing import Seal
-from highcard.tournaments.log import CorruptTournament, read_tournament
 
-_IS_SHOWN: Final = select(is_shown(bindparam("id")))
+_events, _seals, _kinds = schema.events.c, schema.seals.c, schema.stream_kinds.c
+_AMONG: Final = _seals.game.in_(bindparam("ids", expanding=True))
+_Time = Annotated[str, msgspec.Meta(pattern=r"^[0-9-]{10}T[0-9:.]{15}Z\Z")]
+
+
+class _Glimpse(msgspec.Struct, gc=False):
+    """What an entry takes from a first or a last event, with what a damaged one counts as."""
+
+    at: _Time = "1970-01-01T00:00:00.000000Z"
+    unlisted: bool = True
+    # A tournament says there whether it is listed.
+    settings: "_Glimpse | None" = None
+
+
+_decode_glimpse: Final = msgspec.json.Decoder(_Glimpse).decode
+
+
+async def sealings(
+    database: Database, connection: AsyncConnection, ids: Sequence[str]
+) -> dict[str, Sealing]:
+    """Return the entries of those of these streams that are sealed.
+
+    A damaged stream gets one too, or it would hold up all that follow it. Unless its first event
+    plainly says that it is listed, its id is left out.
+    """
+    entries: dict[str, Sealing] = {}
+    rows = await connection.execute(_ends(database), {"ids": ids}) if ids else ()
+    for one, imported, kind, first, last, head in rows:
+        if is_game_id(one) and len(head or b"") == HASH_BYTES:
+            created, at = _glimpse(first), _glimpse(last).at
+            if kind == "tournament":
+                unlisted = (created.settings or created).unlisted
+                entries[one] = tournament_sealed(one, at, head, unlisted=unlisted)
+            else:
+                entries[one] = game_sealed(
+                    one, at, head, unlisted=created.unlisted, imported=imported
+                )
+    return entries
 
 
 async def due_entries(
     store: Store, connection: AsyncConnection, entries: Iterable[Sealing]
-) -> Mapping[str, Sealing]:
+) -> dict[str, Sealing]:
     """Return the entries that the stored records of these listed entries should have."""
-    games: list[str] = []
-    due: dict[str, Sealing] = {}
-    for entry in entries:
-        if isinstance(entry, GameSealed) and entry.game:
-            games.append(entry.game)
-        elif isinstance(entry, TournamentSealed) and entry.tournament:
-            stored = await connection.run_sync(read_stored, store.database, entry.tournament)
-            with suppress(CorruptTournament):
-                due[entry.tournament] = entry_for(read_tournament(stored.raw))
-    return {**due, **await game_entries(store.database, connection, games)}
+    return await sealings(store.database, connection, [*filter(None, map(listed_id, entries))])
 
 
 async def shown_logs(store: Store, start: int, stop: int) -> dict[int, Packed]:
@@ -44,30 +71,47 @@ async def shown_logs(store: Store, start: int, stop: int) -> dict[int, Packed]:
 
     def read(connection: Connection) -> dict[int, Packed]:
         entries = queries.entries(connection, start, stop)
-        games = {one.game: at for at, one in entries if isinstance(one, GameSealed) and one.game}
-        rows = connection.execute(_packed_games(store.database), {"ids": list(games)})
-        logs = {
-            games[game_id]: Packed(events, Seal(str(key), str(signature)))
-            for game_id, key, signature, events in rows
+        places = {listed_id(one): at for at, one in entries if isinstance(one, Sealing)}
+        rows = connection.execute(_packed(store.database), {"ids": [*filter(None, places)]})
+        return {
+            places[stream_id]: Packed(events, Seal(str(key), str(signature)))
+            for stream_id, key, signature, events in rows
             if events
         }
-        for position, entry in entries:
-            if isinstance(entry, TournamentSealed) and entry.tournament:
-                raw = read_stored(connection, store.database, entry.tournament).raw
-                if raw.seal and connection.scalar(_IS_SHOWN, {"id": entry.tournament}):
-                    logs[position] = Packed.of(raw, raw.seal)
-        return logs
 
     return await store.database.read(read)
 
 
+def _glimpse(body: bytes | None) -> _Glimpse:
+    try:
+        return _decode_glimpse(body or b"")
+    except (ValueError, RecursionError):
+        return _Glimpse()
+
+
+# A statement is a reference cycle, which a server would keep until it next collects.
 @lru_cache(maxsize=2)
-def _packed_games(database: Database) -> Select[Any, Any, Any, Any]:
+def _ends(database: Database) -> Select[*tuple[Any, ...]]:
+    def of_event(column: ColumnElement[Any], order: ColumnElement[Any]) -> ColumnElement[Any]:
+        of_stream = select(database.as_bytes(column)).where(_events.game == _seals.game)
+        return of_stream.order_by(order).limit(1).scalar_subquery()
+
+    return select(
+        _seals.game,
+        _seals.imported,
+        select(_kinds.kind).where(_kinds.game == _seals.game).scalar_subquery(),
+        of_event(_events.body, _events.seq),
+        of_event(_events.body, _events.seq.desc()),
+        of_event(_events.hash, _events.seq.desc()),
+    ).where(_AMONG)
+
+
+@lru_cache(maxsize=2)
+def _packed(database: Database) -> Select[Any, Any, Any, Any]:
     """The database joins the lines, which spares the event loop an object for each event."""
-    events, seals = schema.events.c, schema.seals.c
-    log = select(events.body).where(events.game == seals.game).order_by(events.seq)
+    log = select(_events.body).where(_events.game == _seals.game).order_by(_events.seq)
     lines = func.aggregate_strings(log.correlate(schema.seals).subquery().c.body, "\n")
     packed = select(database.as_bytes(lines)).scalar_subquery()
-    return select(seals.game, seals.key, seals.signature, packed).where(
-        seals.game.in_(bindparam("ids", expanding=True)), is_shown(seals.game)
+    return select(_seals.game, _seals.key, _seals.signature, packed).where(
+        _AMONG, is_shown(_seals.game)
     )

@@ -14,11 +14,10 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from highcard.errors import BadInput, Refusal
+from highcard.errors import BadInput, HighcardError, Refusal
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.tree import TreeHead
 from highcard.store.ledger import queries
-from highcard.store.ledger.reading import require_ledger
 from highcard.store.store import Store
 from highcard.streams.signing import Signer
 from highcard.system.checkpoint_files import keep_newest, read_checkpoint
@@ -71,7 +70,9 @@ class SignedHeads:
         return checkpoint, outcome
 
     async def _observe(self, work: Callable[[Connection, TreeHead], _T]) -> tuple[TreeHead, _T]:
-        require_ledger(self._store)
+        if self._store.lacks_ledger:
+            name = self._store.database.name
+            raise HighcardError(f"{name} has no ledger yet; run: highcard db upgrade")
         while True:
             # Known before the snapshot is taken, so that being behind one of them is no race.
             origin = self._origin

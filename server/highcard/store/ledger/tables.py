@@ -31,7 +31,7 @@ entries: Final = Table(
     Index("ledger_entries_by_subject", "subject"),
 )
 
-# Each row is a game, which a trigger on `seals` has put here, or else a whole entry.
+# Each row is a stream, which a trigger on `seals` has put here, or else a whole entry.
 queue: Final = Table(
     "ledger_queue",
     metadata,

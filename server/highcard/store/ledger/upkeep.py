@@ -3,11 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from sqlalchemy import update
-
 from highcard.errors import BadInput, StorageFailed
-from highcard.store.database import Database
-from highcard.store.ledger import tables
 from highcard.store.ledger.queries import LedgerDamaged
 from highcard.store.ledger.reading import ledger_status
 from highcard.store.ledger.signed_heads import LedgerBehind, SignedHeads
@@ -57,8 +53,3 @@ async def notice_restore(store: Store, heads: SignedHeads) -> LedgerBehind | Non
         await start_new_origin(store, behind.origin)
         return behind
     return None
-
-
-async def mark_as_backup(database: Database) -> None:
-    async with database.writing() as writer:
-        await writer.connection.execute(update(tables.state).values(is_backup=True))

@@ -18,7 +18,7 @@ from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
 from highcard.store.ledger.queries import decoded
 from highcard.store.ledger.reading import PAGE, Ledger, Status
-from highcard.store.ledger.sealed_games import game_entries
+from highcard.store.ledger.records import sealings
 from highcard.store.store import Store
 from highcard.system.clock import timestamp
 
@@ -89,7 +89,7 @@ async def _integrate_page(store: Store, *, wait: bool) -> int:
         if status.is_backup:
             await _declare_restore(store, writer, status)
             status = await ledger.status()
-        games = await game_entries(store.database, connection, [g for _, g, _ in queued if g])
+        games = await sealings(store.database, connection, [g for _, g, _ in queued if g])
         # An entry goes in as it was queued, since a later release may have queued it.
         due = [
             encode_entry(games[game]) if game else (body or "").encode()

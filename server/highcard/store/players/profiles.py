@@ -37,12 +37,12 @@ class UnknownPlayer(Refusal):
 
 
 async def leaderboard(store: Store) -> p.Leaderboard:
-    return await store.database.read(_leaderboard) if store.is_current else p.Leaderboard([], 0)
+    return await store.database.read(_leaderboard)
 
 
 async def find_player(store: Store, name: str) -> Player:
     """Return the holder of a name, typed in any case."""
-    if not (store.is_current and is_inert(name)):
+    if not is_inert(name):
         raise UnknownPlayer(name)
     return await store.database.read(partial(_holder, name=name))
 

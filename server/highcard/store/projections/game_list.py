@@ -1,62 +1,54 @@
-"""The rows that lists and searches read, as they follow from one game's events."""
+"""The rows that lists and searches read, as they follow from a game or a tournament."""
 
-from typing import Final, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Final, NamedTuple
 
 from highcard.game.folding import folded
 from highcard.protocol.summary import summarize
 from highcard.streams.chain import canonical
 from highcard.streams.log import Log
+from highcard.tournaments import view
+from highcard.tournaments.state import Tournament
 
-NAME: Final = "game_list"
-# Raise it when the rows that are already stored would mislead, and every database rebuilds them.
-# A new field of Summary whose default is right for the stored games needs no new version.
+NAME: Final = "lists"
+# Raise it whenever these rows change, a summary's fields too, and every database rebuilds them.
 VERSION: Final = 1
 
-# What every stored summary of this version holds, whatever the wire type has gained since.
-SUMMARY_FIELDS: Final = frozenset({
-    "id", "kind", "status", "players", "seats", "packs", "shuffle", "seed", "clock", "pace",
-    "unlisted", "open", "commitment", "created_at", "ended_at", "turns", "turns_played", "scores",
-    "winners", "signer", "imported",
-})  # fmt: skip
-SEAT_FIELDS: Final = frozenset({"seat", "name", "bot", "resigned"})
+# One stream's rows, by the name of their table.
+Derived = Mapping[str, Sequence[tuple[Any, ...]]]
 
 
 class GameRow(NamedTuple):
     game: str
+    ruleset: str
     status: str
     unlisted: bool
     created_at: str
     ended_at: str | None
     summary: str
 
-
-class PlayerRow(NamedTuple):
-    game: str
-    folded_name: str
-    created_at: str
-
-
-class SearchRow(NamedTuple):
-    game: str
-    folded_name: str
-    status: str
-    created_at: str
-    ended_at: str | None
-
-
-class Derived(NamedTuple):
-    game: GameRow | None
-    players: frozenset[PlayerRow]
-    # The database writes these itself, so they are known only of a game that was read back.
-    searches: frozenset[SearchRow] | None = None
+    def of_player(self, folded_name: str) -> tuple[Any, ...]:
+        return self.game, folded_name, *self[1:-1]
 
 
 def derive(log: Log) -> Derived:
     """Return the rows that a game should have."""
     summary = summarize(log)
-    game_id, created_at = summary.id, summary.created_at
-    text = canonical(summary).decode()
-    return Derived(
-        GameRow(game_id, summary.status, summary.unlisted, created_at, summary.ended_at, text),
-        frozenset(PlayerRow(game_id, folded(seat.name), created_at) for seat in summary.players),
-    )
+    times, text = (summary.created_at, summary.ended_at), canonical(summary).decode()
+    row = GameRow(summary.id, "highcard", summary.status, summary.unlisted, *times, text)
+    names = sorted({folded(seat.name) for seat in summary.players})
+    return {"games": [row], "player_games": [row.of_player(name) for name in names]}
+
+
+def derive_tournament(tournament: Tournament) -> Derived:
+    summary = view.summarize(tournament)
+    row = summary.id, tournament.seq, "highcard", summary.status, summary.unlisted
+    games = sorted(games_of(tournament)) if tournament.ending else []
+    return {
+        "tournaments": [(*row, summary.created_at, canonical(summary).decode())],
+        "tournament_games": [(tournament.id, game_id) for game_id in games],
+    }
+
+
+def games_of(tournament: Tournament) -> set[str]:
+    return {one.game for played in tournament.rounds for one in played.pairings if one.game}

@@ -33,12 +33,6 @@ class Projection(NamedTuple):
     advance: Callable[[Store, WriteConnection, str], Awaitable[Step | None]]
     # Whether starting over replaces rows one by one, so that they can be read meanwhile.
     stays_whole: bool = False
-    # Makes whatever it needs besides those tables, if that is missing.
-    equip: Callable[[Connection], None] | None = None
-
-    @property
-    def title(self) -> str:
-        return self.name.replace("_", " ")
 
 
 def prepare(connection: Connection, projection: Projection, *, start_over: bool = False) -> None:
@@ -46,8 +40,6 @@ def prepare(connection: Connection, projection: Projection, *, start_over: bool 
     missing = {table.name for table in projection.tables}
     missing -= set(inspect(connection).get_table_names())
     schema.metadata.create_all(connection, projection.tables)
-    if projection.equip:
-        projection.equip(connection)
     state = state_of(connection, projection.name)
     if missing or start_over or state is None or state.version != projection.version:
         is_whole = state and state.status != "building" and projection.stays_whole and not missing

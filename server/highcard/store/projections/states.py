@@ -29,11 +29,7 @@ def require_whole(connection: Connection, name: str) -> None:
     """Refuse to read a projection that lacks rows. Call it in the snapshot that reads them."""
     state = state_of(connection, name)
     if state is None or state.status == "building":
-        raise incomplete(name)
-
-
-def incomplete(name: str) -> StorageFailed:
-    return StorageFailed(
-        f"its {name.replace('_', ' ')} would be incomplete, since a rebuild has not finished; "
-        "if none is running, run: highcard db rebuild"
-    )
+        raise StorageFailed(
+            f"its {name} would be incomplete, since a rebuild has not finished; "
+            "if none is running, run: highcard db rebuild"
+        )

@@ -1,4 +1,4 @@
-"""How a service tells its caller how far it has got."""
+"""How long work tells its caller how far it has got."""
 
 from collections.abc import Callable
 

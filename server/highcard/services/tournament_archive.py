@@ -5,12 +5,13 @@ from typing import Final
 
 from highcard.errors import Refusal
 from highcard.store.store import Store
-from highcard.store.tournaments.reading import EVENTS_A_PAGE, fetch_stored
 from highcard.streams.log import read_game
 from highcard.streams.many_archives import withdrawal_line
 from highcard.tournaments.log import archive_lines
 from highcard.tournaments.state import Tournament
 
+# A server reads so many of a tournament's events between plays.
+EVENTS_A_PAGE: Final = 300
 _GAMES_AT_ONCE: Final = 2
 
 
@@ -25,7 +26,7 @@ async def archive_of(
 ) -> AsyncGenerator[bytes]:
     """Yield it in small parts. A line stands for each game that is withdrawn."""
     for after in range(0, tournament.seq, EVENTS_A_PAGE):
-        page = await fetch_stored(store, tournament.id, after, EVENTS_A_PAGE)
+        page = await store.page(tournament.id, "tournament", after, EVENTS_A_PAGE)
         yield b"".join(archive_lines(page.raw))
     game_ids = tournament.decided_games() if with_games else []
     for start in range(0, len(game_ids), _GAMES_AT_ONCE):

@@ -1,0 +1,54 @@
+"""Ending a table or a tournament from outside its server, as another server might."""
+
+from contextlib import suppress
+from typing import Final
+
+from highcard.errors import BadInput, CorruptGame, StorageFailed
+from highcard.game.commands import Abort
+from highcard.game.dealer import Dealer
+from highcard.store import admin_log
+from highcard.store.database import Conflict
+from highcard.store.store import Store
+from highcard.store.stored import StoredGame
+from highcard.streams.log import Log, read_game
+from highcard.streams.recorder import Recorder
+from highcard.streams.signing import Signer
+from highcard.system.clock import timestamp
+from highcard.tournaments.commands import Cancel
+from highcard.tournaments.log import TournamentRecorder, read_tournament
+
+_BY_OPERATOR: Final = "the server's operator ended it"
+
+
+async def abort(store: Store, record_id: str, signer: Signer, reason: str = _BY_OPERATOR) -> str:
+    """End a game or a tournament, and return which it was."""
+    with suppress(Conflict):
+        async with store.database.writing() as writer:
+            await admin_log.lock(writer)
+            # However fast the table plays, it cannot get in between this read and this write.
+            await store.database.exclude_writers(writer)
+            stored = await store.history(record_id, None)
+            if stored.raw.seal:
+                raise BadInput(f"{stored.kind} {record_id} has already ended")
+            end = _aborted if stored.kind == "game" else _cancelled
+            if not await store.write(writer, [end(stored, signer, reason)]):
+                await admin_log.record(store, writer, "abort", [record_id])
+                return stored.kind
+    raise StorageFailed(f"it refuses the events of {record_id}")
+
+
+def _cancelled(stored: StoredGame, signer: Signer, reason: str) -> StoredGame:
+    recorder = TournamentRecorder(read_tournament(stored.raw))
+    recorder.run(Cancel(reason), timestamp())
+    return StoredGame.of_tournament(recorder.written(signer), recorder.tournament)
+
+
+def _aborted(stored: StoredGame, signer: Signer, reason: str) -> StoredGame:
+    log = read_game(stored.raw)
+    game = log.state
+    dealer = Dealer(str(stored.secrets.get(1, "")))
+    if dealer.commitment(game.id) != game.created.commitment:
+        raise CorruptGame(game.id, "its secret is missing, so no audit could pass its ending")
+    recorder = Recorder(game, log.entries[-1].hash, dealer)
+    recorder.run(Abort(reason), timestamp())
+    return StoredGame.of(Log(game, recorder.entries, signer.seal(game.id, game.seq, recorder.head)))

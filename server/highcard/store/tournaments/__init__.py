@@ -1,1 +1,0 @@
-"""Tournaments in the store: their logs, and the rows that lists read."""
