@@ -101,6 +101,17 @@ def test_each_denial_is_a_forfeit_that_names_it_and_only_the_flag_lifts_it(
     assert faults("class/all.py", "highest", "--no-store", "--no-sandbox")["all"] is None
 
 
+def test_an_entrant_whose_folder_is_the_root_sees_no_process(
+    write, tmp_path, monkeypatch, bystander
+):
+    write("lib/nosy.py", TRIES.format(f"open('/proc/{bystander}/cmdline').close()"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "lib"))
+    monkeypatch.chdir("/")
+    assert (
+        "was denied access to /proc" in faults("nosy:strategy", "highest", "--no-store")["strategy"]
+    )
+
+
 def test_a_command_is_confined_too(write, tmp_path):
     write("marks.txt", "private")
     write("ada/bot.sh", "cat ../marks.txt")

@@ -73,7 +73,10 @@ class Sandbox:
     def __init__(self, scratch: Path, *private: Path) -> None:
         """Each process gets a folder in `scratch`. None reads what is `private`, wherever it is."""
         self._scratch = scratch
-        self._private = {scratch.resolve(), *(path.resolve() for path in private)}
+        # In a container, an entrant's own folder may well be the root.
+        self._private = {
+            path.resolve() for path in (scratch, *private, Path("/proc"), Path("/dev"))
+        }
         system = [path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)]
         python = map(Path, (sys.prefix, sys.base_prefix, *sys.path))
         self._shared = self._rules(*system, *python)
