@@ -46,8 +46,9 @@ class Addresses:
         self._known: dict[bytes, Address] = {}
 
     def is_proxy(self, host: str) -> bool:
-        ip = _parsed(host) if self._proxies else None
-        return ip is not None and any(ip in network for network in self._proxies)
+        """Loopback is always believed, or a proxy there would lift every limit by address."""
+        ip = _parsed(host)
+        return ip is not None and (ip.is_loopback or any(ip in one for one in self._proxies))
 
     def of(self, host: str) -> Address | None:
         """Return an address's record, or None for loopback, which has no limits."""

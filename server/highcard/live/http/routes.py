@@ -1,6 +1,7 @@
 """The routes that are not about games: the web client, and what operators ask for."""
 
 from http import HTTPStatus
+from typing import Final
 
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
@@ -12,6 +13,8 @@ from highcard.live.http.web_client import WebClient
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.metrics import Metrics
 from highcard.protocol.messages import PATH
+
+_BY_PROXY: Final = ("x-forwarded-", "forwarded", "x-real-ip", "via")
 
 
 def client_routes(web_client: WebClient) -> list[Route]:
@@ -29,6 +32,8 @@ def server_routes(health: Health, metrics: Metrics, public_key: str) -> list[Rou
         return line_response(status, trouble or "ok")
 
     async def measurements(request: Request) -> Response:
+        if any(name.startswith(_BY_PROXY) for name in request.headers):
+            return line_response(HTTPStatus.FORBIDDEN, "metrics are not given through a proxy")
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
     async def key(request: Request) -> Response:

@@ -23,7 +23,6 @@ from highcard.live.tables.pacer import Pacer
 
 # Whatever is reached by an id may be unlisted, so no shared cache may keep it.
 _BY_ID: Final = ("/games/", "/tournaments/", "/api/games/", "/api/tournaments/")
-_INERT_TYPES: Final = ("text/javascript", "text/css")
 
 
 class Site:
@@ -71,11 +70,7 @@ def _add_headers(headers: MutableHeaders, path: str) -> None:
     headers["Date"] = formatdate(usegmt=True)
     cache = headers.get("Cache-Control", "no-cache")
     headers["Cache-Control"] = f"private, {cache}" if path.startswith(_BY_ID) else cache
-    # A first visit fetches dozens of these, and the page's policy is the one that rules them.
-    if cache == FOR_GOOD and headers.get("Content-Type", "").startswith(_INERT_TYPES):
-        headers["X-Content-Type-Options"] = SECURITY_HEADERS["X-Content-Type-Options"]
-    else:
-        headers.update(SECURITY_HEADERS)
+    headers.update(SECURITY_HEADERS)
 
 
 async def _refused(request: Request, refusal: Exception) -> Response:

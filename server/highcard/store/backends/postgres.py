@@ -44,6 +44,15 @@ _BEGIN_MIGRATION: Final = f"""
     SELECT pg_advisory_xact_lock({_MIGRATION_LOCK});
     DO $$ BEGIN LOCK TABLE events; EXCEPTION WHEN undefined_table THEN NULL; END $$
 """
+# A primary that has restarted shows commits that its standby lacks, and a later commit waits for
+# them all. The row's lock lets only one connection wait, where each retry would leave another.
+_WAIT_FOR_STANDBY: Final = """
+    DO $$ BEGIN
+        IF current_setting('synchronous_standby_names') <> '' THEN
+            UPDATE alembic_version SET version_num = version_num;
+        END IF;
+    EXCEPTION WHEN undefined_table THEN NULL; END $$
+"""
 # A server that has not renewed its lease for this long is gone.
 LEASE_SECONDS: Final = 4
 _IS_SERVED: Final = f"""
@@ -90,6 +99,18 @@ _LOGS: Final = """
 """
 
 
+class _NeverCancelling(asyncpg.Connection):  # type: ignore[misc]
+    """It gives a statement up by hanging up.
+
+    A commit that is cancelled while it waits for a synchronous standby becomes visible at once,
+    and a retry would take it for safely stored. One that is left alone goes on waiting, unseen.
+    """
+
+    def _cancel_current_command(self, waiter: asyncio.Future[None]) -> None:
+        waiter.set_result(None)
+        asyncio.get_running_loop().call_soon(self.terminate)
+
+
 class PostgresDatabase(Database):
     _FAILURES = (
         *Database._FAILURES,
@@ -125,6 +146,7 @@ class PostgresDatabase(Database):
         """Open a bare connection, which is the caller's to close."""
         options = {
             "command_timeout": statement_seconds,
+            "connection_class": _NeverCancelling,
             "server_settings": {"application_name": "highcard"},
         }
         *others, last = self._url.attempts()
@@ -209,6 +231,11 @@ class PostgresDatabase(Database):
 
     def _turn_to_write(self) -> AbstractAsyncContextManager[None]:
         return nullcontext()
+
+    async def _connect_writer(self) -> WriteConnection:
+        writer = await super()._connect_writer()
+        await writer.driver.execute(_WAIT_FOR_STANDBY)
+        return writer
 
     async def _prepared(self, connection: Any) -> Any:
         try:

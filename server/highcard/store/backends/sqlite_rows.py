@@ -15,7 +15,7 @@ from highcard.streams.log import RawLog
 from highcard.streams.signing import Seal
 
 _ROWS_A_STATEMENT: Final = 128
-_MOST_IN_STEP: Final = 50_000
+_MOST_HEADS: Final = 50_000
 _EVENTS: Final = """
     SELECT seq, CAST(body AS BLOB), CAST(hash AS BLOB) FROM events
     WHERE game = ? AND seq > ? ORDER BY seq LIMIT ?
@@ -60,8 +60,8 @@ class Appender:
         self._connection = connection
         # It changes when another connection commits.
         self._data_version: int | None = None
-        # Running games whose last events went in here, with no other connection writing since.
-        self._in_step: set[str] = set()
+        # The last hashes of running streams that went in here, with no other writer since.
+        self._heads: dict[str, bytes] = {}
 
     def append(self, changes: Sequence[StoredGame]) -> set[str]:
         """Append in the open transaction, or else in one of its own."""
@@ -81,23 +81,24 @@ class Appender:
             _insert_values(connection, "events", 4, events)
             if any(beside):
                 self._write(beside)
-        self._in_step.update([change.raw.id for change in changes])
-        self._in_step.difference_update(seal[0] for seal in beside.rows["seals"])
+        self._heads |= {change.raw.id: change.raw.rows[-1][2] for change in changes}
+        for seal in beside.rows["seals"]:
+            self._heads.pop(seal[0], None)
         return lost
 
     def _look_for_others(self) -> None:
         ((version,),) = self._connection.execute("PRAGMA data_version").fetchall()
-        if version != self._data_version or len(self._in_step) > _MOST_IN_STEP:
+        if version != self._data_version or len(self._heads) > _MOST_HEADS:
             self._data_version = version
-            self._in_step.clear()
+            self._heads.clear()
 
     def _not_following_on(self, logs: Sequence[RawLog]) -> set[str]:
         """Return the games whose events do not chain from the stored event before them."""
         self._look_for_others()
         lost = set()
         for log in logs:
-            if log.id not in self._in_step and log.rows[0][0] > 1:
-                seq, body, digest = log.rows[0]
+            seq, body, digest = log.rows[0]
+            if seq > 1 and link(self._heads.get(log.id, b""), body) != digest:
                 before = self._connection.execute(_HASH, (log.id, seq - 1)).fetchall()
                 if not before or link(before[0][0], body) != digest:
                     lost.add(log.id)
