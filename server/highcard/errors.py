@@ -13,6 +13,10 @@ class BadInput(HighcardError):
     """What the user gave cannot be used."""
 
 
+class Unreachable(HighcardError):
+    """The server cannot be reached, or has stopped answering."""
+
+
 class Refusal(HighcardError):
     """A command or request was refused. ``code`` is one of the protocol's error codes."""
 

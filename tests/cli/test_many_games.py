@@ -98,6 +98,19 @@ def test_the_table_of_games_has_a_row_for_each_seat(filled):
     ]
 
 
+@pytest.mark.parametrize("name", ["x;=1+1;", 'x;"@A1"', ";-2+3;", "=1+1"])
+@pytest.mark.parametrize("form", ["games.csv", "plays.csv"])
+def test_no_cell_is_a_formula_whichever_the_separator(db, name, form):
+    stored_in(db, Table().run(Join(name), Join("Bo")).turn().run(Resign(1)))
+    text = exported("--db", db, "--format", form).decode("utf-8-sig")
+    assert text.startswith('"ended_at","game"') and ',"Bo",' in text
+    for separator in ",;":
+        cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+        active = [cell for cell in cells if cell.lstrip('"').startswith(tuple("=+-@"))]
+        assert [cell for cell in active if not cell[1:].isdigit()] == []
+    assert name in text.replace("'", "").replace('""', '"')
+
+
 def test_duckdb_reads_both_tables_with_their_types_and_they_agree(filled, tmp_path):
     duckdb = pytest.importorskip("duckdb")
     for name in ("games.csv", "plays.csv"):

@@ -1,6 +1,6 @@
 """The tree against RFC 6962's own recursion, and the texts against C2SP's."""
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from hashlib import sha256
 
 import pytest
@@ -115,6 +115,46 @@ def test_a_checkpoint_may_bear_other_signatures_and_no_change():
     assert Checkpoint.parse(f"{text}\u2014 witness AAAAAAAA\n").signer_among(keys) == keys[2]
     changed = Checkpoint.parse(text.replace("\n70\n", "\n71\n"))
     assert changed.names_any(keys) and not changed.signer_among(keys)
+
+
+def signed_note(body, signer=SIGNER, name="example/1"):
+    key_id = sha256(name.encode() + b"\n\1" + bytes.fromhex(signer.public_key)).digest()[:4]
+    return f"{body}\n\u2014 {name} {b64encode(key_id + signer.sign(body.encode())).decode()}\n"
+
+
+BODY = f"example/1\n0\n{b64encode(sha256().digest()).decode()}\n"
+
+
+@pytest.mark.parametrize("extension", ["more \n", " \n", "a\u2028b\n", "one\ntwo\u00a0\n"])
+def test_an_extension_line_is_signed_as_it_is(extension):
+    note = signed_note(BODY + extension)
+    proof = Proof(b"entry", 0, [], Checkpoint.parse(note))
+    for checkpoint in (proof.checkpoint, Proof.parse(proof.text.replace("\n", "\r\n")).checkpoint):
+        assert checkpoint.text == note and checkpoint.signer_among([SIGNER.public_key])
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        signed_note(BODY) + "\u2014 w\x01 AAAAAAAA\n",
+        signed_note(BODY) + "\u2014 w\u00a0x AAAAAAAA\n",
+        signed_note(BODY) + "\u2014 witness AAAAAA==\n",
+        signed_note(BODY + "a\tb\n"),
+        signed_note(BODY + "\nmore\n"),
+        signed_note(BODY.replace("\n0\n", "\n05\n")),
+        BODY,
+    ],
+)
+def test_a_malformed_note_is_refused(note):
+    with pytest.raises(BadInput):
+        Checkpoint.parse(note)
+
+
+def test_a_false_signature_by_a_known_key_spoils_a_true_one():
+    false = signed_note(BODY + "other\n").splitlines(keepends=True)[-1]
+    body, _, true = signed_note(BODY).partition("\n\n")
+    for signatures in (true + false, false + true):
+        assert not Checkpoint.parse(f"{body}\n\n{signatures}").signer_among([SIGNER.public_key])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

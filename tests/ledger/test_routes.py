@@ -9,7 +9,7 @@ from highcard.ledger.batches import unpack
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.entries import LedgerRestored, ref
 from highcard.ledger.proofs import Proof
-from tests.ledger.support import entries_of, games, get, hosted, store
+from tests.ledger.support import entries_of, games, get, hosted, status, store
 from tests.support.in_process import highcard
 from tests.support.stores import execute
 from tests.support.wire import TWO_BOTS, eventually, http, metric
@@ -134,7 +134,11 @@ def test_a_batch_keeps_to_its_limits_and_leaves_out_what_is_not_shown(any_db):
         batch, after = unpack(get(f"{url}/ledger/records?start=0"))
         assert (list(batch), after) == ([2, 3], 4)
         assert batch[2].events.split(b"\n") == [entry.body for entry in logs[2].entries]
-        assert unpack(get(f"{url}/ledger/records?start=99")) == ({}, 99)
+        size = status(db).size
+        assert unpack(get(f"{url}/ledger/records?start={size}")) == ({}, size)
+        with pytest.raises(HTTPError, match="400") as beyond:
+            get(f"{url}/ledger/records?start={size + 1}")
+        beyond.value.close()
         assert status_of(f"{url}/games/{logs[1].state.id}/proof.tlog-proof") == 410
     with hosted(any_db, batch_bytes=1) as url:
         assert unpack(get(f"{url}/ledger/records?start=2"))[1] < len(logs)

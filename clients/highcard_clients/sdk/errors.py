@@ -6,11 +6,8 @@ from http import HTTPStatus
 import msgspec
 
 from highcard.errors import HighcardError, Refusal, Withdrawn
+from highcard.errors import Unreachable as Unreachable
 from highcard.protocol.messages import Error
-
-
-class Unreachable(HighcardError):
-    """The server cannot be reached, or has stopped answering."""
 
 
 class Unseated(HighcardError):

@@ -14,6 +14,7 @@ import httpx
 
 from highcard.errors import HighcardError
 from highcard.ledger.entries import WithdrawalReason
+from highcard.ledger.remote import MaybeCutOff
 from highcard.protocol.base import WITHDRAWN_HEADER
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.errors import HttpError, Unreachable
@@ -61,7 +62,8 @@ def _get(address: Address, url: str, patience: float, limit: int) -> bytes:
         body = _start_of(response, limit + 1)
     if len(body) > limit:
         raise HighcardError(f"{url} is over the limit of {limit / 2**20:g} MiB")
-    return body
+    is_framed = {"content-length", "transfer-encoding"} & response.headers.keys()
+    return body if is_framed else MaybeCutOff(body)
 
 
 def _followed(client: httpx.Client, url: str) -> httpx.Response:

@@ -1,39 +1,19 @@
 """Small files in the data folder that only the user can read, shared by running programs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from hashlib import sha256
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Final, TypeVar
+from typing import TypeVar
 
 import msgspec
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from highcard.errors import HighcardError
 from highcard.system.files import replace_file, sync
 from highcard.system.home import data_folder
 from highcard.text.decoding import decode_text
 
-TOKENS_KEPT_SECONDS: Final = 365 * 86_400
-
 T = TypeVar("T")
-
-
-class TokenLock:
-    """Tells other programs that a saved token is in use, and goes when this one dies."""
-
-    def __init__(self, kind: str, token: str) -> None:
-        self._path = private_path("locks", f"{kind}-{sha256(token.encode()).hexdigest()[:16]}")
-        self._lock = FileLock(self._path, mode=0o600, thread_local=False)
-        with suppress(Timeout):
-            self._lock.acquire(timeout=0)
-
-    @property
-    def is_exclusive(self) -> bool:
-        return self._lock.is_locked
-
-    def release(self) -> None:
-        self._lock.release()
 
 
 def private_path(*parts: str) -> Path:

@@ -19,7 +19,7 @@ from highcard_clients.sdk.saved_seats import SeatLock, lock_named
 
 class SeatFollower(GameFollower):
     def __init__(self, connection: Connection, lock: SeatLock, server_key: str) -> None:
-        saved = lock.seat
+        saved = lock.saved
         super().__init__(connection, saved.game)
         self.name = saved.name
         self.number = -1
@@ -65,7 +65,7 @@ class SeatFollower(GameFollower):
         created = await self._request(p.Rematch(0, self.subject), p.Created)
         # The new seat is reserved for this one's token, which a `join` then finds on disk.
         self._lock.release()
-        address, token = self.connection.address, self._lock.seat.token
+        address, token = self.connection.address, self._lock.saved.token
         lock_named(address, created.game, created.commitment, self.name, token).release()
         return created.game
 
@@ -74,7 +74,7 @@ class SeatFollower(GameFollower):
         await super().stop()
 
     async def _subscribe(self, channel: Channel, after: int) -> int:
-        game, saved = self.subject, self._lock.seat
+        game, saved = self.subject, self._lock.saved
         if self._is_leaving:
             # If the leave was stored and its reply lost, a join would take a seat again.
             players = (await channel.call(p.Get(0, game), p.Got)).table.players

@@ -1,43 +1,28 @@
 """Remembered tokens: what an organiser, or an entrant after a crash, needs to come back."""
 
 import secrets
-import time
 from collections.abc import Sequence
 from typing import Final
-
-from msgspec import Struct
 
 from highcard.cards.shuffles import mix
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import Address
-from highcard_clients.sdk.private_files import TOKENS_KEPT_SECONDS, TokenLock, editing, read
-
-_FILE: Final = "tournaments.json"
+from highcard_clients.sdk.token_files import Saved, TokenFile, TokenLock
 
 
-class SavedToken(Struct, frozen=True):
-    host: str
+class SavedToken(Saved, frozen=True):
     tournament: str
     # None for the organiser's.
     name: str | None
-    token: str
-    made: int
 
 
-class EntryLock(TokenLock):
-    def __init__(self, saved: SavedToken) -> None:
-        super().__init__("entry", saved.token)
-        self.saved = saved
+EntryLock = TokenLock[SavedToken]
+_TOKENS: Final = TokenFile("tournaments.json", "entry", list[SavedToken])
+remembered: Final = _TOKENS.remembered
 
 
 def forget(token: SavedToken) -> None:
-    with editing(_FILE, list[SavedToken]) as kept:
-        kept[:] = [saved for saved in kept if saved != token]
-
-
-def remembered(address: Address) -> list[SavedToken]:
-    """Return this user's tokens for a server, newest first."""
-    return [saved for saved in read(_FILE, list[SavedToken]) if saved.host == address.token_host]
+    _TOKENS.lock(token).forget()
 
 
 def entries(address: Address, tournament: str) -> dict[str, SavedToken]:
@@ -53,7 +38,7 @@ def organiser_token(address: Address, tournament: str) -> str | None:
 
 
 def keep_organiser_token(address: Address, tournament: str, token: str) -> None:
-    with editing(_FILE, list[SavedToken]) as kept:
+    with _TOKENS.editing() as kept:
         _add(kept, address, tournament, None, token)
 
 
@@ -64,16 +49,15 @@ def lock_entry(
 
     Where there can be no new one, take one over. A new token is on disk before it is sent.
     """
-    with editing(_FILE, list[SavedToken]) as kept:
+    with _TOKENS.editing() as kept:
         ours = entries(address, tournament)
         resumable = [one for name, one in ours.items() if any_name or name in choices]
-        for saved in resumable:
-            if (idle := EntryLock(saved)).is_exclusive:
-                return idle
+        if idle := _TOKENS.lock_idle(resumable):
+            return idle
         name = next((name for name in choices if name not in ours), None)
         if name is None or (resumable and not is_open):
-            return EntryLock(resumable[0])
-        return EntryLock(
+            return _TOKENS.lock(resumable[0])
+        return _TOKENS.lock(
             _add(kept, address, tournament, name, _new_token(address, tournament, name))
         )
 
@@ -88,7 +72,5 @@ def _new_token(address: Address, tournament: str, name: str) -> str:
 def _add(
     kept: list[SavedToken], address: Address, tournament: str, name: str | None, token: str
 ) -> SavedToken:
-    now = int(time.time())
-    kept[:] = [saved for saved in kept if now - saved.made < TOKENS_KEPT_SECONDS]
-    kept.insert(0, SavedToken(address.token_host, tournament, name, token, now))
+    kept.insert(0, SavedToken(tournament, name, host=address.token_host, token=token))
     return kept[0]

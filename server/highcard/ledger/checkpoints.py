@@ -19,7 +19,9 @@ NUMBER_PATTERN: Final = "0|[1-9][0-9]{0,17}"
 _ED25519: Final = b"\x01"
 # The format allows further lines after the root, which the signature covers too.
 _BODY: Final = re.compile(f"([!-*,-~]{{1,200}})\n({NUMBER_PATTERN})\n({HASH_PATTERN})\n(?:.+\n)*")
-_SIGNATURE: Final = re.compile(f"\u2014 ([^ +]+) ({BASE64_PATTERN})")
+# A key's id, and at least one byte more.
+_SIGNATURE: Final = re.compile(f"\u2014 ([^\\s+]+) (?=[^=]{{7}})({BASE64_PATTERN})")
+_CONTROL: Final = re.compile("[\x00-\x09\x0b-\x1f]")
 
 
 class Checkpoint(NamedTuple):
@@ -36,20 +38,27 @@ class Checkpoint(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Checkpoint":
         """Read a checkpoint without checking its signature. Raise BadInput if it is not one."""
-        lines = tidied(text)
-        body, _, signatures = lines.partition("\n\n")
+        lines = lines_of(text)
+        tidy = [line.rstrip(" \t") for line in lines]
+        gap = max((number for number, line in enumerate(tidy) if not line), default=len(tidy))
+        # A terminal may pad any line, but in one that follows the root a space may be signed.
+        body, signatures = "\n".join(tidy[:gap][:3] + lines[3:gap]), tidy[gap + 1 :]
+        note = "\n".join([body, "", *signatures, ""])
         fields = _BODY.fullmatch(f"{body}\n")
         if not fields:
             raise BadInput("it is not a checkpoint, which starts with an origin, a size and a root")
-        if not all(map(_SIGNATURE.fullmatch, signatures.split("\n"))):
+        if _CONTROL.search(note):
+            raise BadInput("the checkpoint holds a control character")
+        if not (signatures and all(map(_SIGNATURE.fullmatch, signatures))):
             raise BadInput("the checkpoint's signature is missing or malformed")
-        return cls(TreeHead(fields[1], int(fields[2]), b64decode(fields[3])), f"{lines}\n")
+        return cls(TreeHead(fields[1], int(fields[2]), b64decode(fields[3])), note)
 
     def signer_among(self, keys: Iterable[str]) -> str | None:
-        """Return the one of these public keys that signed it, if any did."""
-        body = self.text.partition("\n\n")[0] + "\n"
-        signers = (key for key, sig in self._signatures(keys) if verifies(key, sig, body.encode()))
-        return next(signers, None)
+        """Return the one of these keys that signed it. One false signature by any spoils it."""
+        body = (self.text.partition("\n\n")[0] + "\n").encode()
+        claimed = list(self._signatures(keys))
+        is_sound = all(verifies(key, signature, body) for key, signature in claimed)
+        return claimed[0][0] if claimed and is_sound else None
 
     def names_any(self, keys: Iterable[str]) -> bool:
         """Whether it claims to be signed by one of these keys."""
@@ -63,9 +72,9 @@ class Checkpoint(NamedTuple):
                 yield key, signature[4:].hex()
 
 
-def tidied(text: str) -> str:
-    """Undo what a terminal or an editor does to the ends of lines."""
-    return "\n".join(line.rstrip() for line in text.strip().splitlines())
+def lines_of(text: str) -> list[str]:
+    """Split a note, whatever an editor did to the ends of its lines."""
+    return re.split("\r\n|\r|\n", text.strip(" \t\r\n"))
 
 
 def is_public_key(text: str) -> bool:

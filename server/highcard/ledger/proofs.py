@@ -12,7 +12,7 @@ from highcard.ledger.checkpoints import (
     NUMBER_PATTERN,
     Checkpoint,
     base64,
-    tidied,
+    lines_of,
 )
 from highcard.ledger.entries import Sealing, decode_entry, ref
 from highcard.ledger.tree import includes
@@ -32,14 +32,15 @@ class Proof(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Proof":
         """Read a proof without checking it. Raise BadInput if it is not one."""
-        first, _, rest = tidied(text).partition("\n")
+        lines = lines_of(text)
+        first, _, rest = "\n".join(line.rstrip() for line in lines).partition("\n")
         if first != _FIRST_LINE:
             raise BadInput(f"it is not a proof, which starts with {_FIRST_LINE}")
         fields = _PATH.match(rest)
         if not fields:
             raise BadInput("the proof is cut short, or its entry, index or hashes are malformed")
         path = [b64decode(line) for line in fields[3].split()]
-        checkpoint = Checkpoint.parse(rest[fields.end() :])
+        checkpoint = Checkpoint.parse("\n".join(lines[1 + fields[0].count("\n") :]))
         return cls(b64decode(fields[1]), int(fields[2]), path, checkpoint)
 
     @property

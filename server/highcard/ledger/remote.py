@@ -1,22 +1,30 @@
 """A server's ledger as of one checkpoint. Whatever the server sends is checked against its root."""
 
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from typing import Final, Protocol
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from typing import Final, Protocol, TypeVar
 
-from highcard.errors import BadInput, HighcardError
+from highcard.errors import BadInput, HighcardError, Unreachable
 from highcard.ledger.batches import Packed, unpack
 from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint, is_public_key
 from highcard.ledger.entries import Numbered, Sealing, decode_entry
 from highcard.ledger.inclusion import entry_fault
 from highcard.ledger.proofs import Proof
-from highcard.ledger.tiles import WIDTH, Tile, hash_in_tile, unbundle
-from highcard.ledger.tree import Frontier, Subtree, TreeHead, leaf_hash
+from highcard.ledger.tiles import WIDTH, Tile, bundle, hash_in_tile, unbundle
+from highcard.ledger.tree import HASH_BYTES, Frontier, Subtree, TreeHead, leaf_hash
+
+T = TypeVar("T")
 
 # The most entries that one download is asked to cover.
 WINDOW: Final = 64
 
+_TRIES: Final = 3
+_MAX_TILE_BYTES: Final = 16 * 2**20
 _TILES_CACHED: Final = 16
 _MAX_BATCH_BYTES: Final = 64 * 2**20
+
+
+class MaybeCutOff(bytes):
+    """A reply that stated no length, and so ended when its connection did."""
 
 
 class Downloads(Protocol):
@@ -43,11 +51,7 @@ class RemoteLedger:
     async def newest(cls, connection: Downloads) -> "RemoteLedger":
         """Fetch the present checkpoint. Whose signature it bears is for the caller to check."""
         path = "/ledger/checkpoint"
-        data = await connection.get(path, limit=MAX_CHECKPOINT_BYTES)
-        try:
-            return cls(connection, Checkpoint.parse(data.decode(errors="replace")))
-        except BadInput as error:
-            raise LedgerBroken(f"cannot read {connection.address}{path}: {error}") from None
+        return cls(connection, await _read(connection, path, _checkpoint, MAX_CHECKPOINT_BYTES))
 
     async def extends(self, earlier: TreeHead) -> bool:
         if earlier.size > self.head.size:
@@ -66,8 +70,6 @@ class RemoteLedger:
         while (first := frontier.size) < self.head.size:
             tile = Tile.at(None, first // WIDTH, self.head.size)
             bodies = unbundle(await self._get(tile))[first % WIDTH :]
-            if first + len(bodies) != tile.numbers.stop:
-                raise self._broken(f"its tile {tile.path} has the wrong number of entries")
             for body in bodies:
                 frontier.append(leaf_hash(body))
             await self._require_start(frontier)
@@ -80,10 +82,7 @@ class RemoteLedger:
             start = min(wanted)
             last = max(position for position in wanted if position < start + WINDOW)
             path = f"/ledger/records?start={start}&count={last + 1 - start}"
-            try:
-                logs, after = unpack(await self._connection.get(path, limit=_MAX_BATCH_BYTES))
-            except (ValueError, RecursionError) as error:
-                raise self._broken(f"{path} cannot be read: {error}") from None
+            logs, after = await _read(self._connection, path, unpack, _MAX_BATCH_BYTES)
             if after <= start:
                 raise self._broken(f"{path} covers nothing")
             found |= {position: log for position, log in logs.items() if position in wanted}
@@ -116,7 +115,16 @@ class RemoteLedger:
         return Numbered(position, entry)
 
     async def _get(self, tile: Tile) -> bytes:
-        return await self._connection.get(f"/ledger/tile/{tile.path}")
+        def whole(data: bytes) -> bytes:
+            if tile.level is not None:
+                is_whole = len(data) == tile.width * HASH_BYTES
+            else:
+                is_whole = len(bodies := unbundle(data)) == tile.width and bundle(bodies) == data
+            if not is_whole:
+                raise ValueError("it has the wrong length")
+            return data
+
+        return await _read(self._connection, f"/ledger/tile/{tile.path}", whole, _MAX_TILE_BYTES)
 
     def _broken(self, cause: str) -> LedgerBroken:
         return LedgerBroken(f"the ledger of {self._connection.address} is broken: {cause}")
@@ -124,11 +132,39 @@ class RemoteLedger:
 
 async def fetch_proof(connection: Downloads, game_id: str) -> Proof:
     path = f"/games/{game_id}/proof.tlog-proof"
-    data = await connection.get(path, limit=MAX_CHECKPOINT_BYTES)
-    try:
-        return Proof.parse(data.decode(errors="replace"))
-    except BadInput as error:
-        raise LedgerBroken(f"cannot read {connection.address}{path}: {error}") from None
+    return await _read(connection, path, _proof, MAX_CHECKPOINT_BYTES)
+
+
+async def _read(connection: Downloads, path: str, parse: Callable[[bytes], T], limit: int) -> T:
+    """A proxy may pass on a reply that was cut off as if it were whole, so ask again.
+
+    Only a server that sends the same unreadable bytes twice, and in full, is blamed for them.
+    """
+    seen: set[bytes] = set()
+    for _ in range(_TRIES):
+        data = await connection.get(path, limit=limit)
+        try:
+            return parse(data)
+        except (BadInput, ValueError, RecursionError) as error:
+            if (digest := leaf_hash(data)) in seen and not isinstance(data, MaybeCutOff):
+                where = f"the ledger of {connection.address} is broken"
+                raise LedgerBroken(f"{where}: {path} cannot be read: {error}") from None
+            seen.add(digest)
+    raise Unreachable(f"cannot download {connection.address}{path}: it keeps being cut off")
+
+
+def _whole_lines(data: bytes) -> str:
+    if isinstance(data, MaybeCutOff) and not data.endswith(b"\n"):
+        raise ValueError("it is cut short")
+    return data.decode()
+
+
+def _checkpoint(data: bytes) -> Checkpoint:
+    return Checkpoint.parse(_whole_lines(data))
+
+
+def _proof(data: bytes) -> Proof:
+    return Proof.parse(_whole_lines(data))
 
 
 async def signer_of(connection: Downloads, checkpoint: Checkpoint, known: Collection[str]) -> str:
@@ -141,7 +177,7 @@ async def signer_of(connection: Downloads, checkpoint: Checkpoint, known: Collec
 
 
 async def shown_key(connection: Downloads) -> str:
-    key = (await connection.get("/key", limit=2**10)).decode(errors="replace").strip()
+    key = (await _read(connection, "/key", _whole_lines, 2**10)).strip()
     if not is_public_key(key):
         raise HighcardError(f"{connection.address} is not a Highcard server: it shows no key")
     return key

@@ -1,7 +1,6 @@
 """CSV that a spreadsheet opens as it was meant: UTF-8, with no cell taken for a formula."""
 
-import csv
-import io
+import re
 from collections.abc import Iterable, Sequence
 from typing import Final
 
@@ -12,19 +11,19 @@ Cell = str | int | float | None
 # Without it, Excel reads a file in the system's code page.
 BYTE_ORDER_MARK: Final = "\ufeff"
 
-# An apostrophe is on the list too, so that dropping one from a cell's start always undoes this.
-_ACTIVE_STARTS: Final = tuple("=+-@'\uff1d\uff0b\uff0d\uff20")
+# Where the separator is a semicolon, a cell starts after each one, whatever the quotes say.
+# An apostrophe counts as active too, so that dropping one at each of these places undoes this.
+_ACTIVE_START: Final = re.compile("(?:^|(?<=;))(?=[\\s\"]*[-=+@'\uff1d\uff0b\uff0d\uff20])")
 
 
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
     """Return lines of CSV. A file starts with BYTE_ORDER_MARK and a row of headings."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return text.getvalue()
+    # The csv module can quote all text only if it quotes None too, which databases then misread.
+    return "".join(",".join(map(_cell, row)) + "\n" for row in rows)
 
 
-def _as_text(cell: str) -> str:
-    cell = one_line(cell)
-    return f"'{cell}" if cell.lstrip().startswith(_ACTIVE_STARTS) else cell
+def _cell(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    text = _ACTIVE_START.sub("'", one_line(cell)).replace('"', '""')
+    return f'"{text}"'

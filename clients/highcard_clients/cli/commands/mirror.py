@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from asyncio import sleep
 from collections.abc import (
     Callable,
     Sequence,
@@ -81,7 +82,7 @@ async def _mirror(
                 if not delays:
                     say(f"{error}; trying again")
                 delays = delays or backoff()
-                await asyncio.sleep(next(delays))
+                await sleep(next(delays))
                 continue
             bar.clear()
             if copied.size != size or copied.games or copied.tournaments or copied.faults:
@@ -94,7 +95,7 @@ async def _mirror(
             if is_due:
                 next_sample = time.monotonic() + _SECONDS_BETWEEN_SAMPLES
             delays, size = None, copied.size
-            await asyncio.sleep(_FOLLOWING_SECONDS)
+            await sleep(_FOLLOWING_SECONDS)
 
 
 class _PatientConnection(Connection):
@@ -115,7 +116,7 @@ class _PatientConnection(Connection):
                 if error.retry_after is None or waited > self._most_seconds:
                     raise
                 self._say(f"{error}; waiting")
-                await asyncio.sleep(error.retry_after)
+                await sleep(error.retry_after)
 
 
 def _may_pass(error: Unreachable | HttpError) -> bool:

@@ -70,6 +70,9 @@ def ledger_routes(
         start, count = astuple(query_of(request, _Batch))
         async with pacer.reading():
             size = (await ledger_status(store)).size
+        if start > size:
+            # The reader has seen entries that are gone, as after a restore from a backup.
+            raise Refusal("bad_request", f"the ledger has {size} entries, and no entry {start}")
         stop = min(start + min(count, limits.batch_entries), size)
         logs: dict[int, Packed] = {}
         while start < stop and sum(len(log.events) for log in logs.values()) < limits.batch_bytes:
