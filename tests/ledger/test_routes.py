@@ -134,7 +134,7 @@ def test_a_batch_keeps_to_its_limits_and_leaves_out_what_is_not_shown(any_db):
         batch, after = unpack(get(f"{url}/ledger/records?start=0"))
         assert (list(batch), after) == ([2, 3], 4)
         assert batch[2].events.split(b"\n") == [entry.body for entry in logs[2].entries]
-        size = status(db).size
+        size = status(any_db).size
         assert unpack(get(f"{url}/ledger/records?start={size}")) == ({}, size)
         with pytest.raises(HTTPError, match="400") as beyond:
             get(f"{url}/ledger/records?start={size + 1}")
