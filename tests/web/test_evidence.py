@@ -41,6 +41,7 @@ async def test_a_cheated_player_can_prove_it_after_the_game_is_hidden(
     await expect(page.locator(".fairness")).to_contain_text("signed a different history")
     await expect(page.locator(".evidence")).to_contain_text("proves the fault to anyone")
     await assert_usable(page)
+    assert await page.evaluate("document.documentElement.scrollWidth") == 360
 
     highcard("admin", "hide", game, "--db", db)
     await page.reload()

@@ -1,7 +1,8 @@
 """The browser reads checkpoints as C2SP's signed-note and tlog-checkpoint define them."""
 
 from base64 import b64encode
-from hashlib import sha256
+from hashlib import sha256, sha512
+from types import SimpleNamespace
 
 from tests.support.forging import SIGNER, STRANGER
 from tests.web import pages
@@ -31,6 +32,16 @@ def line(body, signer=SIGNER, name=ORIGIN):
     return f"\u2014 {name} {b64encode(key_id + signer.sign(body.encode())).decode()}\n"
 
 
+def line_with_a_point_of_order_two():
+    """SIGNER's signature as only a verifier that multiplies by the cofactor would take it."""
+    order = 2**252 + 27742317777372353535851937790883648493
+    scalar = int.from_bytes(sha512(bytes([7] * 32)).digest()[:32], "little") % 2**254 & ~7 | 2**254
+    point = (2**255 - 20).to_bytes(32, "little")
+    challenge = sha512(point + bytes.fromhex(SIGNER.public_key) + BODY.encode()).digest()
+    answer = (int.from_bytes(challenge, "little") * scalar % order).to_bytes(32, "little")
+    return line(BODY, SimpleNamespace(public_key=SIGNER.public_key, sign=lambda _: point + answer))
+
+
 def note(body=BODY, more=""):
     return f"{body}\n{line(body)}{more}"
 
@@ -58,6 +69,7 @@ async def test_only_a_well_formed_note_with_no_false_signature_is_accepted(visit
         "a size of 05": note(BODY.replace("\n5\n", "\n05\n")),
         "a long root": note(BODY.replace(ROOT, "A" * 44)),
         "an empty extension": note(f"{BODY}\nmore\n"),
+        "a signature that `audit` refuses": f"{BODY}\n{line_with_a_point_of_order_two()}",
         "only a stranger's signature": f"{BODY}\n{line(BODY, STRANGER)}",
     }
     page = await visit(library.url)

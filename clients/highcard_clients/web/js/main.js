@@ -50,8 +50,10 @@ startRouter(async (url, signal) => {
   const [show] = await Promise.all([load(), loadStyles(...styles), sprites]);
   if (signal.aborted) return;
   show(root, connection, signal);
-  if (recall("evidence") && (view === "lobby" || view === "games"))
-    (await import("./ui/kept-evidence.js")).offerEvidence(subject);
+  if (recall("evidence") && (view === "lobby" || view === "games")) {
+    const { offerEvidence } = await import("./ui/kept-evidence.js");
+    if (!signal.aborted) offerEvidence(subject);
+  }
   if (recall("seats"))
     (await import("./ui/your-move.js")).watchForYourMove(connection, subject, signal);
   if (recall("tournaments"))

@@ -116,10 +116,7 @@ function keeping(identity, saved) {
     save(new Blob([`${line}\n`]), "highcard-name.txt");
     saved?.();
   };
-  const copyLine = async () => {
-    await copy(line, "key");
-    saved?.();
-  };
+  const copyLine = async () => (await copy(line, "key")) && saved?.();
   return [
     h(
       "p",

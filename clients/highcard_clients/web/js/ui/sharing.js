@@ -21,16 +21,19 @@ export const linkToShare = (label, url) =>
 /**
  * @param {string} text
  * @param {string} noun
+ * @returns {Promise<boolean>} False if it is left to the user.
  */
 export async function copy(text, noun) {
   try {
     await navigator.clipboard.writeText(text);
     notify(`${noun} copied`);
+    return true;
   } catch {
     // There is no clipboard outside a secure context.
     const box = textBox(text);
     openDialog(`Copy this ${noun}`, field(`The ${noun}`, box));
     box.focus();
+    return false;
   }
 }
 
