@@ -10,10 +10,10 @@ from benchmarks.run import OURS, Row, Run, Target
 from highcard.game.commands import Settings
 from highcard.game.limits import MAX_PACKS, MAX_SEATS
 from highcard.offline import Bot, play_game
-from highcard.rulesets.highcard.events import Event
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import review_json
 from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.streams.stream import Event
 from highcard.system.keyfile import load_signer
 
 # Each with its seats, its packs and its budget. The most turns cost more than the most seats.
@@ -43,7 +43,7 @@ def measure(run: Run) -> list[Row]:
 
 def _events(seats: int, packs: int, seed: int) -> list[Event]:
     bots = [Bot(f"bot{seat}", "random", STRATEGIES["random"]) for seat in range(seats)]
-    settings = Settings(seats=seats, bots=seats, packs=packs, seed=seed)
+    settings = Settings(seats=seats, bots=seats, options={"packs": packs}, seed=seed)
     return play_game(settings, bots, load_signer(), random.Random(seed).random).events()
 
 

@@ -10,9 +10,10 @@ from typing import Final
 from benchmarks.errors import require
 from benchmarks.programs import bytes_stored, command, simulate, timed
 from benchmarks.run import OURS, RELEASE, Row, Run, Target
+from highcard.game.state import GameLog
+from highcard.rulesets.formats import read_game
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
-from highcard.streams.log import Log, read_game
 
 _PEER: Final = "eventsourcing"
 _WARM_UP_GAMES: Final = 20
@@ -87,7 +88,7 @@ async def _rate_of_single_reads(db: Path) -> float:
     return sum(counts) / seconds
 
 
-def _events_if_finished(log: Log) -> int:
+def _events_if_finished(log: GameLog) -> int:
     return log.state.seq if log.state.status == "finished" else 0
 
 

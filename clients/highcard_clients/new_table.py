@@ -8,7 +8,7 @@ from typing import Final
 
 from highcard.errors import BadInput, HighcardError
 from highcard.game.limits import MAX_SEATS
-from highcard.rulesets.highcard.state import Game
+from highcard.game.state import Game
 from highcard.rulesets.highcard.strategies import STRATEGIES
 from highcard_clients.sdk import Client, Seat
 

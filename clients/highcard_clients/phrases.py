@@ -3,9 +3,9 @@
 import time
 from math import ceil
 
+from highcard.game.events import GameAborted
+from highcard.game.state import Game
 from highcard.protocol.summary import Summary
-from highcard.rulesets.highcard.events import GameAborted
-from highcard.rulesets.highcard.state import Game
 from highcard.system.clock import epoch_seconds_of
 from highcard.text.wording import counted, inert
 from highcard.tournaments.view import TournamentSummary

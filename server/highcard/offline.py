@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from highcard.cards.player import house_slot
 from highcard.errors import HighcardError
-from highcard.game.commands import Abort, DealOut, Join, Play, Settings
-from highcard.rulesets.highcard.seat_view import Strategy
-from highcard.rulesets.highcard.strategies import StrategyFailed, choose, highest
-from highcard.streams.log import Log
+from highcard.game.commands import Abort, Join, Move, Settings
+from highcard.game.referee import RulesFailed
+from highcard.game.ruleset import Ruleset
+from highcard.game.state import GameLog
+from highcard.game.strategies import AnyStrategy, StrategyFailed
+from highcard.rulesets.highcard.events import Dealing, DealOut
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.streams.recorder import Recorder
 from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
@@ -18,13 +20,13 @@ from highcard.system.ids import new_dealer, new_game_id
 class Bot(NamedTuple):
     name: str
     strategy_name: str
-    strategy: Strategy
+    strategy: AnyStrategy
 
 
 class GameAbandoned(HighcardError):
-    """A strategy failed. `log` is the game up to there, aborted and sealed."""
+    """A strategy or the rules failed. `log` is the game up to there, aborted and sealed."""
 
-    def __init__(self, failure: StrategyFailed, log: Log) -> None:
+    def __init__(self, failure: HighcardError, log: GameLog) -> None:
         super().__init__(str(failure))
         self.log = log
 
@@ -35,38 +37,34 @@ def play_game(
     signer: Signer,
     luck: Callable[[], float],
     game_id: str | None = None,
-) -> Log:
+    ruleset: Ruleset = HIGHCARD,
+) -> GameLog:
     at = timestamp()
     game_id = game_id or new_game_id()
-    recorder = Recorder.create(game_id, settings, at, new_dealer())
+    dealer = new_dealer()
+    referee = ruleset.referee(dealer)
+    recorder = Recorder.starting(ruleset.begin(game_id, settings, at, dealer), referee.decide)
     game = recorder.state
-    for bot in bots:
-        recorder.run(Join(bot.name, bot.strategy_name), at)
-    seats = [(seat, bot.strategy_name, bot.strategy) for seat, bot in enumerate(bots)]
-    for turn in range(1, game.turns + 1):
-        for seat, name, strategy in seats:
-            # Drawn for every seat, so that one's luck does not depend on the others' strategies.
-            chance = luck()
-            try:
-                # The house rule needs no view, and to make none saves a tenth of such a game.
-                if strategy is highest:
-                    slot = house_slot(game.players[seat].slots)
-                else:
-                    slot = choose(name, strategy, game.seat_view(seat, chance), game_id)
-            except StrategyFailed as failure:
-                recorder.run(Abort(f"strategy {name} failed in turn {turn}"), at)
-                raise GameAbandoned(failure, _sealed(recorder, signer)) from failure
-            recorder.run(Play(seat, turn, slot, "bot"), at)
-    return _sealed(recorder, signer)
+    try:
+        for bot in bots:
+            recorder.run(Join(bot.name, bot.strategy_name), at)
+        while not game.ending:
+            for seat in game.to_move():
+                _, name, strategy = bots[seat]
+                # Luck is drawn for every move, so that one's does not depend on others' strategies.
+                choice = referee.choose(game, seat, name, strategy, luck())
+                recorder.run(Move(seat, game.prompt_of(seat), choice, "bot"), at)
+    except StrategyFailed as failure:
+        recorder.run(Abort(f"strategy {name} failed in turn {game.turn}"), at)
+        raise GameAbandoned(failure, recorder.written(signer)) from failure
+    except RulesFailed as failure:
+        recorder.run(Abort(failure.reason), at)
+        raise GameAbandoned(failure, recorder.written(signer)) from failure
+    return recorder.written(signer)
 
 
-def deal_out(settings: Settings, signer: Signer) -> Log:
+def deal_out(settings: Dealing, signer: Signer) -> GameLog:
     at = timestamp()
-    recorder = Recorder.create(new_game_id(), settings, at, new_dealer())
+    recorder = HIGHCARD.record(new_game_id(), settings, at, new_dealer())
     recorder.run(DealOut(), at)
-    return _sealed(recorder, signer)
-
-
-def _sealed(recorder: Recorder, signer: Signer) -> Log:
-    game = recorder.state
-    return Log(game, recorder.entries, signer.seal(game.id, game.seq, recorder.head))
+    return recorder.written(signer)

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from highcard.game.commands import Play
+from highcard.game.commands import Move
 from highcard.rulesets.highcard.counter import counter
 from highcard.rulesets.highcard.counter.forecast import forecast
 from highcard.rulesets.highcard.counter.reading import POINTS, read_table
@@ -15,7 +15,7 @@ from tests.support.stacked import shuffled_table, table
 def play_until(game, turn, *strategies):
     while game.turn < turn:
         seat = game.chosen.index(None)
-        game.run(Play(seat, game.turn, strategies[seat](game.seat_view(seat, 0)), "player"))
+        game.run(Move(seat, game.turn, strategies[seat](game.seat_view(seat, 0)), "player"))
     return game
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from highcard import Card, SeatView
-from highcard.rulesets.highcard.strategies import StrategyFailed, choose, highest, lowest, random
+from highcard.game.strategies import StrategyFailed, choose
+from highcard.rulesets.highcard.strategies import highest, lowest, random
 
 
 def view(hand, luck=0.0):

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from highcard.game.names import is_inert
 from highcard.game.receipts import note_line
+from highcard.text.wording import is_inert
 from tests.support import programs
 from tests.support.forging import (
     GAME,

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from highcard.game.commands import Abort, DealOut, Join
+from highcard.game.commands import Abort, Join
+from highcard.rulesets.highcard.events import DealOut
 from tests.support.forging import Table, stored_in, whole_game
 from tests.support.in_process import highcard
 

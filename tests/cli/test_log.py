@@ -1,7 +1,7 @@
 import json
 
-from highcard.game.commands import Play
-from highcard.game.names import is_inert
+from highcard.game.commands import Move
+from highcard.text.wording import is_inert
 from tests.support.forging import GAME, SECRET, Table, eventful_game, resealed, stored_in
 from tests.support.in_process import highcard
 
@@ -54,7 +54,7 @@ def test_json_is_the_archive_of_an_ended_game(db):
 
 
 def test_a_running_game_hides_its_cards_slots_entropy_and_hashes(db):
-    stored_in(db, Table().start().run(Play(0, 1, 1, "player")))
+    stored_in(db, Table().start().run(Move(0, 1, 1, "player")))
     lines = highcard("log", GAME, "--db", db, "--json").stdout.splitlines()
     events = [json.loads(line) for line in lines]
     assert len(events) == 12 and "slot" not in events[-1]

@@ -144,7 +144,7 @@ def test_stats_sums_up_players_margins_and_days(filled):
 
 
 def test_stats_catches_one_secret_used_again_and_again(db):
-    class Stuck(type(LISTED[0].recorder.dealer)):
+    class Stuck(type(LISTED[0].dealer)):
         def shuffled(self, created, *rest, **named):
             return super().shuffled(LISTED[0].state.created, *rest, **named)
 

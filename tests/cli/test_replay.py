@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from highcard.game.commands import Play
+from highcard.game.commands import Move
 from tests.support import ROOT, golden, programs
 from tests.support.forging import GAME, Table, first_of, resealed, stored_in, tamper, whole_game
 from tests.support.in_process import highcard
@@ -32,7 +32,7 @@ def test_every_kind_of_game_replays_as_it_was_printed(command):
 
 def test_a_replay_neither_shuffles_nor_decides(classic, monkeypatch):
     monkeypatch.delattr("highcard.game.dealer.Dealer.shuffled")
-    monkeypatch.delattr("highcard.rulesets.highcard.turns.play")
+    monkeypatch.delattr("highcard.rulesets.highcard.referee.ClassicReferee._move")
     assert highcard("replay", "last").stdout == golden("game-682")
 
 
@@ -70,7 +70,7 @@ def test_stepping_goes_line_by_line_on_a_terminal_that_cannot_show_the_app(class
 
 
 def test_a_running_game_replays_as_a_spectator_saw_it(db):
-    stored_in(db, Table().start().turn(0, 2).run(Play(0, 2, 1, "player")))
+    stored_in(db, Table().start().turn(0, 2).run(Move(0, 2, 1, "player")))
     for flags in ([], ["--turn", 1], ["--step"]):
         done = highcard("replay", GAME, "--db", db, *flags)
         assert set(re.findall(r"(\w+)\[", done.stdout)) == {"QS", "KH"}

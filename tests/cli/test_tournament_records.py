@@ -4,14 +4,13 @@ import json
 
 import pytest
 
-from highcard.tournaments.log import archive_lines
 from tests.ledger.support import hosted
 from tests.support.forging import SIGNER
 from tests.support.in_process import highcard
 from tests.tournaments.holding import Held
 
 HELD = Held(3)
-OWN_LINES = b"".join(archive_lines(HELD.play_out(SIGNER)))
+OWN_LINES = b"".join(HELD.play_out(SIGNER).archive_lines())
 GAMES = [log.archive() for log in HELD.games.values()]
 EXPORT = OWN_LINES + b"".join(GAMES)
 ID = HELD.state.id

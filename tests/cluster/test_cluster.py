@@ -6,8 +6,9 @@ from collections import Counter
 
 import pytest
 
-from highcard.rulesets.highcard.transcript import transcript
-from highcard.streams.chain import canonical, decode_event
+from highcard.rulesets.formats import transcript
+from highcard.rulesets.highcard.ruleset import FORMAT_1
+from highcard.streams.chain import canonical
 from tests.support import golden
 from tests.support.postgres import PASSWORD, Postgres
 from tests.support.programs import highcard
@@ -69,7 +70,7 @@ async def test_two_players_and_a_spectator_on_three_servers_share_one_game(clust
         await client.event(game, "game_finished")
         await client.ok("watch", game=game)
         whole = client.events(game)[len(client.events(game)) // 2 :]
-        texts.add(transcript(decode_event(canonical(event)) for event in whole))
+        texts.add(transcript([FORMAT_1.decode(canonical(event)) for event in whole]))
         texts.add((await client.ok("transcript", game=game))["text"])
     assert len(texts) == 1
     rematch = (await bob.ok("rematch", game=game))["game"]

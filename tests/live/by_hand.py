@@ -3,27 +3,29 @@
 import asyncio
 import json
 
-from highcard.game.commands import Join, Settings
+from highcard.game.commands import Join
 from highcard.live.limits import Limits
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.sending.caller import Caller
 from highcard.live.sending.outbox import Outbox, Outboxes
 from highcard.live.tables.command_queue import CommandQueue
-from highcard.live.tables.commands import PlayCard
+from highcard.live.tables.commands import MakeMove
 from highcard.live.tables.commit_loop import CommitLoop
 from highcard.live.tables.following import Following
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.registry import Registry
 from highcard.protocol import messages as p
+from highcard.rulesets.catalog import BUILT_IN
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
 from highcard.streams.log import Log
-from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_dealer, new_game_id
 from highcard.system.keyfile import load_signer
+from tests.support.settings import classic_settings
 
 
 class SharedDatabase(Peers):
@@ -76,14 +78,14 @@ class Player:
     def play(self, turn, slot=0):
         table, holder = self.following.seat_in(self.game)
         request = p.Play(0, self.game, turn, slot)
-        self.server.queue.submit(table, PlayCard(request, holder, self.caller))
+        self.server.queue.submit(table, MakeMove(request, holder, self.caller))
 
 
 class ByHand:
     def __init__(self, store, peers=None):
         signer, peers = load_signer(None), peers or Peers()
         self.store, self.limits, self.metrics = store, Limits(), Metrics()
-        self.registry = Registry(store, signer, self.limits, self.metrics, peers)
+        self.registry = Registry(store, signer, BUILT_IN, self.limits, self.metrics, peers)
         self.queue = CommandQueue(self.registry, self.limits, peers)
         self.pacer = Pacer(self.queue, self.limits)
         self.outboxes, health = Outboxes(self.limits, self.metrics), Health(store)
@@ -117,8 +119,8 @@ async def stored_game(store, *entrants, **settings):
     joins = [Join(e) if isinstance(e, str) else Join(*e) for e in entrants]
     bots = sum(join.bot is not None for join in joins)
     at, dealer = timestamp(), new_dealer()
-    settings = Settings(seats=len(joins), bots=bots, **settings)
-    recorder = Recorder.create(new_game_id(), settings, at, dealer)
+    settings = classic_settings(seats=len(joins), bots=bots, **settings)
+    recorder = HIGHCARD.record(new_game_id(), settings, at, dealer)
     secrets = {1: dealer.secret}
     for join in joins:
         secrets[recorder.run(join, at)[0].seq] = f"the hash of {join.name}'s token"

@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from highcard.game.commands import Join
-from highcard.players.ratings import Rating, places, rate
+from highcard.players.ratings import Rating, rate
 from highcard.rulesets.highcard.review import split
 from highcard.store.opening import open_store
 from highcard.store.players import names
+from highcard.tournaments.standings import places
 from tests.support.holders import Holder, game_between
 from tests.support.in_process import highcard
 from tests.support.stores import execute

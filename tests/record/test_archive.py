@@ -9,13 +9,12 @@ import pytest
 from highcard.audit import audit
 from highcard.errors import BadInput
 from highcard.game.commands import Abort, Join
-from highcard.game.names import is_inert
 from highcard.game.receipts import note_line, parse_notes
+from highcard.rulesets.formats import GAMES, parse_archive, transcript
 from highcard.rulesets.highcard.narrative import account
-from highcard.rulesets.highcard.transcript import transcript
-from highcard.streams.archive import parse_archive
-from highcard.streams.checks import read_events
+from highcard.streams.checks import examine
 from highcard.streams.many_archives import TooLarge, split_archives
+from highcard.text.wording import is_inert
 from tests.support.forging import Table, as_archive, audited, eventful_game, resealed
 
 TABLE = Table().start(entropy='a\u2028b\x85"\\/😀{[[[[[[[[[').finish()
@@ -140,7 +139,10 @@ def test_sealed_nonsense_is_reported_and_told_in_inert_text():
         report = audit(raw, notes=table.notes)
         failed += not report.ok
         assert all(is_inert(str(check)) for check in report.checks)
-        assert all(is_inert(told.sentence) for told in account(read_events(raw.rows)[0]))
+        assert all(
+            is_inert(told.sentence)
+            for told in account(examine(GAMES, raw, (), must_end=True).events)
+        )
     assert failed > 600
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from highcard.errors import Refusal
 from highcard.game import commands as c
+from highcard.rulesets.highcard.events import DealOut
 from tests.support.forging import (
     SIGNER,
     Table,
@@ -34,7 +35,7 @@ def test_whatever_the_engine_accepts_passes(seats, packs, random):
         seat, slot = random.randrange(seats), random.randrange(3)
         commands = {
             c.Join(f"P{seat}", entropy=random.choice([None, "é\u2028\x1b"])): 60,
-            c.Play(seat, table.game.turn, slot, random.choice(["player", "clock"])): 300,
+            c.Move(seat, table.game.turn, slot, random.choice(["player", "clock"])): 300,
             c.Leave(seat): 20,
             c.Resign(seat): 2,
             c.Abort("enough"): 0.2,
@@ -52,7 +53,7 @@ def test_whatever_the_engine_accepts_passes(seats, packs, random):
     ],
 )
 def test_a_deal_and_a_deck_are_decided_again_too(settings):
-    events = Table(**settings).run(c.DealOut()).events()
+    events = Table(**settings).run(DealOut()).events()
     assert audited(as_archive(events)).ok
     events[-2]["card"], events[-3]["card"] = events[-3]["card"], events[-2]["card"]
     assert failures(audited(resealed(events)))["deals"].seq == len(events) - 2
@@ -114,4 +115,4 @@ def test_a_sealed_log_that_never_ends_fails():
 def test_without_the_secret_the_deck_must_still_be_whole_packs():
     events = aborted_game().events()[:-1]
     first_of(events, "deck_shuffled")["cards"][-1] = "AC"
-    assert "whole packs" in failures(audited(resealed(events)))["shuffle"].message
+    assert "adds or loses a card" in failures(audited(resealed(events)))["shuffle"].message

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from highcard.cards.card import BY_CODE
 from highcard.game import receipts
-from highcard.game.commands import Abort, Join, Leave, Play, Resign
+from highcard.game.commands import Abort, Join, Leave, Move, Resign
 from highcard.game.dealer import Dealer
-from highcard.rulesets.highcard.evolve import rebuild
+from highcard.rulesets.formats import parse_archive, rebuild
+from highcard.rulesets.highcard.ruleset import FORMAT_1
 from highcard.store.opening import open_store
-from highcard.streams.archive import parse_archive
-from highcard.streams.chain import Entry, decode_event
+from highcard.streams.chain import Entry
 from highcard.streams.log import Log
 from tests.support.forging import (
     GAME,
@@ -39,7 +39,7 @@ def judge(request, db):
             report = audited(archive, **evidence)
         else:
             raw = parse_archive(archive)
-            entries = [Entry(decode_event(body), body, head) for _, body, head in raw.rows]
+            entries = [Entry(FORMAT_1.decode(body), body, head) for _, body, head in raw.rows]
             async with open_store(db, write=True) as store:
                 await store.add([Log(rebuild(e.event for e in entries), entries, raw.seal)])
                 report = audit_stored(await store.stored(GAME), **evidence)
@@ -107,7 +107,7 @@ async def test_a_secret_that_was_not_committed_to_is_caught(judge):
 async def test_a_clock_that_plays_a_bad_card_is_caught(judge):
     events = Table().start().turn(ada=2).finish().events()
     first_of(events, "card_played")["by"] = "clock"
-    assert "house rule" in failures(await judge(resealed(events)))["plays"].found
+    assert "the highest card is due" in failures(await judge(resealed(events)))["plays"].found
 
 
 def rewritten_play():
@@ -143,11 +143,11 @@ def player_thrown_out():
     ("forgery", "seq", "words"),
     [
         (rewritten_play, 18, "play"),
-        (secret_chosen_after_the_entropy, 1, "changed its secret"),
-        (entropy_replaced, 2, "entropy sent for seat 0 was not used"),
-        (play_given_to_the_clock, 12, "accepted another play"),
+        (secret_chosen_after_the_entropy, 1, "has another commitment"),
+        (entropy_replaced, 2, "other entropy for seat 0"),
+        (play_given_to_the_clock, 12, "another play for seat 0"),
         (opponents_play_rewritten, 17, "another history of events 12 to 17"),
-        (game_cut_short_by_an_abort, 18, "accepted another play"),
+        (game_cut_short_by_an_abort, 18, "another play for seat 0"),
         (player_thrown_out, 3, "never left"),
     ],
 )
@@ -167,8 +167,11 @@ def test_an_honest_game_agrees_with_its_receipts():
 
 
 def test_a_play_or_a_resignation_that_the_player_never_sent_is_caught():
-    table = Table().start().run(Play(0, 1, 2, "player"), Resign(0))
-    assert "did not send this play" in audited(table.archive(), notes=table.notes).failure
+    table = Table().start().run(Move(0, 1, 2, "player"), Resign(0))
+    assert (
+        "only the player and the server know which is right"
+        in audited(table.archive(), notes=table.notes).failure
+    )
     table.notes.append(receipts.PlaySent(GAME, 0, 1, 2))
     assert "never resigned" in audited(table.archive(), notes=table.notes).failure
     table.notes.append(receipts.ResignSent(GAME, 0))
@@ -221,3 +224,14 @@ def test_receipts_that_were_saved_early_say_so_and_accuse_nobody():
     assert report.ok and f"stops early, at event {early.game.seq}" in report.checks[-1].message
     assert "receipts_stop" in [limit.code for limit in report.unproven]
     assert not audited(Table().start().turn(ada=2).finish().archive(), notes=notes).ok
+
+
+def test_a_players_word_against_an_honest_log_is_not_taken_for_proof():
+    table = whole_game()
+    notes = [
+        replace(note, slot=(note.slot + 1) % 3) if isinstance(note, receipts.PlaySent) else note
+        for note in table.notes
+    ]
+    failure = audited(table.archive(), notes=notes).failure
+    assert "only the player and the server know which is right" in failure
+    assert "the server signed" not in failure

@@ -9,9 +9,10 @@ import rfc8785
 
 from highcard.cards.deck import Deck
 from highcard.cards.shuffles import fair_words, glibc_rand, mix, msvc_rand
-from highcard.game.commands import DealOut, Resign
+from highcard.game.commands import Resign
 from highcard.game.receipts import parse_notes
 from highcard.game.seat_proofs import sign_claim
+from highcard.rulesets.highcard.events import DealOut
 from highcard.streams.chain import canonical
 from highcard.streams.signing import Receipt
 from tests.support import ROOT

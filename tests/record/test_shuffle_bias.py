@@ -17,7 +17,7 @@ FRESH = [card.code for card in Deck()]
 
 @cache
 def fair_deck(number, packs=1):
-    return Dealer(f"{number:064x}").shuffled(GAME.created, Deck(packs))
+    return Dealer(f"{number:064x}").shuffled(GAME.created, [card.code for card in Deck(packs)])
 
 
 def moved(cards, face, positions):

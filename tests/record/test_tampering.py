@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from highcard.errors import BadInput
-from highcard.game.commands import Play
-from highcard.rulesets.highcard.events import TYPE_NAMES
+from highcard.game.commands import Move
+from highcard.rulesets.highcard.ruleset import FORMAT_1
 from highcard.store.opening import open_store
 from tests.support.forging import (
     GAME,
@@ -47,7 +47,7 @@ def test_changing_or_removing_any_field_in_an_archive_fails_at_that_event(game):
 
 def test_those_games_hold_every_type_of_event():
     types = {event["type"] for event in eventful_game().events()}
-    assert types | {"game_aborted"} == set(TYPE_NAMES.values())
+    assert types | {"game_aborted"} == set(FORMAT_1.types)
 
 
 def test_dropping_doubling_swapping_or_cutting_anywhere_fails_a_whole_games_archive():
@@ -135,7 +135,7 @@ async def test_a_log_cut_between_turns_fails_while_anything_says_that_it_ended(d
 
 
 async def test_a_running_game_passes_so_far_and_says_that_it_has_not_ended(db):
-    await put(db, Table().start().turn().run(Play(0, 2, 1, "player")))
+    await put(db, Table().start().turn().run(Move(0, 2, 1, "player")))
     report = await audit_of(db)
     assert report.ok and not report.ended
     assert "not_ended" in [unproven.code for unproven in report.unproven]
@@ -150,7 +150,7 @@ async def test_half_a_command_in_a_running_game_fails(db):
 
 
 async def test_no_failure_in_a_running_game_quotes_a_card_a_slot_or_a_hash(db):
-    table = Table().start().turn().run(Play(0, 2, 1, "player"))
+    table = Table().start().turn().run(Move(0, 2, 1, "player"))
     await put(db, table)
     events = [json.loads(entry.body) for entry in table.recorder.entries]
     hidden = re.compile(r"\b([2-9AJQK]|10)[CHSD]\b|[0-9a-f]{16}|slot \d|\btea\b")

@@ -5,10 +5,8 @@ import pytest
 from highcard.audit import audit
 from highcard.errors import CorruptGame
 from highcard.game.commands import Abort, Join
-from highcard.rulesets.highcard import decide, versions
-from highcard.rulesets.highcard.versions import Versions
-from highcard.streams.archive import parse_archive
-from highcard.streams.log import RawLog, read_game
+from highcard.rulesets.formats import parse_archive, read_game
+from highcard.streams.log import RawLog
 from tests.support.damaged import UNSTABLE_NAMES
 from tests.support.forging import GAME, Table, audited, eventful_game, resealed
 
@@ -20,14 +18,6 @@ def test_a_name_that_any_python_could_have_stored_passes(name):
     assert audited(resealed(events)).ok
 
 
-def test_a_game_is_decided_again_under_its_own_versions(monkeypatch):
-    archive = eventful_game().archive()
-    monkeypatch.setattr(versions, "LATEST", Versions(2, 3))
-    monkeypatch.setattr(decide.create, "__defaults__", (Versions(2, 3),))
-    assert Table().game.created.rules == 3
-    assert audited(archive).ok
-
-
 def test_versions_that_never_were_fail():
     events = eventful_game().events()
     events[0]["rules"] = 0
@@ -36,7 +26,7 @@ def test_versions_that_never_were_fail():
 
 def test_a_later_format_is_recognised_before_anything_else_is_decoded():
     rows = parse_archive(eventful_game().archive()).rows
-    later = RawLog(GAME, [(1, b'{"format":2,"rules":1,"type":"match_opened"}', b""), *rows[1:]])
+    later = RawLog(GAME, [(1, b'{"format":3,"rules":1,"type":"match_opened"}', b""), *rows[1:]])
     assert "upgrade Highcard" in audit(later).failure
     with pytest.raises(CorruptGame, match="upgrade Highcard"):
         read_game(later)

@@ -6,7 +6,8 @@ import pytest
 from highcard.errors import Refusal
 from highcard.game.folding import folded, folded_query
 from highcard.game.lookalike import look_alike
-from highcard.game.names import checked_name, is_inert, recorded_name
+from highcard.game.names import checked_name, recorded_name
+from highcard.text.wording import is_inert
 
 ASSIGNED = [
     char

@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 from msgspec.structs import asdict
 
 from highcard import Deck
-from highcard.game.commands import DealOut, Play, Resign, Settings
+from highcard.game.commands import Move, Resign
+from highcard.rulesets.formats import rebuild
 from highcard.rulesets.highcard import events as e
-from highcard.rulesets.highcard.evolve import begin, evolve, rebuild
-from highcard.streams.chain import decode_event
+from highcard.rulesets.highcard.events import DealOut
+from highcard.rulesets.highcard.ruleset import FORMAT_1
+from tests.support.settings import classic_settings
 from tests.support.stacked import Table, shuffled_table
 
 PACKS = range(1, 7)
@@ -23,12 +25,12 @@ def any_commands(game, chance):
         player = game.players[seat]
         if seat in game.resigned or chance.random() < 0.1:
             slot = player.slots.index(max(filter(None, player.slots)))
-            yield Play(seat, game.turn, slot, "clock")
+            yield Move(seat, game.turn, slot, "clock")
         elif chance.random() < 0.01:
             yield Resign(seat)
         else:
             slots = [slot for slot, card in enumerate(player.slots) if card]
-            yield Play(seat, game.turn, chance.choice(slots), "player")
+            yield Move(seat, game.turn, chance.choice(slots), "player")
 
 
 def snapshot(game):
@@ -41,10 +43,10 @@ def snapshot(game):
 
 
 def check_every_card_is_in_one_place(log):
-    game = begin(log[0])
+    game = rebuild(log[:1])
     full = Counter(Deck(log[0].packs))
     for event in log[1:]:
-        evolve(game, event)
+        game.evolve(event)
         places = Counter(game.deck)
         places.update(card for player in game.players for card in player.slots if card)
         places.update(card for turn in game.history for card in turn.cards)
@@ -68,7 +70,7 @@ def test_any_prefix_of_the_log_rebuilds_the_live_state(number, seats, packs, cha
     for command in any_commands(game, chance):
         game.run(command)
         live[game.seq] = snapshot(game.recorder.state)
-    stored = [decode_event(entry.body) for entry in game.recorder.entries]
+    stored = [FORMAT_1.decode(entry.body) for entry in game.recorder.entries]
     assert [event.seq for event in stored] == list(range(1, game.seq + 1))
     for seq, state in live.items():
         assert snapshot(rebuild(stored[:seq])) == state
@@ -79,7 +81,7 @@ def test_a_fork_evolves_apart_from_its_origin():
     origin = rebuild(log[:40])
     before, fork = snapshot(origin), origin.fork()
     for event in log[40:]:
-        evolve(fork, event)
+        fork.evolve(event)
     assert snapshot(origin) == before
     assert snapshot(fork) == snapshot(rebuild(log))
 
@@ -100,7 +102,9 @@ def test_a_table_of_any_size_plays_all_its_turns_and_scores_just_the_pots_won(se
 @given(seed=st.integers(1, 2**32 - 1), shuffle=st.sampled_from(["gcc", "msvc", "fair"]))
 def test_a_deal_loses_and_doubles_no_card_and_hands_differ_by_one_at_most(hands, seed, shuffle):
     for packs in PACKS:
-        deal = Table(Settings(kind="deal", seats=hands, packs=packs, seed=seed, shuffle=shuffle))
+        deal = Table(
+            classic_settings(kind="deal", seats=hands, packs=packs, seed=seed, shuffle=shuffle)
+        )
         deal.run(DealOut())
         log = deal.whole_log
         restocks = [event.seq for event in log if isinstance(event, e.DeckRestocked)]

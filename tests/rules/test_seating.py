@@ -1,13 +1,14 @@
 import pytest
 
 from highcard.errors import Refusal
-from highcard.game.commands import Join, Leave, Play, Resign, Settings
+from highcard.game.commands import Join, Leave, Move, Resign
 from highcard.game.names import checked_name
+from tests.support.settings import classic_settings
 from tests.support.stacked import Table
 
 
 def seated(*joins, **settings):
-    game = Table(Settings(**settings))
+    game = Table(classic_settings(**settings))
     for join in joins:
         game.run(Join(join) if isinstance(join, str) else join)
     return game
@@ -37,7 +38,7 @@ def test_bots_take_the_last_seats():
         (["north", "south"], Leave(0), "already_started"),
         (["north"], Leave(1), "not_seated"),
         (["north"], Resign(0), "not_started"),
-        (["north"], Play(0, 1, 0, "player"), "wrong_turn"),
+        (["north"], Move(0, 1, 0, "player"), "wrong_turn"),
     ],
 )
 def test_a_command_at_the_wrong_stage_is_refused(names, command, code):

@@ -3,9 +3,8 @@ from contextlib import contextmanager
 import pytest
 
 from highcard.errors import Refusal
-from highcard.game.commands import Abort, Play
-from highcard.rulesets.highcard import events as e
-from highcard.rulesets.highcard.decide import decide
+from highcard.game.commands import Abort, Move
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from tests.support.stacked import AT, SECRET, shuffled_table, table
 
 
@@ -18,7 +17,7 @@ def refused(game, code):
 
 
 def kinds(events):
-    return " ".join(e.TYPE_NAMES[type(event)] for event in events)
+    return " ".join(event.type for event in events)
 
 
 def classic():
@@ -88,7 +87,7 @@ def test_the_game_ends_when_any_seat_has_no_card_left(seats, packs, turns, left)
 def test_the_highest_score_wins_and_the_secret_is_revealed():
     game = shuffled_table(1).play_out()
     assert game.ending.winners == (game.scores.index(max(game.scores)),)
-    assert (game.status, game.ending.secret) == ("finished", game.recorder.dealer.secret)
+    assert (game.status, game.ending.secret) == ("finished", game.dealer.secret)
 
 
 def test_a_shared_highest_score_is_a_tie():
@@ -101,13 +100,13 @@ def test_a_shared_highest_score_is_a_tie():
 @pytest.mark.parametrize(
     ("play", "code"),
     [
-        (Play(seat=0, turn=1, slot=1, by="player"), "already_played"),
-        (Play(seat=1, turn=2, slot=0, by="player"), "wrong_turn"),
-        (Play(seat=1, turn=1, slot=3, by="player"), "empty_slot"),
-        (Play(seat=1, turn=1, slot=-1, by="player"), "empty_slot"),
-        (Play(seat=2, turn=1, slot=0, by="player"), "not_seated"),
-        (Play(seat=-1, turn=1, slot=0, by="player"), "not_seated"),
-        (Play(seat=1, turn=1, slot=0, by="bot"), "not_seated"),
+        (Move(seat=0, prompt=1, choice=1, by="player"), "already_played"),
+        (Move(seat=1, prompt=2, choice=0, by="player"), "wrong_turn"),
+        (Move(seat=1, prompt=1, choice=3, by="player"), "empty_slot"),
+        (Move(seat=1, prompt=1, choice=-1, by="player"), "empty_slot"),
+        (Move(seat=2, prompt=1, choice=0, by="player"), "not_seated"),
+        (Move(seat=-1, prompt=1, choice=0, by="player"), "not_seated"),
+        (Move(seat=1, prompt=1, choice=0, by="bot"), "not_seated"),
     ],
 )
 def test_an_illegal_play_is_refused(play, code):
@@ -120,9 +119,9 @@ def test_an_illegal_play_is_refused(play, code):
 def test_a_slot_stays_empty_once_the_deck_is_out():
     game = shuffled_table(1, seats=10)
     while game.turn < 4:
-        game.run(Play(game.chosen.count(None) - 1, game.turn, 0, "player"))
+        game.run(Move(game.chosen.count(None) - 1, game.turn, 0, "player"))
     with refused(game, "empty_slot"):
-        game.run(Play(9, 4, 0, "player"))
+        game.run(Move(9, 4, 0, "player"))
 
 
 def test_the_clock_can_play_only_by_the_house_rule():
@@ -179,5 +178,5 @@ def test_nothing_follows_an_abort_which_reveals_the_secret():
 def test_deciding_changes_nothing():
     game = classic()
     game.play(north="KC")
-    play = Play(1, 1, 1, "player")
-    assert decide(game.recorder.state, play, AT, game.recorder.dealer) == game.run(play)
+    play = Move(1, 1, 1, "player")
+    assert HIGHCARD.referee(game.dealer).decide(game.recorder.state, play, AT) == game.run(play)

@@ -3,8 +3,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from highcard.game.commands import Abort, Join, Leave, Play, Settings
-from highcard.rulesets.highcard.evolve import rebuild
+from highcard.game.commands import Abort, Join, Leave, Move, Settings
+from highcard.rulesets.formats import rebuild
 from highcard.streams.chain import canonical
 from tests.support.stacked import Table, shuffled_table, table
 
@@ -66,7 +66,7 @@ def test_a_seat_knows_just_its_hand_and_the_resolved_turns(number, seats, data):
     game = shuffled_table(number, seats)
     for _ in range(data.draw(st.integers(0, game.turns * seats - 1))):
         seat = game.chosen.index(None)
-        game.run(Play(seat, game.turn, game.seat_view(seat, 0).playable[0][0], "player"))
+        game.run(Move(seat, game.turn, game.seat_view(seat, 0).playable[0][0], "player"))
     seat = data.draw(st.integers(0, seats - 1))
     view, seen = game.seat_view(seat, 0), game.events(f"p{seat}")
     known = [card for _, card in view.playable] + [c for turn in view.history for c in turn.cards]

@@ -7,7 +7,7 @@ from datetime import date, datetime
 import pytest
 
 from highcard.errors import BadInput
-from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.formats import transcript
 from highcard_clients import sdk
 from highcard_clients.sdk import Client, Refusal, UnfairGame, Unreachable
 from tests.support import ROOT, golden

@@ -4,8 +4,9 @@ import stat
 import pytest
 
 from highcard.game import receipts
+from highcard.game.strategies import StrategyFailed
 from highcard.rulesets.highcard import events as e
-from highcard.rulesets.highcard.strategies import StrategyFailed, highest, lowest
+from highcard.rulesets.highcard.strategies import highest, lowest
 from highcard_clients.sdk import Client, HighcardError, Refusal, UnfairGame
 from tests.support.clients import play_turns, until
 

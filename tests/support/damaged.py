@@ -8,9 +8,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from highcard.game import receipts
-from highcard.game.commands import Abort, DealOut, Join, Resign
+from highcard.game.commands import Abort, Join, Resign
 from highcard.game.seat_proofs import seat_proof
-from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.formats import transcript
+from highcard.rulesets.highcard.events import DealOut
 from tests.support.forging import (
     GAME,
     STRANGER,

@@ -12,15 +12,15 @@ from msgspec.structs import replace
 from highcard.audit import audit
 from highcard.cards.player import house_slot
 from highcard.game import receipts
-from highcard.game.commands import Abort, Join, Leave, Play, Resign, Settings
+from highcard.game.commands import Abort, Join, Leave, Move, Resign
 from highcard.game.dealer import Dealer
+from highcard.rulesets.formats import parse_archive
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
-from highcard.streams.archive import parse_archive
 from highcard.streams.chain import GENESIS, canonical, link
-from highcard.streams.log import Log
-from highcard.streams.recorder import Recorder
 from highcard.streams.signing import Signer
+from tests.support.settings import classic_settings
 
 GAME = "abcdefghijklmnop"
 SECRET = bytes(range(32)).hex()
@@ -34,7 +34,8 @@ class Table:
 
     def __init__(self, game_id=GAME, dealer=None, at=AT, **settings):
         self.id, self.at = game_id, at
-        self.recorder = Recorder.create(game_id, Settings(**settings), at, dealer or Dealer(SECRET))
+        self.dealer = dealer or Dealer(SECRET)
+        self.recorder = HIGHCARD.record(game_id, classic_settings(**settings), at, self.dealer)
         self.game = self.recorder.state
         commitment = self.game.created.commitment
         self.notes = [receipts.CommitmentSeen(game_id, commitment, SIGNER.public_key)]
@@ -55,8 +56,8 @@ class Table:
         if by == "player":
             sent = receipts.PlaySent(self.id, 0, turn, ada, ours[ada].code)
             self.notes += [sent, replace(sent, seq=self.game.seq + 1)]
-        self.run(Play(0, turn, ada, by))
-        self.run(Play(1, turn, house_slot(theirs) if zoe is None else zoe, "player"))
+        self.run(Move(0, turn, ada, by))
+        self.run(Move(1, turn, house_slot(theirs) if zoe is None else zoe, "player"))
         return self._give_receipt()
 
     def finish(self):
@@ -65,8 +66,7 @@ class Table:
         return self
 
     def log(self, signer=SIGNER):
-        seal = signer.seal(self.id, self.game.seq, self.recorder.head) if self.game.ending else None
-        return Log(self.game, self.recorder.entries, seal)
+        return self.recorder.written(signer)
 
     def archive(self):
         return self.log().archive()
@@ -75,8 +75,8 @@ class Table:
         return [json.loads(line) for line in self.archive().splitlines()]
 
     def _give_receipt(self):
-        secret = self.recorder.dealer.secret
-        receipt = SIGNER.receipt(self.id, self.game.seq, self.recorder.head, secret)
+        secret = self.dealer.secret
+        receipt = SIGNER.receipt(self.id, self.game.seq, self.recorder.state.head, secret)
         self.notes.append(receipts.ReceiptGiven(self.id, receipt))
         return self
 
@@ -164,7 +164,7 @@ def rearranged(events):
 
 async def put(db, *tables):
     """Store games as a server would, with their secrets."""
-    games = [replace(StoredGame.of(t.log()), secrets={1: t.recorder.dealer.secret}) for t in tables]
+    games = [replace(StoredGame.of(t.log()), secrets={1: t.dealer.secret}) for t in tables]
     async with open_store(db, write=True) as store:
         assert not await store.append(games)
 

@@ -4,15 +4,16 @@ import random
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from highcard.game.commands import Abort, Join, Play, Resign, Settings
+from highcard.game.commands import Abort, Join, Move, Resign
 from highcard.game.dealer import Dealer
 from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.store.players import names
 from highcard.streams.log import Log
-from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id
 from highcard.system.keyfile import load_signer
+from tests.support.settings import classic_settings
 
 
 class Holder:
@@ -36,8 +37,8 @@ class Holder:
 def game_between(*players, resigning=(), aborted=False, imported=False, **settings):
     """Play at random. A player is a Holder, or the Join of anyone else."""
     at, bots = timestamp(), sum(isinstance(one, Join) and bool(one.bot) for one in players)
-    table = Settings(seats=len(players), bots=bots, **settings)
-    recorder = Recorder.create(new_game_id(), table, at, Dealer(random.randbytes(32).hex()))
+    table = classic_settings(seats=len(players), bots=bots, **settings)
+    recorder = HIGHCARD.record(new_game_id(), table, at, Dealer(random.randbytes(32).hex()))
     game = recorder.state
     for one in players:
         is_holder = isinstance(one, Holder)
@@ -52,6 +53,6 @@ def game_between(*players, resigning=(), aborted=False, imported=False, **settin
             slot, by = max(playable, key=lambda choice: choice[1])[0], "clock"
         else:
             slot, by = random.choice(playable)[0], "bot" if game.is_bot(seat) else "player"
-        recorder.run(Play(seat, game.turn, slot, by), at)
-    seal = load_signer().seal(game.id, game.seq, recorder.head)
+        recorder.run(Move(seat, game.turn, slot, by), at)
+    seal = load_signer().seal(game.id, game.seq, recorder.state.head)
     return Log(game, recorder.entries, seal, imported)

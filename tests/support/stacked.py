@@ -3,11 +3,12 @@
 from itertools import chain
 
 from highcard import Card
-from highcard.game.commands import Join, Play, Resign, Settings
+from highcard.game.commands import Join, Move, Resign
 from highcard.game.dealer import Dealer
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.rulesets.highcard.strategies import highest
 from highcard.streams.log import Log
-from highcard.streams.recorder import Recorder
+from tests.support.settings import classic_settings
 
 AT = "2030-01-01T00:00:00.000000Z"
 GAME_ID = "a" * 16
@@ -20,7 +21,7 @@ class StackedDealer(Dealer):
         self.top = top
 
     def shuffled(self, created, deck, number=0, entropy=()):
-        rest = [card.code for card in deck]
+        rest = list(deck)
         for code in self.top:
             rest.remove(code)
         return (*self.top, *rest)
@@ -30,7 +31,8 @@ class Table:
     """A game whose seats are called by their players' names. It also reads as its `Game`."""
 
     def __init__(self, settings, dealer=None):
-        self.recorder = Recorder.create(GAME_ID, settings, AT, dealer or Dealer(SECRET))
+        self.dealer = dealer or Dealer(SECRET)
+        self.recorder = HIGHCARD.record(GAME_ID, settings, AT, self.dealer)
 
     def __getattr__(self, name):
         return getattr(self.recorder.state, name)
@@ -49,7 +51,7 @@ class Table:
         for name, code in cards.items():
             seat = self.seat(name)
             slot = self.players[seat].slots.index(Card.parse(code))
-            events += self.run(Play(seat, self.turn, slot, by))
+            events += self.run(Move(seat, self.turn, slot, by))
         return events
 
     def resign(self, name):
@@ -60,7 +62,7 @@ class Table:
         while not self.ending:
             seat = self.chosen.index(None)
             slot = (strategies[seat] if strategies else highest)(self.seat_view(seat, 0.5))
-            self.run(Play(seat, self.turn, slot, "clock" if seat in self.resigned else "player"))
+            self.run(Move(seat, self.turn, slot, "clock" if seat in self.resigned else "player"))
         return self
 
     @property
@@ -80,7 +82,9 @@ class Table:
 def table(*, then="", packs=1, **hands):
     """Seat players with these hands. `then` tops the deck, and the rest lies unshuffled."""
     dealt = chain(*zip(*(hand.split() for hand in hands.values()), strict=True))
-    game = Table(Settings(seats=len(hands), packs=packs), StackedDealer([*dealt, *then.split()]))
+    game = Table(
+        classic_settings(seats=len(hands), packs=packs), StackedDealer([*dealt, *then.split()])
+    )
     for name in hands:
         game.run(Join(name))
     return game
@@ -88,7 +92,7 @@ def table(*, then="", packs=1, **hands):
 
 def shuffled_table(number, seats=2, packs=1):
     """A fairly shuffled game; each number gives another."""
-    game = Table(Settings(seats=seats, packs=packs), Dealer(f"{number:064x}"))
+    game = Table(classic_settings(seats=seats, packs=packs), Dealer(f"{number:064x}"))
     for seat in range(seats):
         game.run(Join(f"p{seat}"))
     return game

@@ -6,24 +6,24 @@ import random
 from sqlalchemy import text
 
 from highcard.audit import audit
-from highcard.game.commands import Settings
 from highcard.offline import Bot, play_game
 from highcard.rulesets.highcard.strategies import highest
 from highcard.services.audit import audit_one
 from highcard.services.database_source import DatabaseSource
 from highcard.services.evidence import Evidence
-from highcard.store.auditing import custody_of
+from highcard.store.auditing import kept_beside
 from highcard.store.backends.locating import locate
 from highcard.store.ledger.reading import entry_pages
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.system.keyfile import load_signer
 from tests.support.in_process import highcard
+from tests.support.settings import classic_settings
 
 
 def finished_game(*names, signer=None, **settings):
     bots = [Bot(name, "highest", highest) for name in names or ("North", "South")]
-    table = Settings(seats=len(bots), bots=len(bots), **settings)
+    table = classic_settings(seats=len(bots), bots=len(bots), **settings)
     return play_game(table, bots, signer or load_signer(), random.random)
 
 
@@ -80,7 +80,7 @@ def command(*arguments, **expected):
 
 
 def audit_stored(stored, **evidence):
-    return audit(stored.raw, custody=custody_of(stored), **evidence)
+    return audit(stored.raw, beside=kept_beside(stored), **evidence)
 
 
 async def audit_tournament(store, tournament_id, keys=()):

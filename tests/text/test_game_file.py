@@ -3,8 +3,9 @@ from random import Random
 import pytest
 
 from highcard.errors import BadInput
-from highcard.game.names import checked_name, is_inert
+from highcard.game.names import checked_name
 from highcard.rulesets.highcard.game_file import GameFile, parse_game_file
+from highcard.text.wording import is_inert
 from tests.support import DATA
 
 CONFIGS = DATA / "configs"

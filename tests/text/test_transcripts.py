@@ -1,20 +1,23 @@
 import pytest
 
-from highcard.game.commands import Abort, DealOut, Join, Play, Settings
+from highcard.game.commands import Abort, Join, Move
+from highcard.rulesets.formats import transcript
+from highcard.rulesets.highcard.events import DealOut
 from highcard.rulesets.highcard.strategies import highest
-from highcard.rulesets.highcard.transcript import Transcriber, transcript
+from highcard.rulesets.highcard.transcript import ClassicTranscriber
 from tests.support import golden
+from tests.support.settings import classic_settings
 from tests.support.stacked import Table, shuffled_table, table
 
 
 def seeded_log(seed, names=("North", "South"), packs=1):
     seats = len(names)
-    game = Table(Settings(seats=seats, bots=seats, packs=packs, seed=seed, shuffle="gcc"))
+    game = Table(classic_settings(seats=seats, bots=seats, packs=packs, seed=seed, shuffle="gcc"))
     for name in names:
         game.run(Join(name, "highest"))
     while not game.ending:
         seat = game.chosen.index(None)
-        game.run(Play(seat, game.turn, highest(game.seat_view(seat, 0)), "bot"))
+        game.run(Move(seat, game.turn, highest(game.seat_view(seat, 0)), "bot"))
     return game.whole_log
 
 
@@ -73,7 +76,7 @@ def test_an_abort_adds_a_line_and_names_no_winner():
 
 
 def test_a_game_aborted_before_its_start_is_just_that_line():
-    game = Table(Settings())
+    game = Table(classic_settings())
     game.run(Abort("nobody came"))
     assert transcript(game.events()) == "Aborted: nobody came\n"
 
@@ -81,7 +84,7 @@ def test_a_game_aborted_before_its_start_is_just_that_line():
 @pytest.mark.parametrize(("seats", "packs"), [(2, 1), (3, 2), (7, 1), (10, 6)])
 def test_a_transcript_fed_an_event_at_a_time_has_two_lines_a_turn(seats, packs):
     log = seeded_log(7, [f"p{seat}" for seat in range(seats)], packs)
-    transcriber = Transcriber()
+    transcriber = ClassicTranscriber()
     text = "".join(transcriber.feed([event]) for event in log)
     assert text == transcript(log)
     turns = [int(line.split(")")[0]) for line in text.splitlines() if ") p0" in line]
@@ -91,7 +94,7 @@ def test_a_transcript_fed_an_event_at_a_time_has_two_lines_a_turn(seats, packs):
 
 def test_the_second_shuffle_of_deck_takes_the_next_seed_modulo_2_to_the_32():
     def rounds(**settings):
-        deck = Table(Settings(kind="deck", seats=1, shuffle="gcc", **settings))
+        deck = Table(classic_settings(kind="deck", seats=1, shuffle="gcc", **settings))
         deck.run(DealOut())
         return transcript(deck.whole_log).split("\n\n")
 

@@ -12,7 +12,7 @@ from highcard.system.ids import new_game_id
 from highcard.tournaments.commands import Decide, Enter, Finish, PairRound, Start
 from highcard.tournaments.decide import has_round_to_play
 from highcard.tournaments.events import Result, Settings
-from highcard.tournaments.log import TournamentRecorder
+from highcard.tournaments.log import new_tournament
 from highcard.tournaments.results import forfeit, result_of
 from highcard.tournaments.tables import table_settings
 
@@ -29,10 +29,8 @@ class Held:
 
     def __init__(self, size, format="round-robin", *, start=True, **changes):
         self.at = timestamp()
-        self.recorder = TournamentRecorder.create(
-            new_game_id(), settings(format, **changes), self.at
-        )
-        self.state = self.recorder.tournament
+        self.recorder = new_tournament(new_game_id(), settings(format, **changes), self.at)
+        self.state = self.recorder.state
         self.games = {}
         self.run(*(Enter(f"P{number}", "random") for number in range(size)), *[Start()] * start)
 
@@ -71,7 +69,7 @@ class Held:
         while has_round_to_play(self.state):
             self.play_round(signer)
         self.run(Finish())
-        return self.recorder.written(signer)
+        return self.recorder.written(signer).raw()
 
 
 def events_of(raw):

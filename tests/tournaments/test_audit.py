@@ -8,17 +8,15 @@ from msgspec.structs import replace
 from highcard.audit import audit
 from highcard.errors import BadInput
 from highcard.offline import Bot, GameAbandoned, play_game
-from highcard.rulesets.highcard.decide import settings_of
 from highcard.rulesets.highcard.strategies import STRATEGIES
-from highcard.streams.log import RawLog
+from highcard.streams.log import RawLog, read_log
 from highcard.system.keyfile import load_signer
-from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.audit import TournamentAudit
 from highcard.tournaments.commands import Cancel, Decide, Finish, Withdraw
-from highcard.tournaments.evolve import begin, evolve
-from highcard.tournaments.log import archive_lines, decode_event
+from highcard.tournaments.log import TOURNAMENTS, parse_tournament
 from highcard.tournaments.results import forfeit, result_of
 from highcard.tournaments.standings import places
+from highcard.tournaments.state import begin
 from highcard.tournaments.tables import table_settings
 from tests.support.stores import finished_game
 from tests.tournaments.holding import Held, events_of, sealed_anew
@@ -58,16 +56,16 @@ def first(events, kind):
 
 def with_standings_to_match(held, events, signer):
     raw = sealed_anew(held.raw, events, signer)
-    created, *rest = (decode_event(body) for _, body, _ in raw.rows)
+    created, *rest = read_log(TOURNAMENTS, raw).events()
     state = begin(created)
     for event in rest:
-        evolve(state, event)
+        state.evolve(event)
     events[-1]["standings"] = places(state)
     return sealed_anew(held.raw, events, signer)
 
 
 def test_an_honest_tournament_passes_with_its_games_in_any_order(held, signer):
-    raw = parse_tournament(b"".join(archive_lines(held.raw)))
+    raw = parse_tournament(b"".join(held.raw.archive_lines()))
     assert raw == held.raw
     report = audited(raw, reversed(held.games.values()), keys=[signer.public_key])
     assert {check.status for check in report.checks} == {"passed"}
@@ -155,7 +153,7 @@ def test_a_game_between_others_or_with_a_known_deck_is_caught(names, changes, sa
     bots = [Bot(name, "random", STRATEGIES["random"]) for name in names]
     log = play_game(table, bots, signer, random.random, pairing.game)
     held.run(Decide(0, result_of(log.state, log.entries[-1].hash, names)), Finish())
-    assert said in failure_of(held.recorder.written(signer), [log]).message
+    assert said in failure_of(held.recorder.written(signer).raw(), [log]).message
 
 
 def test_a_game_that_is_extra_doubled_or_damaged_is_caught(held):
@@ -171,13 +169,13 @@ def test_a_cancelled_tournament_answers_for_the_games_that_it_decided(signer):
     held.play_round(signer)
     held.pair()
     held.run(Cancel("rain"))
-    assert audited(held.recorder.written(signer), held.games.values()).ok
+    assert audited(held.recorder.written(signer).raw(), held.games.values()).ok
 
 
 def test_only_a_database_may_hold_an_unfinished_tournament(signer):
     held = Held(4)
     held.play_round(signer)
-    raw = held.recorder.written(signer)
+    raw = held.recorder.written(signer).raw()
     assert "cut short" in audited(raw, held.games.values()).failure
     assert audited(raw, held.games.values(), must_end=False).ok
 
@@ -190,10 +188,10 @@ def test_an_arena_can_blame_only_the_seat_that_failed_to_play(blamed, ok, signer
     with pytest.raises(GameAbandoned) as abandoned:
         play_game(table_settings(held.state, 1, (0, 1)), bots, signer, random.random, pairing.game)
     log = abandoned.value.log
-    assert settings_of(log.state.created).seed
+    assert log.state.created.settings().seed
     held.run(Decide(0, result_of(log.state, log.entries[-1].hash, ("P0", "P1"), blamed)))
     held.run(Cancel("enough"))
-    assert audited(held.recorder.written(signer), [log]).ok == ok
+    assert audited(held.recorder.written(signer).raw(), [log]).ok == ok
 
 
 def test_whatever_a_field_is_changed_to_the_audit_reports_and_does_not_raise(signer):
@@ -215,7 +213,7 @@ def test_whatever_a_field_is_changed_to_the_audit_reports_and_does_not_raise(sig
 
 
 def test_damage_without_the_key_is_caught_by_the_chain_or_the_seal(held):
-    text = b"".join(archive_lines(held.raw))
+    text = b"".join(held.raw.archive_lines())
     assert (
         TournamentAudit(parse_tournament(text.replace(b"Friday", b"Monday")))
         .report()

@@ -7,8 +7,7 @@ import pytest
 
 from highcard.rulesets.highcard.strategies import highest
 from highcard.system.keyfile import load_signer
-from highcard.tournaments.archive import parse_tournament
-from highcard.tournaments.log import archive_lines
+from highcard.tournaments.log import parse_tournament
 from tests.support import programs
 from tests.support.in_process import highcard
 from tests.support.wire import eventually, http
@@ -122,7 +121,7 @@ async def test_the_audit_of_a_file_catches_what_the_real_key_signed(finished, cl
     def forged(kind, change):
         events = events_of(raw)
         change(next(event for event in events if event["type"] == kind))
-        return b"".join(archive_lines(sealed_anew(raw, events, load_signer()))) + games
+        return b"".join(sealed_anew(raw, events, load_signer()).archive_lines()) + games
 
     for data, said in (
         (forged("pairing_decided", lambda e: e["result"].update(scores=[1, 0])), "another result"),

@@ -5,8 +5,8 @@ from highcard.errors import Refusal
 from highcard.game import commands as game
 from highcard.game.seat_proofs import seat_proof
 from highcard.rulesets.highcard.review import split
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.streams.log import RawLog
-from highcard.streams.recorder import Recorder
 from highcard.system.ids import new_dealer, new_game_id
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.commands import Cancel, Decide, Enter, Finish, Start, Withdraw
@@ -30,7 +30,7 @@ def refusal_of(held, command):
 
 
 def aborted_with(*names):
-    recorder = Recorder.create(new_game_id(), game.Settings(), Held(2).at, new_dealer())
+    recorder = HIGHCARD.record(new_game_id(), game.Settings(), Held(2).at, new_dealer())
     for command in (*map(game.Join, names), game.Abort("no")):
         recorder.run(command, recorder.state.at)
     return recorder.state

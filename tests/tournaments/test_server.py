@@ -321,7 +321,7 @@ async def test_each_limit_is_named_when_it_is_reached(host, wire):
 async def test_a_nearly_full_disk_takes_no_tournament_and_no_entry(host, wire, db):
     held = Held(0, start=False)
     async with open_store(db, write=True) as store:
-        await add_tournament(store, held.recorder.written(load_signer()))
+        await add_tournament(store, held.recorder.written(load_signer()).raw())
     ada = await wire(await host(free_disk_bytes=2**53))
     assert await code_of(ada, "enter", held.state.id, name="Ada") == "busy"
     assert (await ada.refused("create_tournament", token=ORGANISER, **QUICK))["code"] == "busy"

@@ -10,11 +10,11 @@ from highcard.store.database import Conflict
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
 from highcard.store.tournaments import TournamentQuery, add_tournament, fetch_view, list_tournaments
-from highcard.streams.log import RawLog
+from highcard.streams.recorder import Recorder
 from highcard.system.keyfile import load_signer
-from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.commands import Enter, Finish
-from highcard.tournaments.log import TournamentRecorder
+from highcard.tournaments.decide import decide
+from highcard.tournaments.log import parse_tournament
 from highcard.tournaments.view import view_of
 from highcard_clients.sdk import Client
 from tests.support import ROOT
@@ -34,12 +34,10 @@ async def stored(db, size=3):
 
 
 def entering(state, name):
-    recorder = TournamentRecorder(state.fork())
+    recorder = Recorder(state.fork(), decide)
     recorder.run(Enter(name), state.at)
-    after = recorder.tournament
-    return StoredGame.of_tournament(
-        RawLog(state.id, recorder.rows), after, {after.seq: name}
-    ), after
+    after = recorder.state
+    return StoredGame.of_tournament(recorder.written(load_signer()), {after.seq: name}), after
 
 
 async def append(store, change, _after):
@@ -68,7 +66,7 @@ async def test_a_log_comes_back_as_it_went_in_and_cannot_be_changed(any_db):
 async def test_of_two_writers_one_wins_and_the_loser_cannot_build_on_its_own_events(any_db):
     held = Held(0, start=False)
     async with open_store(any_db, write=True) as one, open_store(any_db, write=True) as other:
-        await add_tournament(one, held.recorder.written(load_signer()))
+        await add_tournament(one, held.recorder.written(load_signer()).raw())
         tries = [entering(held.state, name) for name in ("Ada", "Bob")]
         won = await asyncio.gather(append(one, *tries[0]), append(other, *tries[1]))
         assert sorted(won) == [False, True]
@@ -92,7 +90,7 @@ async def test_a_copy_takes_ended_and_open_tournaments_with_their_tokens(db, any
     source, held = tmp_path / "source.db", Held(0, start=False)
     raw, state = await stored(source), held.state
     async with open_store(source, write=True) as store:
-        await add_tournament(store, held.recorder.written(load_signer()))
+        await add_tournament(store, held.recorder.written(load_signer()).raw())
     for name in ("Ada", "Bob"):
         change, state = entering(state, name)
         async with open_store(source, write=True) as store:
@@ -128,12 +126,15 @@ async def test_a_large_one_is_served_in_parts_that_add_up(db, host):
         held.decide()
     held.run(Finish())
     async with open_store(db, write=True) as store:
-        await add_tournament(store, held.recorder.written(load_signer()))
+        await add_tournament(store, held.recorder.written(load_signer()).raw())
         assert await fetch_view(store, held.state.id) == view_of(held.state, {})
     async with Client((await host()).url) as client:
         view = await client.tournaments.view(held.state.id)
         assert view == view_of(held.state, {}) == (await client.tournaments.watch(view.id)).view
-        assert parse_tournament(await client.tournaments.log(view.id)).rows == held.recorder.rows
+        assert (
+            parse_tournament(await client.tournaments.log(view.id)).rows
+            == held.recorder.written(load_signer()).raw().rows
+        )
 
 
 def test_a_released_database_has_none(tmp_path):

@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from highcard.game.commands import Settings
 from highcard.offline import Bot, deal_out, play_game
 from highcard.rulesets.highcard.strategies import highest
 from highcard.rulesets.highcard.transcript import table_line
@@ -10,13 +9,14 @@ from highcard.system.keyfile import load_signer
 from highcard_clients.tui.app import ReplayApp
 from highcard_clients.tui.replay_screen import frames_of
 from tests.support import golden
+from tests.support.settings import classic_settings
 from tests.tui.screens import using
 
 
 @pytest.fixture
 def events():
     bots = [Bot(name, "highest", highest) for name in ("North", "South")]
-    settings = Settings(bots=2, seed=682, shuffle="gcc")
+    settings = classic_settings(bots=2, seed=682, shuffle="gcc")
     return play_game(settings, bots, load_signer(), random.random).events()
 
 
@@ -55,7 +55,7 @@ async def test_a_replay_opens_at_a_turn(events):
 
 
 async def test_a_recorded_deal_shows_its_hands():
-    log = deal_out(Settings(kind="deal", seats=6), load_signer())
+    log = deal_out(classic_settings(kind="deal", seats=6), load_signer())
     async with using(ReplayApp(log.events(), None, None)) as user:
         await user.sees("Here are our hands", "Hand = ( K of Spades")
 

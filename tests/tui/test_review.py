@@ -3,9 +3,8 @@ import re
 
 import pytest
 
-from highcard.game.commands import Settings
 from highcard.offline import Bot, play_game
-from highcard.rulesets.highcard.evolve import rebuild
+from highcard.rulesets.formats import rebuild
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import headline, swing_sentence
 from highcard.rulesets.highcard.strategies import highest, lowest
@@ -15,12 +14,15 @@ from highcard_clients.tui.chart import draw_chart
 from highcard_clients.tui.replay_screen import frames_of
 from highcard_clients.unseen import unseen_cards
 from tests.support.clients import play_turns
+from tests.support.settings import classic_settings
 from tests.tui.screens import using
 
 
 def game_of(names, packs=1):
     bots = [Bot(name, "lowest", lowest) for name in names]
-    settings = Settings(seats=len(bots), bots=len(bots), packs=packs, seed=682, shuffle="gcc")
+    settings = classic_settings(
+        seats=len(bots), bots=len(bots), packs=packs, seed=682, shuffle="gcc"
+    )
     return play_game(settings, bots, load_signer(), random.random).events()
 
 

@@ -1,5 +1,5 @@
+from highcard.rulesets.formats import transcript
 from highcard.rulesets.highcard.strategies import highest
-from highcard.rulesets.highcard.transcript import transcript
 from highcard_clients.tui.app import HighcardApp
 from tests.support import golden
 from tests.support.clients import eventually

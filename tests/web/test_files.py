@@ -10,7 +10,7 @@ from highcard.game.commands import Resign
 from highcard.game.receipts import note_line
 from highcard.ledger.tiles import Tile
 from highcard.ledger.tree import Frontier, leaf_hash
-from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.formats import transcript
 from tests.ledger import support as ledger
 from tests.support.browser import assert_usable
 from tests.support.damaged import NAME_KEY, PROOF, short_game

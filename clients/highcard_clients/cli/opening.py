@@ -15,7 +15,7 @@ from highcard.errors import BadInput
 from highcard.services.source import Library, Signed, Source, View
 from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard.streams.finding import is_link, pasted
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import is_game_id
 from highcard.system.reading import STANDARD_INPUT
 from highcard_clients.cli.options import database_of, server_instead_of_database
 from highcard_clients.cli.output import note

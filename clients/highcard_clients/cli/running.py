@@ -9,12 +9,12 @@ from pathlib import Path
 from highcard.errors import BadInput
 from highcard.game.commands import Settings
 from highcard.game.limits import MAX_SEATS
+from highcard.game.state import GameLog
 from highcard.offline import Bot, deal_out, play_game
+from highcard.rulesets.formats import transcript
+from highcard.rulesets.highcard.events import Dealing
 from highcard.rulesets.highcard.game_file import parse_game_file, parse_number
-from highcard.rulesets.highcard.strategies import highest
-from highcard.rulesets.highcard.transcript import transcript
-from highcard.rulesets.highcard.turns import HOUSE_RULE
-from highcard.streams.log import Log
+from highcard.rulesets.highcard.strategies import HIGHEST, highest
 from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
 from highcard.system.reading import NoSuchFile, read_limited
@@ -53,16 +53,16 @@ def run_here(
     settings: Settings, names: Sequence[str], db: str | None, key_file: Path | None
 ) -> None:
     signer = load_signer(key_file)
-    bots = [Bot(name, HOUSE_RULE, highest) for name in names]
+    bots = [Bot(name, HIGHEST, highest) for name in names]
     _store_and_print(play_game(settings, bots, signer, random.random), signer, db)
 
 
-def deal_here(settings: Settings, db: str | None, key_file: Path | None) -> None:
+def deal_here(settings: Dealing, db: str | None, key_file: Path | None) -> None:
     signer = load_signer(key_file)
     _store_and_print(deal_out(settings, signer), signer, db)
 
 
-def _store_and_print(log: Log, signer: Signer, db: str | None) -> None:
+def _store_and_print(log: GameLog, signer: Signer, db: str | None) -> None:
     asyncio.run(_store(log, signer, db))
     try:
         result(transcript(log.events()))
@@ -71,7 +71,7 @@ def _store_and_print(log: Log, signer: Signer, db: str | None) -> None:
         note(f"game {log.state.id}")
 
 
-async def _store(log: Log, signer: Signer, db: str | None) -> None:
+async def _store(log: GameLog, signer: Signer, db: str | None) -> None:
     # SQLAlchemy takes long to import, and neither bad input nor a question should wait for it.
     from highcard.store.opening import open_store
 

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 from highcard.errors import BadInput
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT, PATH
 from highcard.streams.finding import is_link, pasted
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import is_game_id
 
 DEFAULT_SERVER: Final = f"{DEFAULT_HOST}:{DEFAULT_PORT}"
 

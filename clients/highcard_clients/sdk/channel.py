@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from highcard.errors import HighcardError, Refusal
 from highcard.protocol import messages as p
 from highcard.protocol.base import REVISION, REVISION_HEADER
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import is_game_id
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.errors import ServerTooOld, Unreachable
 

@@ -7,7 +7,7 @@ import secrets
 from collections.abc import AsyncIterator, Sequence
 from datetime import date
 from http import HTTPStatus
-from typing import Self
+from typing import Any, Self
 from urllib.parse import quote
 
 from highcard.cards.shuffles import ShuffleName
@@ -17,11 +17,10 @@ from highcard.game.seat_proofs import public_key_of
 from highcard.ledger.remote import shown_key
 from highcard.protocol import messages as p
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
+from highcard.rulesets.formats import parse_archive, read_game
 from highcard.rulesets.highcard.review import Review, review
-from highcard.streams.archive import parse_archive
 from highcard.streams.finding import find_record
-from highcard.streams.log import read_game
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import is_game_id
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection
@@ -130,7 +129,7 @@ class Client:
         """Yield the unfinished games now, and whenever they or `online` change."""
         return self._lobby.changes()
 
-    async def watch(self, game: str) -> Table:
+    async def watch(self, game: str) -> Table[Any]:
         """Follow a game as a spectator. Return once its history has arrived."""
         await self._approach(game)
         follower = GameFollower(self.connection, game)
@@ -144,7 +143,7 @@ class Client:
         *,
         numbered: bool = False,
         token: str | None = None,
-    ) -> Seat:
+    ) -> Seat[Any]:
         """Take a seat, or resume the one that this user holds under this name.
 
         With no name, resume any seat that no running program uses, or join as the claimed name

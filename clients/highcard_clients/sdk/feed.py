@@ -6,14 +6,13 @@ from typing import Final
 import msgspec
 
 from highcard.errors import CorruptGame
-from highcard.rulesets.highcard.events import TYPE_NAMES, Event, GameCreated
-from highcard.rulesets.highcard.evolve import begin, evolve
-from highcard.rulesets.highcard.state import Game
-from highcard.streams.chain import decode_event, too_new
+from highcard.game.events import GameCreated
+from highcard.game.ruleset import Format
+from highcard.game.state import Game
+from highcard.rulesets.formats import format_in
 from highcard.streams.signing import Hex32, Seal
+from highcard.streams.stream import Event, TooNew
 from highcard_clients.sdk.errors import HistoryLost
-
-_KNOWN_TYPES: Final = frozenset(TYPE_NAMES.values())
 
 
 class _Heading(msgspec.Struct):
@@ -28,6 +27,8 @@ _decode_heading: Final = msgspec.json.Decoder(_Heading).decode
 
 
 class Feed:
+    _format: Format
+
     def __init__(self, game_id: str) -> None:
         self.game_id = game_id
         self.game: Game | None = None
@@ -56,10 +57,12 @@ class Feed:
                     self._compare(heading)
                 if heading.seq != len(self.lines) + 1:
                     continue
-                if not self.lines and (reason := too_new(line)):
-                    raise CorruptGame(self.game_id, reason)
-                if heading.type in _KNOWN_TYPES:
-                    self._apply(decode_event(line))
+                if not self.lines:
+                    self._format = format_in(line)
+                if heading.type in self._format.types:
+                    self._apply(self._format.decode(line))
+            except TooNew as reason:
+                raise CorruptGame(self.game_id, str(reason)) from None
             except (LookupError, ValueError):
                 seq = len(self.lines) + 1
                 raise CorruptGame(self.game_id, f"event {seq} makes no sense") from None
@@ -73,9 +76,9 @@ class Feed:
 
     def _apply(self, event: Event) -> None:
         if self.game:
-            evolve(self.game, event)
+            self.game.evolve(event)
         elif not isinstance(event, GameCreated) or event.game != self.game_id:
             raise CorruptGame(self.game_id, "it does not start with its own game_created")
         else:
-            self.game = begin(event)
+            self.game = self._format.begin(event)
         self.events.append(event)

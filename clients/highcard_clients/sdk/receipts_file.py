@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from highcard.errors import BadInput, HighcardError
 from highcard.game.receipts import RECEIPTS_FOLDER, Note, Seated, Unfinished, note_line, parse_notes
-from highcard.streams.archive import parse_archive
+from highcard.rulesets.formats import parse_archive
 from highcard.system.files import replace_file
 from highcard_clients.sdk.errors import UnfairGame
 from highcard_clients.sdk.private_files import private_path

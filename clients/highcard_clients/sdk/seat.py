@@ -2,20 +2,20 @@
 
 import random
 from collections.abc import AsyncIterator
-from typing import Final
+from typing import Any, Final
 
 from highcard.errors import Refusal
-from highcard.rulesets.highcard.seat_view import SeatView, Strategy
-from highcard.rulesets.highcard.state import Game
-from highcard.rulesets.highcard.strategies import choose
+from highcard.game.commands import Choice
+from highcard.game.strategies import AnyStrategy, choose
+from highcard.rulesets.highcard.state import classic
 from highcard_clients.sdk.seat_follower import SeatFollower
-from highcard_clients.sdk.table import Table
+from highcard_clients.sdk.table import GameT, Table
 
 # The clock, or another player's resignation, came before the play.
 TOO_LATE: Final = frozenset({"already_played", "wrong_turn", "game_over"})
 
 
-class Seat(Table):
+class Seat(Table[GameT]):
     """Its requests wait out a lost connection, however long that takes."""
 
     _follower: SeatFollower
@@ -37,13 +37,13 @@ class Seat(Table):
         """Whether the turn lacks this seat's card. One that is played offline is sent on return."""
         game = self.game
         is_playing = game.status == "playing" and self.number not in game.resigned
-        return is_playing and game.chosen[self.number] is None
+        return is_playing and self.number in game.to_move()
 
     @property
     def my_turn(self) -> bool:
         return self.online and self.can_play
 
-    async def turns(self) -> AsyncIterator[SeatView]:
+    async def turns(self) -> AsyncIterator[Any]:
         """Yield what this seat may see, once for each turn that it is to play."""
         offered = 0
         async for game in self.changes():
@@ -55,18 +55,23 @@ class Seat(Table):
 
     async def play(self, slot: int, *, turn: int | None = None) -> None:
         """Play slot 0, 1 or 2. Name the `turn`, and a late play cannot land in the next one."""
-        game = self.game
+        game = classic(self.game)
         turn = game.turn if turn is None else turn
         hand = game.players[self.number].slots if game.players and turn == game.turn else []
         card = hand[slot] if 0 <= slot < len(hand) else None
         await self._follower.play(turn, slot, card.code if card else None)
 
-    async def play_with(self, strategy: Strategy) -> Game:
+    async def move(self, choice: Choice, *, prompt: int | None = None) -> None:
+        """Answer a prompt, in any ruleset."""
+        assert isinstance(choice, int)
+        await self.play(choice, turn=prompt)
+
+    async def play_with(self, strategy: AnyStrategy) -> GameT:
         """Let a function play every turn, and return the ended game."""
         name = getattr(strategy, "__name__", repr(strategy))
         async for view in self.turns():
             try:
-                await self.play(choose(name, strategy, view, self.id), turn=view.turn)
+                await self.move(choose(name, strategy, view, self.id), prompt=view.prompt)
             except Refusal as refusal:
                 if refusal.code not in TOO_LATE:
                     raise

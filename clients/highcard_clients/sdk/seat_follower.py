@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from highcard.errors import Refusal
 from highcard.game import receipts as notes
+from highcard.game.events import Moved, PlayerResigned
 from highcard.protocol import messages as p
-from highcard.rulesets.highcard.events import CardPlayed, PlayerResigned
 from highcard.streams.signing import Receipt
 from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
 from highcard_clients.sdk.connection import Connection
@@ -95,7 +95,7 @@ class SeatFollower(GameFollower):
     def _has_played(self) -> bool:
         ours = (one for one in self.live.events if getattr(one, "seat", None) == self.number)
         return any(
-            isinstance(one, PlayerResigned) or (isinstance(one, CardPlayed) and one.by == "player")
+            isinstance(one, PlayerResigned) or (isinstance(one, Moved) and one.by == "player")
             for one in ours
         )
 

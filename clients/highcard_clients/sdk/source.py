@@ -18,6 +18,7 @@ from highcard.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, fetch_pro
 from highcard.ledger.tree import TreeHead
 from highcard.protocol.players import Leaderboard, Profile
 from highcard.protocol.summary import StatusFilter, Summary
+from highcard.rulesets.formats import parse_archive
 from highcard.services.ledger import LONGEST_LAG_SECONDS, Latest, Ledger
 from highcard.services.source import (
     Batch,
@@ -29,11 +30,10 @@ from highcard.services.source import (
     View,
     Withdrawal,
 )
-from highcard.streams.archive import parse_archive
 from highcard.streams.chain import canonical
 from highcard.streams.finding import whole_id
 from highcard.streams.log import RawLog
-from highcard.tournaments.archive import parse_tournament
+from highcard.tournaments.log import parse_tournament
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.sdk.client import Client
 from highcard_clients.sdk.errors import HttpError

@@ -1,24 +1,30 @@
 """A game that a client follows, through any number of lost connections."""
 
 from collections.abc import AsyncIterator
+from typing import Generic, cast
 
+from typing_extensions import TypeVar
+
+from highcard.game.state import Game
 from highcard.protocol.messages import TablePush
-from highcard.rulesets.highcard.events import Event
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.state import ClassicGame
+from highcard.streams.stream import Event
 from highcard_clients.sdk.follower import Followed
 from highcard_clients.sdk.game_follower import GameFollower
 from highcard_clients.sdk.ledger.watching import LedgerCheck
 
+GameT = TypeVar("GameT", bound=Game, default=ClassicGame, covariant=True)
 
-class Table(Followed[GameFollower]):
+
+class Table(Followed[GameFollower], Generic[GameT]):
     """`game`, `events` and `presence` keep themselves up to date until the table is closed."""
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameT:
         """The newest state, which may be ahead of the event that a loop has reached."""
         game = self._follower.shown.game
         assert game is not None, "a table is handed out once it has caught up"
-        return game
+        return cast(GameT, game)
 
     @property
     def events(self) -> list[Event]:
@@ -57,12 +63,12 @@ class Table(Followed[GameFollower]):
             if feed.has_ended:
                 return
 
-    async def changes(self) -> AsyncIterator[Game]:
+    async def changes(self) -> AsyncIterator[GameT]:
         """Yield the state now, and whenever anything here has changed, until the table closes."""
         async for _ in self._follower.updates():
             yield self.game
 
-    async def ended(self) -> Game:
+    async def ended(self) -> GameT:
         """Wait for the end, and return the game with nothing hidden."""
         await self._follower.until(lambda: self._follower.is_concluded)
         return self.game

@@ -14,7 +14,7 @@ from highcard.protocol.base import Done, token_hash
 from highcard.protocol.summary import StatusFilter
 from highcard.streams.finding import find_record
 from highcard.streams.many_archives import MAX_TOURNAMENT_BYTES
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import is_game_id
 from highcard.tournaments import limits
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.sdk import names, tournament_tokens

@@ -7,7 +7,7 @@ from contextlib import suppress
 from textual.screen import Screen
 
 from highcard.errors import HighcardError, Refusal
-from highcard.rulesets.highcard.events import Event
+from highcard.streams.stream import Event
 from highcard_clients.new_table import NewTable, free_if_waiting
 from highcard_clients.phrases import is_still_in
 from highcard_clients.sdk import Client, Entry, Seat, Table, Tournament, UnfairGame

@@ -9,13 +9,12 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
-from highcard.rulesets.highcard.events import Event
-from highcard.rulesets.highcard.evolve import evolve, rebuild
+from highcard.rulesets.formats import rebuild, transcript
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import headline, swing_sentence
-from highcard.rulesets.highcard.state import Game
-from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.highcard.state import ClassicGame, classic
 from highcard.rulesets.highcard.turn_boundaries import turn_ends
+from highcard.streams.stream import Event
 from highcard_clients.phrases import outcome, provenance
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.board_screen import BoardScreen
@@ -29,14 +28,14 @@ _SPEEDS: Final = (0.5, 1, 2, 4, 8)
 _TRACK: Final = 52
 
 
-def frames_of(events: Sequence[Event]) -> list[Game]:
+def frames_of(events: Sequence[Event]) -> list[ClassicGame]:
     """Return the game after the deal, after each turn, and at its end if that is later."""
-    game, frames, done = rebuild(events[:1]), list[Game](), 1
+    game, frames, done = classic(rebuild(events[:1])), list[ClassicGame](), 1
     for end in turn_ends(events):
-        evolve(game, *events[done:end])
+        game.evolve(*events[done:end])
         frames.append(game.fork())
         done = end
-    evolve(game, *events[done:])
+    game.evolve(*events[done:])
     if not frames or (game.ending and not frames[-1].ending):
         frames.append(game)
     return frames
@@ -49,7 +48,7 @@ def replay_of(
     verified: Collection[int] = (),
     near: int = 0,
 ) -> Screen[None]:
-    if rebuild(events[:1]).created.kind == "game":
+    if classic(rebuild(events[:1])).created.kind == "game":
         return ReplayScreen(events, turn or 0, signer_if_imported, verified, near)
     # A `deal` or a `deck` has no turns to step through.
     heading = f"{provenance(signer_if_imported)}\n\n" if signer_if_imported else ""
@@ -159,7 +158,7 @@ class ReplayScreen(BoardScreen):
             self._chart.show(self._review, done)
         self._status.show(*self._remarks(game))
 
-    def _remarks(self, game: Game) -> list[Text]:
+    def _remarks(self, game: ClassicGame) -> list[Text]:
         origin = [Text(provenance(self._signer), ink.FAINT)] if self._signer else []
         if not (self._review and self._review.turns):
             behind = round(_TRACK * self._place / max(1, self._last))

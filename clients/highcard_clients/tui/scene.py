@@ -7,8 +7,9 @@ from typing import Final
 from rich.text import Text
 
 from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
-from highcard.rulesets.highcard.events import CardPlayed, Event
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.events import CardPlayed
+from highcard.rulesets.highcard.state import ClassicGame
+from highcard.streams.stream import Event
 from highcard_clients.phrases import name_of
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import (
@@ -33,7 +34,7 @@ def clock_plays_in(events: Iterable[Event]) -> set[tuple[int, int]]:
 
 @dataclass(frozen=True)
 class Scene:
-    game: Game
+    game: ClassicGame
     viewer: int | None = None
     # None in a replay.
     connected: Collection[int] | None = None

@@ -7,9 +7,9 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from highcard.errors import HighcardError
+from highcard.rulesets.formats import transcript
 from highcard.rulesets.highcard.review import Review, review
 from highcard.rulesets.highcard.review.words import headline
-from highcard.rulesets.highcard.transcript import transcript
 from highcard.text.wording import inert
 from highcard_clients.new_table import NewTable
 from highcard_clients.phrases import sentence

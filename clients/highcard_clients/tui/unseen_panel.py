@@ -7,19 +7,19 @@ from rich.text import Text
 from textual.widget import Widget
 
 from highcard.cards.card import Card
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.state import ClassicGame
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import Block, chip, pip
 from highcard_clients.unseen import BEST_FIRST, unseen_cards
 
 
 class UnseenPanel(Widget):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: ClassicGame) -> None:
         super().__init__()
         self._game = game
         self.display = False
 
-    def show(self, game: Game) -> None:
+    def show(self, game: ClassicGame) -> None:
         self._game = game
         self.refresh()
 

@@ -1,6 +1,6 @@
-"""Verifying a log: its form, its chain and seal, every decision in it, and a player's receipts."""
+"""Verifying a game: the checks of every stream, every decision in it, and a player's receipts."""
 
-from highcard.audit.auditor import Custody, audit
+from highcard.audit.auditor import KeptBeside, audit
 from highcard.streams.report import Report
 
-__all__ = ["Custody", "Report", "audit"]
+__all__ = ["KeptBeside", "Report", "audit"]

@@ -1,165 +1,169 @@
-"""Deciding a game again: each command goes through `decide`, and the log must hold its events."""
+"""Deciding a game again: each command goes to a referee, and the log must hold its events."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from highcard.cards.deck import Deck
 from highcard.errors import Refusal
-from highcard.game import commands as c
+from highcard.game import events as e
 from highcard.game.dealer import Dealer
-from highcard.rulesets.highcard import events as e
-from highcard.rulesets.highcard.decide import create, decide, settings_of
-from highcard.rulesets.highcard.evolve import begin, evolve
-from highcard.rulesets.highcard.state import Game
-from highcard.rulesets.highcard.versions import Versions
+from highcard.game.referee import RulesFailed
+from highcard.game.ruleset import Ruleset
+from highcard.game.state import Game
+from highcard.rulesets.catalog import Catalog
+from highcard.rulesets.formats import format_of
 from highcard.streams.differences import first_difference
-from highcard.streams.report import Check, CheckName, failed, passed, skipped
-from highcard.text.wording import counted
+from highcard.streams.report import Broken, Check, CheckName, failed, passed, skipped
+from highcard.streams.stream import Event
 
-RULE_CHECKS: Final[tuple[CheckName, ...]] = ("table", "shuffle", "deals", "plays", "scores")
-
-# Which check answers for each type of event, and what it means when one is not as decided.
-_WRONG: Final[dict[type, tuple[CheckName, str]]] = {
-    e.GameCreated: ("table", "the settings break the rules"),
-    e.PlayerJoined: ("table", "the join breaks the rules"),
-    e.PlayerLeft: ("table", "the leaving breaks the rules"),
-    e.PlayerResigned: ("table", "the resignation breaks the rules"),
-    e.GameAborted: ("table", "the abort breaks the rules"),
-    e.DeckRestocked: ("shuffle", "the deck is not a fresh one"),
-    e.DeckShuffled: ("shuffle", "the deck is not in the order that the shuffle gives"),
-    e.CardDealt: ("deals", "the deal is not the top card to the seat that is due"),
-    e.CardPlayed: ("plays", "the play is not legal"),
-    e.TurnResolved: ("scores", "the turn's outcome does not follow from its plays"),
-    e.ScoreChanged: ("scores", "the score does not follow from the turn"),
-    e.GameFinished: ("scores", "the result does not follow from the game"),
+_RULE_CHECKS: Final[tuple[CheckName, ...]] = ("table", "shuffle", "deals", "plays", "scores")
+# Which check answers for each event that every game has, and what it means if one is wrong.
+_FAULTS: Final[dict[str, tuple[CheckName, str]]] = {
+    "game_created": ("table", "the settings break the rules"),
+    "player_joined": ("table", "the join breaks the rules"),
+    "player_left": ("table", "the leaving breaks the rules"),
+    "player_resigned": ("table", "the resignation breaks the rules"),
+    "game_aborted": ("table", "the abort breaks the rules"),
+    "game_finished": ("scores", "the result does not follow from the game"),
 }
 
 
-class Broken(Exception):
-    def __init__(self, check: Check) -> None:
-        self.check = check
+class Decided(NamedTuple):
+    # None unless every event was due.
+    game: Game | None
+    checks: list[Check]
+    rules_checked: bool = False
 
 
-class TrustingDealer(Dealer):
+class _TrustingDealer(Dealer):
     """Stands in when the secret is missing or wrong, so that the rest can still be checked."""
 
-    __slots__ = ("_decks",)
+    __slots__ = ("_shuffles",)
 
-    def __init__(self, secret: str, events: Sequence[e.Event]) -> None:
+    def __init__(self, secret: str, events: Sequence[Event]) -> None:
         super().__init__(secret)
-        self._decks = [event for event in events if isinstance(event, e.DeckShuffled)]
+        self._shuffles = [event for event in events if isinstance(event, e.Shuffled)]
 
     def shuffled(
-        self, created: e.GameCreated, deck: Deck, number: int = 0, entropy: Sequence[str] = ()
+        self,
+        created: e.GameCreated,
+        cards: Sequence[str],
+        number: int = 0,
+        entropy: Sequence[str] = (),
     ) -> tuple[str, ...]:
-        if created.seed is not None or number >= len(self._decks):
-            return super().shuffled(created, deck, number, entropy)
-        recorded = self._decks[number]
-        cards = recorded.cards or ()
-        if sorted(cards) != sorted(card.code for card in deck):
-            message = "the deck is not made of whole packs"
-            raise Broken(failed("shuffle", recorded.seq, message, "every card", " ".join(cards)))
-        return cards
+        if created.seed is not None or number >= len(self._shuffles):
+            return super().shuffled(created, cards, number, entropy)
+        recorded = self._shuffles[number]
+        order = recorded.top_first()
+        if sorted(order) != sorted(cards):
+            message = "the shuffle adds or loses a card"
+            raise Broken(failed("shuffle", recorded.seq, message, "every card", " ".join(order)))
+        return order
 
 
-def decide_again(events: list[e.Event], dealer: Dealer) -> Game:
-    """Return the state that a log builds. Raise Broken at the first event that was not due."""
-    position = 0
+def check_rules(
+    events: list[Event], rows: int, secret: str, secret_known: bool, rulesets: Catalog
+) -> Decided:
+    """`events` are those of the `rows` that could be read."""
+    if not events:
+        return _stopped(1, None)
+    dealer = Dealer(secret) if secret_known else _TrustingDealer(secret, events)
     try:
-        game = _begin(events[0], dealer)
+        game, rules_checked = _decide_with_best(events, dealer, rulesets)
+    except Broken as broken:
+        seq = broken.check.seq or 1
+        # An event that cannot be read is not missing, and the format check has reported it.
+        return _stopped(seq, None if len(events) < rows and seq > len(events) else broken.check)
+    if len(events) < rows:
+        return _stopped(len(events) + 1, None)
+    table = passed("table", "the settings, and who sat where, follow the rules")
+    held = format_of(game.created).held(events)
+    if not rules_checked:
+        held[1:] = [
+            skipped(check.name, "not checked against the rules, since the ruleset is not at hand")
+            for check in held[1:]
+        ]
+    return Decided(game, [table, _shuffle_check(game, events, secret_known), *held], rules_checked)
+
+
+def _decide_with_best(events: list[Event], dealer: Dealer, rulesets: Catalog) -> tuple[Game, bool]:
+    created = events[0]
+    if not isinstance(created, e.GameCreated):
+        raise _refused(events, 0, "a log starts with game_created")
+    return _decide_again(created, events, dealer, rulesets.of(created)), True
+
+
+def _decide_again(
+    created: e.GameCreated, events: list[Event], dealer: Dealer, ruleset: Ruleset
+) -> Game:
+    """Return the state that a log builds. Raise Broken at the first event that was not due."""
+    position, decide = 0, ruleset.referee(dealer).decide
+    try:
+        game = ruleset.begin(created.game, created.settings(), created.at, dealer)
+        # The commitment has a check of its own.
+        game.created = replace(game.created, commitment=created.commitment)
+        if game.created != created:
+            raise _first_wrong([game.created], events, 0)
         position = 1
         while position < len(events):
             first = events[position]
-            due = decide(game, _command_behind(game, first), first.at, dealer)
+            if not isinstance(first, e.Commanded):
+                raise Refusal("bad_request", f"no {first.type} is due here")
+            due = decide(game, first.command(), first.at)
             end = position + len(due)
             if due != events[position:end]:
-                raise Broken(_first_wrong(due, events, position))
-            evolve(game, *due)
+                raise _first_wrong(due, events, position)
+            game.evolve(*due)
             position = end
-    except Refusal as refusal:
-        name, message = _WRONG[type(events[position])]
-        found = f"one that they refuse: {refusal.message}"
-        expected = "an event that the rules allow"
-        raise Broken(failed(name, position + 1, message, expected, found)) from None
+    except (Refusal, RulesFailed) as refusal:
+        raise _refused(events, position, str(refusal)) from None
     return game
 
 
-def _begin(created: e.Event, dealer: Dealer) -> Game:
-    if not isinstance(created, e.GameCreated):
-        raise Refusal("bad_request", "a log starts with game_created")
-    versions = Versions(created.format, created.rules)
-    due = create(created.game, settings_of(created), created.at, dealer, versions)
-    # The commitment has a check of its own.
-    due = replace(due, commitment=created.commitment)
-    if due != created:
-        raise Broken(_first_wrong([due], [created], 0))
-    return begin(due)
+def _fault_of(event: Event, events: Sequence[Event]) -> tuple[CheckName, str]:
+    return _FAULTS.get(event.type) or format_of(events[0]).faults[type(event)]
 
 
-def _command_behind(game: Game, event: e.Event) -> c.Command:
-    if isinstance(event, e.CardPlayed):
-        if event.slot is None:
-            raise Refusal("bad_request", "it names no slot")
-        return c.Play(event.seat, event.turn, event.slot, event.by)
-    if isinstance(event, e.PlayerJoined):
-        return c.Join(event.name, event.bot, event.entropy, recorded=True)
-    if isinstance(event, e.PlayerLeft):
-        return c.Leave(event.seat)
-    if isinstance(event, e.PlayerResigned):
-        return c.Resign(event.seat)
-    if isinstance(event, e.GameAborted):
-        return c.Abort(event.reason)
-    if game.created.kind != "game" and game.status == "waiting":
-        return c.DealOut()
-    raise Refusal("bad_request", f"no {e.TYPE_NAMES[type(event)]} is due here")
+def _refused(events: Sequence[Event], position: int, cause: str) -> Broken:
+    name, message = _fault_of(events[position], events)
+    expected, found = "an event that the rules allow", f"one that they refuse: {cause}"
+    return Broken(failed(name, position + 1, message, expected, found))
 
 
-def _first_wrong(due: Sequence[e.Event], events: Sequence[e.Event], start: int) -> Check:
+def _first_wrong(due: Sequence[Event], events: Sequence[Event], start: int) -> Broken:
     position, expected = next(
         (position, event)
         for position, event in enumerate(due, start)
         if position >= len(events) or event != events[position]
     )
-    name, message = _WRONG[type(expected)]
+    name, message = _fault_of(expected, events)
     found = events[position] if position < len(events) else None
     if type(found) is type(expected):
         values = first_difference(to_builtins(expected), to_builtins(found))
-        return failed(name, position + 1, message, *values)
-    instead = "the end of the log" if found is None else e.TYPE_NAMES[type(found)]
-    return failed(name, position + 1, "an event is missing", e.TYPE_NAMES[type(expected)], instead)
+        return Broken(failed(name, position + 1, message, *values))
+    instead = "the end of the log" if found is None else found.type
+    return Broken(failed(name, position + 1, "an event is missing", expected.type, instead))
 
 
-def rules_stopped(seq: int, fault: Check | None) -> list[Check]:
+def _stopped(seq: int, fault: Check | None) -> Decided:
     """Past a wrong or unreadable event there is no state to decide from."""
-    return [
-        fault if fault and fault.name == name else skipped(name, f"not checked from event {seq} on")
-        for name in RULE_CHECKS
-    ]
+    unchecked = f"not checked from event {seq} on"
+    return Decided(
+        None, [fault if fault and fault.name == n else skipped(n, unchecked) for n in _RULE_CHECKS]
+    )
 
 
-def rules_held(game: Game, events: Sequence[e.Event], *, secret_known: bool) -> list[Check]:
-    counts = Counter(map(type, events))
-    created = game.created
-    if not counts[e.DeckShuffled]:
-        shuffle = skipped("shuffle", "no deck was shuffled")
-    elif created.seed is not None:
-        shuffle = passed("shuffle", f"the deck is the {created.shuffle} shuffle of the seed")
-    elif secret_known:
-        mixed = " and the players' entropy" if has_entropy(game) else ""
-        shuffle = passed("shuffle", f"the deck is the fair shuffle of the secret{mixed}")
-    else:
-        shuffle = skipped("shuffle", "its order cannot be checked without the right secret")
-    return [
-        passed("table", "the settings, and who sat where, follow the rules"),
-        shuffle,
-        passed("deals", f"{counted(counts[e.CardDealt], 'card')} dealt from the top, in order"),
-        passed("plays", f"{counted(counts[e.CardPlayed], 'play')}, none illegal"),
-        passed("scores", f"{counted(counts[e.TurnResolved], 'turn')} won and scored by the rules"),
-    ]
+def _shuffle_check(game: Game, events: Sequence[Event], secret_known: bool) -> Check:
+    if not any(isinstance(event, e.Shuffled) for event in events):
+        return skipped("shuffle", "no deck was shuffled")
+    if game.created.seed is not None:
+        return passed("shuffle", f"the deck is the {game.created.shuffle} shuffle of the seed")
+    if not secret_known:
+        return skipped("shuffle", "its order cannot be checked without the right secret")
+    mixed = " and the players' entropy" if has_entropy(game) else ""
+    return passed("shuffle", f"the deck is the fair shuffle of the secret{mixed}")
 
 
 def has_entropy(game: Game) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from highcard.audit.decisions import has_entropy
-from highcard.audit.receipt_checks import signing_keys, stopping_points
+from highcard.audit.receipts import signing_keys, stopping_points
 from highcard.game.receipts import Note
-from highcard.rulesets.highcard.state import Game
+from highcard.game.state import Game
 from highcard.streams.report import ProvenSeat, Unproven
 
 NO_KEY: Final = Unproven(
@@ -14,6 +14,10 @@ NO_KEY: Final = Unproven(
 )
 _NOT_ENDED: Final = Unproven(
     "not_ended", "that the log is whole: the game has not ended, so nothing is sealed yet"
+)
+_NO_RULESET: Final = Unproven(
+    "no_ruleset",
+    "that the game followed its rules: its ruleset is not at hand; name the file with --ruleset",
 )
 _SEEDED: Final = Unproven(
     "seeded", "a fair deck: the shuffle was seeded, so whoever knew the seed knew every card"
@@ -45,6 +49,7 @@ def unproven(
     keys: Collection[str],
     notes: Sequence[Note],
     seats: Sequence[ProvenSeat],
+    rules_checked: bool,
 ) -> Iterator[Unproven]:
     if signer and not keys:
         yield NO_KEY
@@ -52,11 +57,13 @@ def unproven(
         yield _OTHER_KEY
     if game is None:
         return
+    if not rules_checked:
+        yield _NO_RULESET
     if not game.ending:
         yield _NOT_ENDED
     if game.created.seed is not None:
         yield _SEEDED
-    elif (game.players or game.hands) and not has_entropy(game):
+    elif game.turn_began_at and not has_entropy(game):
         yield _NO_ENTROPY
     if not notes and any(entrant and not entrant.bot for entrant in game.entrants):
         yield _NO_RECEIPTS

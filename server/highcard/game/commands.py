@@ -1,17 +1,27 @@
 """What can be asked of a game."""
 
+from typing import Final, Literal
+
 from msgspec import Struct
 
 from highcard.cards.shuffles import ShuffleName
-from highcard.rulesets.highcard.events import Kind, PlayedBy
+
+# The ruleset that is meant wherever none is named, and the word that names them all.
+CLASSIC: Final = "highcard"
+ANY: Final = "any"
+
+OptionValue = bool | int | str
+MovedBy = Literal["player", "bot", "clock"]
+# A slot in the classic game, and elsewhere some of the strings that a prompt offered.
+Choice = int | tuple[str, ...]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
     """What a game is created with."""
 
-    kind: Kind = "game"
+    ruleset: str = CLASSIC
+    options: dict[str, OptionValue] = {}
     seats: int = 2
-    packs: int = 1
     # How many of the last seats are for the engine's own bots.
     bots: int = 0
     shuffle: ShuffleName = "fair"
@@ -19,11 +29,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     clock_ms: int = 0
     pace_ms: int = 0
     unlisted: bool = False
-    # For `deck`: deal everything out again, with this many packs.
-    repeat_packs: int | None = None
 
 
-class Join(Struct, frozen=True, gc=False):
+class Command(Struct, frozen=True, gc=False):
+    pass
+
+
+class Join(Command, frozen=True):
     name: str
     bot: str | None = None
     entropy: str | None = None
@@ -31,27 +43,22 @@ class Join(Struct, frozen=True, gc=False):
     recorded: bool = False
 
 
-class Leave(Struct, frozen=True, gc=False):
+class Leave(Command, frozen=True):
     seat: int
 
 
-class Play(Struct, frozen=True, gc=False):
+class Move(Command, frozen=True):
     seat: int
-    turn: int
-    slot: int
-    by: PlayedBy
+    # The number of what it answers, which in the classic game is the turn.
+    prompt: int
+    choice: Choice
+    by: MovedBy
+    signature: str | None = None
 
 
-class Resign(Struct, frozen=True, gc=False):
+class Resign(Command, frozen=True):
     seat: int
 
 
-class Abort(Struct, frozen=True, gc=False):
+class Abort(Command, frozen=True):
     reason: str
-
-
-class DealOut(Struct, frozen=True, gc=False):
-    """Carry out a whole `deal` or `deck`."""
-
-
-Command = Join | Leave | Play | Resign | Abort | DealOut

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from highcard.cards.deck import Deck
 from highcard.cards.shuffles import fair_shuffle, mix, seeded_shuffle
-from highcard.rulesets.highcard.events import GameCreated
+from highcard.game.events import GameCreated
 
 
 class Dealer:
@@ -18,13 +17,17 @@ class Dealer:
         return mix("highcard commitment v1", game_id, self.secret).hex()
 
     def shuffled(
-        self, created: GameCreated, deck: Deck, number: int = 0, entropy: Sequence[str] = ()
+        self,
+        created: GameCreated,
+        cards: Sequence[str],
+        number: int = 0,
+        entropy: Sequence[str] = (),
     ) -> tuple[str, ...]:
-        """Return the deck's codes, top first, after the game's shuffle `number` (from 0).
+        """Return cards' codes after the game's shuffle `number` (from 0). Both lists are top first.
 
         `entropy` is by seat, and empty for a seat that sent none.
         """
-        codes = [card.code for card in deck][::-1]
+        codes = list(reversed(cards))
         if created.seed is None:
             key = mix("highcard shuffle v1", self.secret, created.game, str(number), *entropy)
             fair_shuffle(codes, key)

@@ -9,20 +9,14 @@ import unicodedata
 from typing import Final
 
 from highcard.errors import Refusal
+from highcard.text.wording import is_inert
 
 MAX_NAME_LENGTH: Final = 32
 
-# Controls, surrogates, line separators, and bidirectional overrides and isolates.
-_ACTIVE: Final = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SPACE: Final = re.compile(
     "[\t-\r \x85\xa0\u1680\u180e\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
 )
 _BLANK_LETTERS: Final = frozenset("\u115f\u1160\u2800\u3164\uffa0")
-
-
-def is_inert(text: str) -> bool:
-    """Whether text can be printed without steering a terminal or reordering a line."""
-    return not _ACTIVE.search(text)
 
 
 def checked_name(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import Final
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from highcard.errors import BadInput
 from highcard.streams.file_kinds import RECEIPTS, what_it_is
@@ -61,6 +62,41 @@ class PlaySent(_Note, tag="play", frozen=True):
     card: str | None = None
     seq: int | None = None
 
+    @property
+    def prompt(self) -> int:
+        return self.turn
+
+    @property
+    def when(self) -> str:
+        return f"in turn {self.turn}"
+
+    def agrees_with(self, logged: "MoveNote") -> bool:
+        if not isinstance(logged, PlaySent):
+            return False
+        return replace(self, seq=None, card=self.card or logged.card) == logged
+
+    def __str__(self) -> str:
+        return f"slot {self.slot} ({self.card})" if self.card else f"slot {self.slot}"
+
+
+class MoveSent(_Note, tag="move", frozen=True):
+    """The same for format 2."""
+
+    seat: int
+    prompt: int
+    choice: tuple[str, ...]
+    seq: int | None = None
+
+    @property
+    def when(self) -> str:
+        return f"at prompt {self.prompt}"
+
+    def agrees_with(self, logged: "MoveNote") -> bool:
+        return replace(self, seq=None) == logged
+
+    def __str__(self) -> str:
+        return " ".join(self.choice)
+
 
 class ReceiptGiven(_Note, tag="receipt", frozen=True):
     receipt: Receipt
@@ -73,7 +109,8 @@ class Unfinished(_Note, tag="unfinished", frozen=True):
     seq: int
 
 
-Note = CommitmentSeen | Seated | LeaveSent | ResignSent | PlaySent | ReceiptGiven | Unfinished
+MoveNote = PlaySent | MoveSent
+Note = CommitmentSeen | Seated | LeaveSent | ResignSent | MoveNote | ReceiptGiven | Unfinished
 
 
 def note_line(note: Note) -> bytes:

@@ -4,11 +4,12 @@ A name is signed as a log stores it, so pass it through `checked_name` first.
 """
 
 import re
+from functools import lru_cache
 from typing import Final
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from highcard.rulesets.highcard.events import GameCreated, PlayerJoined
+from highcard.game.events import GameCreated, PlayerJoined
 from highcard.streams.signing import verifies
 
 SEAT_PROOF_PREFIX: Final = "seat1:"
@@ -47,6 +48,8 @@ def proven_key(created: GameCreated, joined: PlayerJoined) -> str | None:
     return key_of_proof(joined.entropy, created.game, created.commitment, joined.name)
 
 
+# A seat that signs its moves is asked for its key at each.
+@lru_cache(maxsize=4096)
 def key_of_proof(entropy: str | None, game_id: str, commitment: str, name: str) -> str | None:
     """The same, for a join that is not in a log yet."""
     if not (entropy and entropy.startswith(SEAT_PROOF_PREFIX)):

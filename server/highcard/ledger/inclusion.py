@@ -5,8 +5,8 @@ from collections.abc import Collection
 from highcard.ledger.entries import GameSealed, Sealing, listed_id, ref
 from highcard.ledger.proofs import Proof
 from highcard.streams.log import RawLog
-from highcard.streams.recorder import is_game_id
 from highcard.streams.report import Check, passed
+from highcard.streams.stream import is_game_id
 
 
 def check_proof(proof: Proof, raw: RawLog, keys: Collection[str] = ()) -> Check:

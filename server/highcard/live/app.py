@@ -49,6 +49,7 @@ from highcard.live.websocket.seating import Seating
 from highcard.live.websocket.watching import Watching
 from highcard.protocol.messages import DEFAULT_HOST
 from highcard.protocol.players import Claim
+from highcard.rulesets.catalog import BUILT_IN, Catalog
 from highcard.store import admin_log
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.opening import open_store
@@ -70,6 +71,7 @@ async def running_server(
     key_file: Path | None = None,
     web_folder: Path | None = None,
     limits: Limits | None = None,
+    rulesets: Catalog = BUILT_IN,
     exhibitions: int = 0,
     exhibition_days: float | None = None,
     proxies: Sequence[str] = (),
@@ -85,7 +87,7 @@ async def running_server(
         health, disk = Health(store), Disk(store.database, limits, metrics)
 
         # Tables, and the one path by which they change.
-        registry = Registry(store, signer, limits, metrics, peers)
+        registry = Registry(store, signer, rulesets, limits, metrics, peers)
         queue = CommandQueue(registry, limits, peers)
         commit_loop = CommitLoop(queue, registry, store, signer, peers, outboxes, health, metrics)
         pacer = Pacer(queue, limits)
@@ -97,7 +99,7 @@ async def running_server(
 
         names = Names(store, pacer, disk, limits)
         operations = Operations(
-            Creating(tables, names, signer),
+            Creating(tables, names, signer, rulesets),
             Seating(tables, queue, rematches, names, pacer, limits),
             Watching(tables, reads, rematches, pacer, signer.public_key),
             lobby,

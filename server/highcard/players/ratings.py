@@ -6,8 +6,6 @@ from typing import Final, Literal, Self
 
 from msgspec import Struct
 
-from highcard.rulesets.highcard.state import Game
-
 Outcome = Literal["win", "tie", "loss"]
 
 _START: Final = 1500.0
@@ -56,12 +54,6 @@ class Record(Struct, frozen=True):
             self.play_total + play,
             self.play_squares + play * play,
         )
-
-
-def places(game: Game) -> list[int]:
-    """Return each seat's place, from 1. Equal scores share one, and all who resigned the last."""
-    merits = [-1 if seat in game.resigned else score for seat, score in enumerate(game.scores)]
-    return [1 + sum(other > merit for other in merits) for merit in merits]
 
 
 def outcome_against(place: int, others: Sequence[int]) -> Outcome:

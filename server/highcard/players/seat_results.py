@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from highcard.players.ratings import Outcome, outcome_against, places
-from highcard.rulesets.highcard.review import split
-from highcard.rulesets.highcard.state import Game
+from highcard.game.state import Game
+from highcard.players.ratings import Outcome, outcome_against
+from highcard.rulesets.formats import play_points
 
 
 class Opponent(Struct, frozen=True):
@@ -43,11 +43,9 @@ def seat_results(game: Game, keys: Sequence[str | None]) -> dict[int, SeatResult
     entrants = filter(None, game.entrants)
     seats = [
         Opponent(entrant.name, entrant.bot, key, score, place, entrant.seat in game.resigned)
-        for entrant, key, score, place in zip(
-            entrants, keys, game.scores, places(game), strict=True
-        )
+        for entrant, key, score, place in zip(entrants, keys, game.scores, game.places, strict=True)
     ]
-    play, seeded = split(game).play, game.created.seed is not None
+    play, seeded = play_points(game), game.created.seed is not None
     return {
         seat: SeatResult(
             game.id,

@@ -5,6 +5,7 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta, Struct, field
 
 from highcard.cards.shuffles import MAX_SEED, ShuffleName
+from highcard.game import commands
 from highcard.game.limits import (
     MAX_CLOCK_SECONDS,
     MAX_ENTROPY_LENGTH,
@@ -18,7 +19,7 @@ from highcard.protocol.base import BasePush, BaseRequest
 from highcard.protocol.base import Done as Done
 from highcard.protocol.base import RequestId as RequestId
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
-from highcard.rulesets.highcard.events import Event
+from highcard.rulesets.highcard.events import ClassicEvent
 from highcard.streams.signing import Hex32, Receipt
 
 PATH: Final = "/v1"
@@ -72,6 +73,9 @@ class Play(BaseRequest, tag="play"):
     game: GameId
     turn: Annotated[int, Meta(ge=0, le=2**31 - 1)]
     slot: Annotated[int, Meta(ge=0, le=2)]
+
+    def move_of(self, seat: int) -> commands.Move:
+        return commands.Move(seat, self.turn, self.slot, "player")
 
 
 class Leave(BaseRequest, tag="leave"):
@@ -188,7 +192,7 @@ Reply = Done | Created | Got | Joined | Stored | Page | Text | Failed
 
 class EventsPush(BasePush, tag="events"):
     game: str
-    events: list[Event]
+    events: list[ClassicEvent]
     receipt: Receipt | None = None
 
 

@@ -1,14 +1,16 @@
 """What lists show of a game. It is derived from the events, and holds nothing hidden."""
 
+from collections.abc import Mapping
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from highcard.cards.shuffles import ShuffleName
+from highcard.game.commands import CLASSIC, OptionValue
+from highcard.game.events import GameFinished, GameKind
 from highcard.game.seat_proofs import proven_key
-from highcard.rulesets.highcard.events import GameFinished, Kind
-from highcard.rulesets.highcard.state import Status
-from highcard.streams.log import Log
+from highcard.game.state import GameLog
+from highcard.streams.stream import Status
 
 StatusFilter = Literal["waiting", "playing", "finished", "aborted", "unfinished", "ended"]
 ListOrder = Literal["created", "ended"]
@@ -25,7 +27,7 @@ class SeatSummary(Struct, frozen=True):
 
 class Summary(Struct, frozen=True, omit_defaults=True):
     id: str
-    kind: Kind
+    kind: GameKind
     status: Status
     players: list[SeatSummary]
     seats: int
@@ -47,11 +49,15 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     winners: tuple[int, ...] | None
     signer: str | None
     imported: bool
+    # These three are always sent, which a factory ensures. A server of release 0.2.0 has none.
+    ruleset: str = field(default_factory=lambda: CLASSIC)
+    title: str = field(default_factory=lambda: CLASSIC.title())
+    options: Mapping[str, OptionValue] = field(default_factory=lambda: {})
     # In a server's list, for a waiting table: the remote seats whose player is there now.
     connected: list[int] | None = None
 
 
-def summarize(log: Log, *, live: bool = False) -> Summary:
+def summarize(log: GameLog, *, live: bool = False) -> Summary:
     """Summarize a game. A stored summary leaves a running game's progress out, so that a play
     costs no write beyond its events; `live` puts it in.
     """
@@ -85,10 +91,13 @@ def summarize(log: Log, *, live: bool = False) -> Summary:
         commitment=created.commitment,
         created_at=created.at,
         ended_at=ending.at if ending else None,
-        turns=game.turns if created.kind == "game" else 0,
-        turns_played=len(game.history) if with_progress else None,
+        turns=game.turns,
+        turns_played=game.turns_played if with_progress else None,
         scores=game.scores if with_progress else None,
         winners=ending.winners if isinstance(ending, GameFinished) else None,
         signer=log.seal.key if log.seal else None,
         imported=log.imported,
+        ruleset=created.ruleset,
+        title=created.title,
+        options=created.options,
     )

@@ -6,16 +6,18 @@ from typing import Final
 from highcard.errors import BadInput, CorruptGame, StorageFailed
 from highcard.game.commands import Abort
 from highcard.game.dealer import Dealer
+from highcard.rulesets.catalog import BUILT_IN
+from highcard.rulesets.formats import read_game
 from highcard.store import admin_log
 from highcard.store.database import Conflict
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
-from highcard.streams.log import Log, read_game
 from highcard.streams.recorder import Recorder
 from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 from highcard.tournaments.commands import Cancel
-from highcard.tournaments.log import TournamentRecorder, read_tournament
+from highcard.tournaments.decide import decide
+from highcard.tournaments.log import read_tournament
 
 _BY_OPERATOR: Final = "the server's operator ended it"
 
@@ -38,17 +40,16 @@ async def abort(store: Store, record_id: str, signer: Signer, reason: str = _BY_
 
 
 def _cancelled(stored: StoredGame, signer: Signer, reason: str) -> StoredGame:
-    recorder = TournamentRecorder(read_tournament(stored.raw))
+    recorder = Recorder(read_tournament(stored.raw), decide)
     recorder.run(Cancel(reason), timestamp())
-    return StoredGame.of_tournament(recorder.written(signer), recorder.tournament)
+    return StoredGame.of_tournament(recorder.written(signer))
 
 
 def _aborted(stored: StoredGame, signer: Signer, reason: str) -> StoredGame:
-    log = read_game(stored.raw)
-    game = log.state
+    game = read_game(stored.raw).state
     dealer = Dealer(str(stored.secrets.get(1, "")))
     if dealer.commitment(game.id) != game.created.commitment:
         raise CorruptGame(game.id, "its secret is missing, so no audit could pass its ending")
-    recorder = Recorder(game, log.entries[-1].hash, dealer)
+    recorder = Recorder(game, BUILT_IN.of(game.created).referee(dealer).decide)
     recorder.run(Abort(reason), timestamp())
-    return StoredGame.of(Log(game, recorder.entries, signer.seal(game.id, game.seq, recorder.head)))
+    return StoredGame.of(recorder.written(signer))

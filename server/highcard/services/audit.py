@@ -56,7 +56,7 @@ def fingerprint_of(raw: RawLog) -> Fingerprint:
 
 def audit_game(record: Record, evidence: Evidence) -> Report:
     notes = evidence.notes(record.raw.id)
-    return audit(record.raw, keys=evidence.keys, notes=notes, custody=record.custody)
+    return audit(record.raw, keys=evidence.keys, notes=notes, beside=record.beside)
 
 
 async def audit_tournament(

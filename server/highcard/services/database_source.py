@@ -25,7 +25,7 @@ from highcard.services.source import (
     View,
     Withdrawal,
 )
-from highcard.store.auditing import check_derived, custody_of
+from highcard.store.auditing import check_derived, kept_beside
 from highcard.store.database import NoDatabase
 from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import entry_pages, ledger_status
@@ -224,7 +224,7 @@ class _Spans:
 
 def _record(stored: StoredGame) -> Record:
     if stored.kind == "game":
-        return Record(stored.raw, withdrawn=stored.withdrawn, custody=custody_of(stored))
+        return Record(stored.raw, withdrawn=stored.withdrawn, beside=kept_beside(stored))
     return Record(
         stored.raw,
         stored.kind,

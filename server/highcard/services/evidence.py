@@ -8,18 +8,19 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from highcard.audit import Report
-from highcard.audit.receipt_checks import signing_keys
+from highcard.audit.receipts import signing_keys
 from highcard.errors import BadInput
 from highcard.game.receipts import COPY_SUFFIX, Note, parse_notes
 from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
 from highcard.ledger.inclusion import check_proof
 from highcard.ledger.proofs import Proof
+from highcard.rulesets.formats import parse_archive
 from highcard.services.source import Record
-from highcard.streams.archive import MAX_ARCHIVE_BYTES, parse_archive
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard.streams.file_kinds import what_it_is
 from highcard.streams.log import RawLog
-from highcard.streams.recorder import is_game_id
 from highcard.streams.report import Check
+from highcard.streams.stream import is_game_id
 from highcard.system.reading import read_limited
 from highcard.text.decoding import decode_text
 

@@ -6,16 +6,18 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from msgspec import Struct, field
 
 from highcard.errors import Refusal
+from highcard.game.state import GameLog
+from highcard.rulesets.formats import read_game
 from highcard.rulesets.highcard.csv_tables import Table
 from highcard.services.scratch import Scratch
 from highcard.services.source import Library, Record, Selection, Source, View, Withdrawal
-from highcard.streams.log import Log, RawLog, read_game
+from highcard.streams.log import Log, RawLog
 from highcard.streams.many_archives import withdrawal_line
 from highcard.system.stages import Progress, Stage, unwatched
 from highcard.text.spreadsheet import BYTE_ORDER_MARK, csv_text
 from highcard.text.wording import counted
 from highcard.tournaments.audit import TournamentAudit
-from highcard.tournaments.log import archive_lines, read_tournament
+from highcard.tournaments.log import read_tournament
 
 # It is given lines of JSON, without their ends.
 Write = Callable[[Iterable[bytes]], None]
@@ -105,7 +107,7 @@ async def export_table(
 
 async def chosen_logs(
     library: Library, chosen: Selection, counts: Exported, progress: Progress
-) -> AsyncIterator[Log | RawLog]:
+) -> AsyncIterator[GameLog | RawLog]:
     """Yield the chosen games, and each tournament's own log, in the ledger's order."""
     stage = Stage(progress, "Reading", None if any(chosen) else await library.count())
     async for record in library.published(chosen):
@@ -123,7 +125,7 @@ async def chosen_logs(
 
 
 def _lines(record: Record) -> list[bytes]:
-    return (record.text or b"".join(archive_lines(record.raw))).splitlines()
+    return (record.text or b"".join(record.raw.archive_lines())).splitlines()
 
 
 def _not_ended(record: Record) -> Refusal:

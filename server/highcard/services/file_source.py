@@ -13,14 +13,15 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Final, NamedTuple, Self, cast
 
 from highcard.errors import BadInput
+from highcard.rulesets.formats import parse_archive
 from highcard.services.scratch import Scratch
 from highcard.services.source import Batch, Kind, Record, Source, Withdrawal
-from highcard.streams.archive import MAX_ARCHIVE_BYTES, parse_archive
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard.streams.file_kinds import ARCHIVE, RECEIPTS, what_it_is
 from highcard.streams.many_archives import Piece, TooLarge, split_archives
 from highcard.system.reading import STANDARD_INPUT, opened, over_the_limit, shown_name
-from highcard.tournaments.archive import parse_tournament
 from highcard.tournaments.audit import TournamentAudit
+from highcard.tournaments.log import parse_tournament
 
 _BYTES_A_BATCH: Final = 2**20
 _SUFFIXES: Final = (".jsonl", ".gz")

@@ -17,8 +17,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import msgpack
 
 from highcard.errors import HighcardError
+from highcard.game.state import GameLog
 from highcard.store.stored import StoredGame
-from highcard.streams.log import Log, RawLog
+from highcard.streams.log import RawLog
 from highcard.streams.signing import Signer
 from highcard.system.collector import collect_rarely
 from highcard.system.keyfile import load_signer
@@ -48,7 +49,7 @@ class Destination(NamedTuple):
         return load_signer(self.key_file) if self.store else Signer(Ed25519PrivateKey.generate())
 
 
-def packed(log: Log) -> bytes:
+def packed(log: GameLog) -> bytes:
     """Return a game as `GameWriter.add` takes it. This is far quicker than pickling its events."""
     return msgpack.encode(StoredGame.of(log))
 

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 
 from highcard.errors import BadInput, HighcardError
+from highcard.rulesets.formats import read_game
 from highcard.services.audit import Audited, Fingerprint, audit_all, fingerprint_of
 from highcard.services.evidence import Evidence
 from highcard.services.file_source import FileSource
@@ -18,7 +19,7 @@ from highcard.store.opening import open_store
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.store import Store
 from highcard.store.tournaments import add_tournament
-from highcard.streams.log import RawLog, read_game
+from highcard.streams.log import RawLog
 from highcard.system.stages import Progress, Stage, unwatched
 from highcard.tournaments.audit import TournamentReport
 

@@ -8,12 +8,11 @@ from typing import IO, NamedTuple
 from highcard.audit import audit
 from highcard.errors import CorruptGame, HighcardError
 from highcard.protocol.summary import Summary
+from highcard.rulesets.formats import parse_archive, read_game
 from highcard.store import pruning
 from highcard.store.drafts import new_file
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
-from highcard.streams.archive import parse_archive
-from highcard.streams.log import read_game
 from highcard.system.stages import Progress, Stage, unwatched
 from highcard.text.moments import moment
 

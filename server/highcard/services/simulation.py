@@ -10,11 +10,11 @@ from msgspec import Struct, field
 from highcard.cards.shuffles import MAX_SEED, mix
 from highcard.errors import HighcardError
 from highcard.game.commands import Settings
+from highcard.game.state import GameLog
 from highcard.offline import Bot, GameAbandoned, play_game
 from highcard.services.game_writer import Destination, game_writer, packed
 from highcard.services.strategies import load_strategy
 from highcard.services.strategy_names import labels, short_names
-from highcard.streams.log import Log
 from highcard.streams.signing import Signer
 from highcard.system.collector import collect_rarely
 from highcard.system.ids import new_game_ids
@@ -108,13 +108,15 @@ def simulate(
 
 def _games(
     plan: Simulation, bots: list[Bot], signer: Signer
-) -> Iterator[tuple[Log, GameAbandoned | None]]:
+) -> Iterator[tuple[GameLog, GameAbandoned | None]]:
     # Seeds run on from a scattered start: none repeats, and --seed 2 is not --seed 1 shifted.
     start = int.from_bytes(mix("highcard simulate v1", str(plan.seed)))
     luck = random.Random(start if plan.seed else None).random
     for number, game_id in enumerate(new_game_ids(plan.games)):
         seed = (start + number) % MAX_SEED + 1 if plan.seed else None
-        settings = Settings(seats=len(bots), bots=len(bots), packs=plan.packs, seed=seed)
+        settings = Settings(
+            seats=len(bots), bots=len(bots), options={"packs": plan.packs}, seed=seed
+        )
         try:
             yield play_game(settings, bots, signer, luck, game_id), None
         except GameAbandoned as abandoned:

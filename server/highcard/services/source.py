@@ -4,17 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
-from highcard.audit import Custody, audit
+from highcard.audit import KeptBeside, audit
 from highcard.errors import BadInput, CorruptGame, HighcardError, Refusal, Withdrawn
+from highcard.game.events import Ending
 from highcard.game.folding import folded, folded_query
+from highcard.game.state import Game
 from highcard.protocol.summary import StatusFilter, Summary
-from highcard.rulesets.highcard.events import Ending, Event
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.formats import GAMES, read_game
 from highcard.streams.chain import canonical
-from highcard.streams.checks import read_events
+from highcard.streams.checks import examine
 from highcard.streams.json_lines import read_objects
-from highcard.streams.log import RawLog, read_game
+from highcard.streams.log import RawLog
 from highcard.streams.report import Check
+from highcard.streams.stream import Event
 from highcard.text.moments import moment
 
 if TYPE_CHECKING:
@@ -80,7 +82,7 @@ class Record(NamedTuple):
     place: str | None = None
     withdrawn: str | None = None
     # What a database holds beside a game's log, and beside a tournament's.
-    custody: Custody | None = None
+    beside: KeptBeside | None = None
     check_derived: "Callable[[Tournament], Check] | None" = None
     # A game that follows its tournament in a file. A scan leaves it to that tournament.
     in_tournament: bool = False
@@ -99,7 +101,9 @@ class Record(NamedTuple):
         if report.ok and report.log:
             return View(raw.id, report.log.events(), report.log.lines(), signer)
         lines = [canonical(fields) for _, fields in read_objects(self.text)]
-        return View(raw.id, read_events(raw.rows)[0], lines, signer, report.failure)
+        return View(
+            raw.id, examine(GAMES, raw, (), must_end=True).events, lines, signer, report.failure
+        )
 
 
 class Withdrawal(NamedTuple):

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from highcard.rulesets.highcard.events import DeckShuffled
+from highcard.rulesets.highcard.state import classic
 from highcard.rulesets.highcard.statistics.results import Margins, PlayerResults, Results
 from highcard.rulesets.highcard.statistics.shuffle_bias import Bias, ShuffleTally
 from highcard.services.export import Exported, chosen_logs
@@ -29,11 +30,11 @@ async def gather_stats(
     async for log in chosen_logs(library, chosen, counts, progress):
         if not (isinstance(log, Log) and log.state.created.kind == "game"):
             continue
-        results.add(log.state)
+        results.add(classic(log.state))
         events = (entry.event for entry in log.entries)
         deck = next((event for event in events if isinstance(event, DeckShuffled)), None)
         if deck and deck.cards:
-            shuffles.add(log.state, deck.cards)
+            shuffles.add(classic(log.state), deck.cards)
     stats = Stats(
         games=results.finished + results.aborted,
         finished=results.finished,

@@ -13,8 +13,9 @@ from types import ModuleType
 from typing import ClassVar, Final
 
 from highcard.errors import BadInput
+from highcard.game.strategies import place_of
 from highcard.rulesets.highcard.seat_view import SeatView, Strategy
-from highcard.rulesets.highcard.strategies import STRATEGIES, place_of
+from highcard.rulesets.highcard.strategies import STRATEGIES
 
 # `python -m` puts the working folder first, where its helper.py would hide everyone's.
 _WORKING: Final = [entry for entry in sys.path[:1] if entry == str(Path.cwd())]

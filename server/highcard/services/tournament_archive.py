@@ -4,10 +4,9 @@ from collections.abc import AsyncGenerator
 from typing import Final
 
 from highcard.errors import Refusal
+from highcard.rulesets.formats import read_game
 from highcard.store.store import Store
-from highcard.streams.log import read_game
 from highcard.streams.many_archives import withdrawal_line
-from highcard.tournaments.log import archive_lines
 from highcard.tournaments.state import Tournament
 
 # A server reads so many of a tournament's events between plays.
@@ -27,7 +26,7 @@ async def archive_of(
     """Yield it in small parts. A line stands for each game that is withdrawn."""
     for after in range(0, tournament.seq, EVENTS_A_PAGE):
         page = await store.page(tournament.id, "tournament", after, EVENTS_A_PAGE)
-        yield b"".join(archive_lines(page.raw))
+        yield b"".join(page.raw.archive_lines())
     game_ids = tournament.decided_games() if with_games else []
     for start in range(0, len(game_ids), _GAMES_AT_ONCE):
         games = await store.fetch(wanted := game_ids[start : start + _GAMES_AT_ONCE])

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from highcard.audit import Custody
+from highcard.audit import KeptBeside
 from highcard.store import schema
 from highcard.store.projections.game_list import Derived, GameRow, derive
 from highcard.store.stored import StoredGame
@@ -13,9 +13,9 @@ from highcard.streams.differences import first_difference
 from highcard.streams.report import Check, failed, passed
 
 
-def custody_of(stored: StoredGame) -> Custody:
+def kept_beside(stored: StoredGame) -> KeptBeside:
     secret, listed = stored.secrets.get(1), (stored.derived or {}).get("games", ())
-    return Custody(
+    return KeptBeside(
         listed_as_ended=bool(stored.withdrawn) or any(GameRow(*row).ended_at for row in listed),
         secret=secret if isinstance(secret, str) else None,
         check_derived=lambda log: check_derived(stored, derive(log)),

@@ -9,16 +9,16 @@ from sqlalchemy import select
 
 from highcard.errors import BadInput, CorruptGame
 from highcard.game.folding import folded, folded_query
-from highcard.game.names import is_inert
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
+from highcard.rulesets.formats import read_game
 from highcard.store import admin_log, schema, withdrawals
 from highcard.store.ledger.queue import queue_entries
 from highcard.store.projections.game_list import games_of
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
-from highcard.streams.log import read_game
 from highcard.system.clock import timestamp
+from highcard.text.wording import is_inert
 from highcard.tournaments.log import read_tournament
 
 _PAGE: Final = 128

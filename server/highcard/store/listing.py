@@ -6,7 +6,6 @@ import msgspec
 from sqlalchemy import Connection, TextClause, bindparam, select
 
 from highcard.game.folding import folded_query
-from highcard.game.names import is_inert
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.store.list_statements import (
     GAMES_OF_PLAYER,
@@ -18,6 +17,7 @@ from highcard.store.list_statements import (
 from highcard.store.paging import AFTER_ALL, ANY, ENDED, PREFIX, STATUSES, page_of, place_of
 from highcard.store.schema import PERIOD_LENGTHS, games
 from highcard.text.moments import moment
+from highcard.text.wording import is_inert
 
 _decode_summary: Final = msgspec.json.Decoder(Summary).decode
 _SUMMARY: Final = select(games.c.summary).where(games.c.game == bindparam("game"))

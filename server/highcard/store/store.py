@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, delete, exists, func, not_, select
 
 from highcard.errors import Refusal, Withdrawn
+from highcard.game.state import GameLog
 from highcard.ledger.entries import RecordRestored, ref
 from highcard.protocol.summary import Summary
+from highcard.rulesets.formats import read_game
 from highcard.store import schema
 from highcard.store.database import ALL, Conflict, Database, WriteConnection
 from highcard.store.ledger.queue import queue_entries
@@ -19,9 +21,9 @@ from highcard.store.projections import game_list
 from highcard.store.projections.states import require_whole
 from highcard.store.reading import Span, next_span, read_kinds, read_span, read_withdrawals
 from highcard.store.stored import KINDS, KindName, StoredGame
-from highcard.streams.log import Log, RawLog, read_game
-from highcard.streams.recorder import is_game_id
+from highcard.streams.log import RawLog
 from highcard.streams.signing import Signer
+from highcard.streams.stream import is_game_id
 from highcard.system.clock import timestamp
 
 _ADDED_AT_ONCE: Final = 64
@@ -56,12 +58,12 @@ class Store:
         # True of a reader's copy of a database that has none yet: the copy's must not be signed.
         self.lacks_ledger = False
 
-    async def add(self, logs: Iterable[Log]) -> None:
+    async def add(self, logs: Iterable[GameLog]) -> None:
         """Store new games, or pruned ones again, all or none. Raise Conflict if an id is taken."""
         async with self.database.writing() as writer:
             await self.add_within(writer, logs)
 
-    async def add_within(self, writer: WriteConnection, logs: Iterable[Log]) -> None:
+    async def add_within(self, writer: WriteConnection, logs: Iterable[GameLog]) -> None:
         """The same in the caller's transaction. Only a few games are in memory at a time."""
         remaining = iter(logs)
         while batch := list(islice(remaining, _ADDED_AT_ONCE)):
@@ -136,7 +138,7 @@ class Store:
             return stream
         raise await self.absence(stream_id, kind)
 
-    async def log(self, game_id: str) -> Log:
+    async def log(self, game_id: str) -> GameLog:
         return read_game((await self.history(game_id)).raw)
 
     async def stored(self, stream_id: str, kind: KindName | None = "game") -> StoredGame:
@@ -236,7 +238,7 @@ class Store:
         }
 
 
-async def _take_back_pruned(writer: WriteConnection, logs: Sequence[Log]) -> Sequence[Log]:
+async def _take_back_pruned(writer: WriteConnection, logs: Sequence[GameLog]) -> Sequence[GameLog]:
     """Restore those of these games that were pruned, and return all as they are to be stored.
 
     A game comes back as its entry in the ledger has it: one that was played here is no import.

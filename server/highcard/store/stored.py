@@ -7,8 +7,10 @@ from typing import Any, Final, Literal, NamedTuple
 from msgspec import Struct
 
 from highcard.errors import CorruptGame, Refusal, UnknownGame
+from highcard.game.state import GameLog
+from highcard.rulesets.formats import read_game
 from highcard.store.projections.game_list import Derived, derive, derive_tournament
-from highcard.streams.log import Log, RawLog, read_game
+from highcard.streams.log import Log, RawLog
 from highcard.tournaments.log import CorruptTournament, UnknownTournament, read_tournament
 from highcard.tournaments.state import Tournament
 
@@ -43,14 +45,12 @@ class StoredGame(Struct, frozen=True):
     kind: KindName = "game"
 
     @classmethod
-    def of(cls, log: Log) -> "StoredGame":
+    def of(cls, log: GameLog) -> "StoredGame":
         return cls(log.raw(), derive(log))
 
     @classmethod
-    def of_tournament(
-        cls, raw: RawLog, after: Tournament, tokens: Mapping[int, str] = {}
-    ) -> "StoredGame":
-        return cls(raw, derive_tournament(after), tokens, kind="tournament")
+    def of_tournament(cls, log: Log[Tournament], tokens: Mapping[int, str] = {}) -> "StoredGame":
+        return cls(log.raw(), derive_tournament(log.state), tokens, kind="tournament")
 
     def due_rows(self) -> Derived:
         return KINDS[self.kind].derive(self.raw)

@@ -7,16 +7,17 @@ from typing import Final, NamedTuple
 import msgspec
 from sqlalchemy import Connection, bindparam, exists, false, select, tuple_
 
-from highcard.game.names import is_inert
 from highcard.protocol.summary import StatusFilter
-from highcard.rulesets.highcard.state import Status
 from highcard.store import schema
 from highcard.store.database import Conflict, WriteConnection
 from highcard.store.paging import AFTER_ALL, ANY, PREFIX, STATUSES, UNFINISHED, page_of, place_of
+from highcard.store.projections.game_list import derive_tournament
 from highcard.store.reservations import reservations
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.streams.log import RawLog
+from highcard.streams.stream import Status
+from highcard.text.wording import is_inert
 from highcard.tournaments.log import read_tournament
 from highcard.tournaments.state import Tournament
 from highcard.tournaments.view import TournamentSummary, TournamentView, view_of
@@ -88,7 +89,9 @@ async def add_tournament(store: Store, raw: RawLog) -> None:
 
 async def add_sealed(store: Store, writer: WriteConnection, raw: RawLog) -> None:
     """The same in the caller's transaction."""
-    if await store.write(writer, [StoredGame.of_tournament(raw, read_tournament(raw))]):
+    if await store.write(
+        writer, [StoredGame(raw, derive_tournament(read_tournament(raw)), kind="tournament")]
+    ):
         raise Conflict(f"the database already holds a tournament {raw.id}")
 
 

@@ -10,14 +10,15 @@ _EXPORT: Final = "`highcard export GAME` writes a game's archive"
 
 RECEIPTS: Final = "this is a receipts file. Give it with --receipts, beside the game's archive"
 ARCHIVE: Final = "this is a game's archive"
+TOURNAMENT: Final = (
+    "this is a tournament's archive, which `highcard audit` and `highcard import` take"
+)
 
 # How each kind of file starts, and what to say of it.
 _KINDS: Final = {
     r'\{(?!.*"hash").*"type"\s*:\s*"(commitment|seated|play|receipt)"': RECEIPTS,
     r'\{.*"type"\s*:\s*"game_created"': ARCHIVE,
-    r'\{.*"type"\s*:\s*"tournament_created"': (
-        "this is a tournament's archive, which `highcard audit` and `highcard import` take"
-    ),
+    r'\{.*"type"\s*:\s*"tournament_created"': TOURNAMENT,
     r'\{.*"(checks|turns_played|expected)"\s*:': f"this is a report on a game; {_EXPORT}",
     r"\{\s*[\r\n]": "this is JSON spread over many lines; `jq -c .` puts each object on one",
     r"\[\s*[{\]]": "this is a JSON array; `jq -c '.[]'` puts each object on a line of its own",

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Final
 
 from highcard.errors import BadInput, UnknownGame
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import is_game_id
 
 # Given the start of an id, or None for the latest games, and a limit, it lists ids.
 Search = Callable[[str | None, int], Awaitable[Sequence[str]]]

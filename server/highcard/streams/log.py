@@ -1,19 +1,14 @@
-"""A game's log, read back and turned into state, and what a viewer may have of it."""
+"""A stream's log: read back and turned into state, and what a viewer may have of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Generic
 
 from msgspec import Struct
 
-from highcard.errors import CorruptGame, Refusal
-from highcard.rulesets.highcard.events import Event, PlayerJoined
-from highcard.rulesets.highcard.evolve import evolve, rebuild
-from highcard.rulesets.highcard.state import Game
-from highcard.rulesets.highcard.visibility import visible
-from highcard.streams.chain import Entry, Row, canonical, read_chain
+from highcard.errors import Refusal
+from highcard.streams.chain import GENESIS, BrokenChain, Entry, Row, canonical, read_chain
 from highcard.streams.signing import Seal
-
-# What `evolve` raises on events that chain but that no game could have produced.
-_NONSENSE = (LookupError, ValueError)
+from highcard.streams.stream import Event, FirstEvent, Kind, StreamT, TooNew
 
 
 class RawLog(Struct, frozen=True):
@@ -24,23 +19,19 @@ class RawLog(Struct, frozen=True):
     seal: Seal | None = None
     imported: bool = False
 
+    def archive_lines(self) -> Iterator[bytes]:
+        """Yield each event with its hash, and the last with the seal, as lines that end in LF."""
+        for row in self.rows:
+            yield _archive_line(*row[1:], self.seal if row is self.rows[-1] else None) + b"\n"
 
-class Log(Struct):
+
+class Log(Struct, Generic[StreamT]):
     """Entries that chain, and the state that they build."""
 
-    state: Game
+    state: StreamT
     entries: list[Entry]
     seal: Seal | None = None
     imported: bool = False
-
-    def extend(self, rows: Sequence[Row]) -> None:
-        """Add stored rows that follow the last entry. After CorruptGame the log is of no use."""
-        entries = read_chain(self.state.id, rows, after=self.entries[-1])
-        try:
-            evolve(self.state, *[entry.event for entry in entries])
-        except _NONSENSE:
-            raise CorruptGame(self.state.id, "its events do not make a game") from None
-        self.entries += entries
 
     def raw(self) -> RawLog:
         rows = [(entry.event.seq, entry.body, entry.hash) for entry in self.entries]
@@ -48,22 +39,20 @@ class Log(Struct):
 
     def events(self, seat: int | None = None) -> list[Event]:
         """Return the events as a seat, or a spectator (None), may see them now."""
-        if self.state.ending:
-            return [entry.event for entry in self.entries]
-        holder, is_open = self._holder(seat), self.state.created.open
-        return [visible(entry.event, holder, is_open=is_open) for entry in self.entries]
+        if censor := self.state.censor(seat):
+            return [censor(entry.event) for entry in self.entries]
+        return [entry.event for entry in self.entries]
 
     def lines(self, seat: int | None = None, after: int = 0, limit: int = 2**31) -> list[bytes]:
-        """Return the same as JSON. Once the game has ended, these are its archive's lines."""
+        """Return the same as JSON. Once nothing is hidden, these are the archive's lines."""
         entries = self.entries[after : after + limit]
-        if self.state.ending:
-            return [self._archive_line(entry) for entry in entries]
-        holder, is_open = self._holder(seat), self.state.created.open
-        lines = []
-        for entry in entries:
-            shown = visible(entry.event, holder, is_open=is_open)
-            lines.append(entry.body if shown is entry.event else canonical(shown))
-        return lines
+        if censor := self.state.censor(seat):
+            return [
+                entry.body if (shown := censor(entry.event)) is entry.event else canonical(shown)
+                for entry in entries
+            ]
+        last, seal = self.entries[-1], self.seal
+        return [_archive_line(one.body, one.hash, seal if one is last else None) for one in entries]
 
     def archive(self) -> bytes:
         if not self.state.ending:
@@ -72,22 +61,42 @@ class Log(Struct):
             )
         return b"\n".join(self.lines()) + b"\n"
 
-    def _holder(self, seat: int | None) -> PlayerJoined | None:
-        return None if seat is None else self.state.entrants[seat]
 
-    def _archive_line(self, entry: Entry) -> bytes:
-        line = b'%b,"hash":"%b"' % (entry.body[:-1], entry.hash.hex().encode())
-        if self.seal and entry is self.entries[-1]:
-            return b'%b,"seal":%b}' % (line, canonical(self.seal))
-        return line + b"}"
-
-
-def read_game(raw: RawLog) -> Log:
-    entries = read_chain(raw.id, raw.rows)
+def read_log(kind: Kind[StreamT], raw: RawLog) -> Log[StreamT]:
+    """Check that the rows chain, and build their state. Only an audit checks the rules."""
     try:
-        game = rebuild([entry.event for entry in entries])
-    except _NONSENSE:
-        raise CorruptGame(raw.id, "its events do not make a game") from None
-    if raw.seal and not game.ending:
-        raise CorruptGame(raw.id, "it is cut short")
-    return Log(game, entries, raw.seal, raw.imported)
+        decode = kind.decoder_for(raw.rows[0][1] if raw.rows else b"")
+        first = read_chain(raw.rows[:1], decode, 0, GENESIS)
+    except (TooNew, BrokenChain) as fault:
+        raise kind.corrupt(raw.id, str(fault)) from None
+    created = first[0].event if first else None
+    if not isinstance(created, FirstEvent) or created.id != raw.id:
+        raise kind.corrupt(raw.id, f"it does not start with its own {kind.noun}_created")
+    try:
+        state = kind.begin(created)
+    except ValueError:
+        raise kind.corrupt(raw.id, f"its events do not make a {kind.noun}") from None
+    state.head = first[0].hash
+    entries = first + advance(kind, state, raw.rows[1:])
+    if raw.seal and not state.ending:
+        raise kind.corrupt(raw.id, "it is cut short")
+    return Log(state, entries, raw.seal, raw.imported)
+
+
+def advance(kind: Kind[StreamT], state: StreamT, rows: Sequence[Row]) -> list[Entry]:
+    """Apply the stored rows that follow a state. If this raises, the state is of no use."""
+    try:
+        entries = read_chain(rows, kind.decoder_of(state), state.seq, state.head)
+        state.evolve(*[entry.event for entry in entries])
+    except BrokenChain as fault:
+        raise kind.corrupt(state.id, str(fault)) from None
+    except (LookupError, ValueError):
+        raise kind.corrupt(state.id, f"its events do not make a {kind.noun}") from None
+    if entries:
+        state.head = entries[-1].hash
+    return entries
+
+
+def _archive_line(body: bytes, digest: bytes, seal: Seal | None) -> bytes:
+    sealed = b',"seal":%b' % canonical(seal) if seal else b""
+    return b'%b,"hash":"%b"%b}' % (body[:-1], digest.hex().encode(), sealed)

@@ -1,60 +1,53 @@
-"""The one way through: command, decide, chain, evolve. Offline games and live tables share it."""
+"""The one way through: command, decide, chain, evolve."""
 
-import base64
-import re
-from collections.abc import Sequence
-from typing import Final
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, Self
 
-from highcard.game.commands import Command, Settings
-from highcard.game.dealer import Dealer
-from highcard.rulesets.highcard.decide import create, decide
-from highcard.rulesets.highcard.events import Event
-from highcard.rulesets.highcard.evolve import begin, evolve
-from highcard.rulesets.highcard.state import Game
 from highcard.streams.chain import GENESIS, Entry, canonical, link
+from highcard.streams.log import Log
+from highcard.streams.signing import Signer
+from highcard.streams.stream import Event, StreamT
 
-GAME_ID_BYTES: Final = 10
-_GAME_ID: Final = re.compile("[a-z2-7]{16}")
-
-
-def is_game_id(text: object) -> bool:
-    return isinstance(text, str) and bool(_GAME_ID.fullmatch(text))
-
-
-def game_id_from(random_bytes: bytes) -> str:
-    return base64.b32encode(random_bytes[:GAME_ID_BYTES]).decode().lower()
+# Given a state, a command and the time, it returns the next events or raises a Refusal.
+Decide = Callable[[StreamT, Any, str], Sequence[Event]]
 
 
-class Recorder:
-    """Advances a game, and holds the entries that it has written for storing."""
+class Recorder(Generic[StreamT]):
+    """Advances a stream, and holds the entries that it has written for storing."""
 
-    __slots__ = ("dealer", "entries", "head", "state")
+    __slots__ = ("_decide", "entries", "state")
 
-    def __init__(self, game: Game, head: bytes, dealer: Dealer) -> None:
-        self.state = game
-        self.head = head
-        self.dealer = dealer
+    def __init__(self, state: StreamT, decide: Decide[StreamT]) -> None:
+        self.state = state
         self.entries: list[Entry] = []
+        self._decide: Decide[StreamT] = decide
 
     @classmethod
-    def create(cls, game_id: str, settings: Settings, at: str, dealer: Dealer) -> "Recorder":
-        created = create(game_id, settings, at, dealer)
-        recorder = cls(begin(created), GENESIS, dealer)
-        recorder._write([created])
+    def starting(cls, state: StreamT, decide: Decide[StreamT]) -> Self:
+        """Begin a new stream, by writing the first event of its state."""
+        recorder = cls(state, decide)
+        state.head = GENESIS
+        recorder._write([state.created])
         return recorder
 
-    def run(self, command: Command, at: str) -> Sequence[Event]:
-        game = self.state
+    def run(self, command: object, at: str) -> Sequence[Event]:
+        state = self.state
         # A log's times never go back, even when a wall clock does.
-        events = decide(game, command, at if at > game.at else game.at, self.dealer)
+        events = self._decide(state, command, at if at > state.at else state.at)
         self._write(events)
-        evolve(game, *events)
+        state.evolve(*events)
         return events
 
+    def written(self, signer: Signer) -> Log[StreamT]:
+        """Return the entries, with a seal if they end the stream."""
+        state = self.state
+        seal = signer.seal(state.id, state.seq, state.head) if state.ending else None
+        return Log(state, self.entries, seal)
+
     def _write(self, events: Sequence[Event]) -> None:
-        head, entries = self.head, self.entries
+        head, entries = self.state.head, self.entries
         for event in events:
             body = canonical(event)
             head = link(head, body)
             entries.append(Entry(event, body, head))
-        self.head = head
+        self.state.head = head

@@ -57,6 +57,13 @@ class Check(Struct, frozen=True, gc=False):
         return Check(self.name, self.status, message, self.seq)
 
 
+class Broken(Exception):
+    """Ends a check that cannot go on past its first fault."""
+
+    def __init__(self, check: Check) -> None:
+        self.check = check
+
+
 def passed(name: CheckName, message: str) -> Check:
     return Check(name, "passed", message)
 
@@ -87,6 +94,7 @@ class Unproven(Struct, frozen=True, gc=False):
         "receipts_stop",
         "name_holder",
         "bad_seat_proof",
+        "no_ruleset",
     ]
     message: str
 
@@ -110,8 +118,10 @@ class Report(Struct, frozen=True):
     checks: list[Check]
     unproven: list[Unproven]
     # The log itself, if its events hold up.
-    log: Log | None
+    log: Log[Any] | None
     seats: Sequence[ProvenSeat] = ()
+    # False if the log does not hold up, or its ruleset was not at hand.
+    rules_checked: bool = False
 
     @property
     def ok(self) -> bool:
@@ -141,6 +151,7 @@ class Report(Struct, frozen=True):
             "ended": self.ended,
             "signer": self.signer,
             "imported": self.imported,
+            "rules_checked": self.rules_checked,
             "checks": msgspec.to_builtins(self.checks),
             "unproven": msgspec.to_builtins(self.unproven),
             "seats": msgspec.to_builtins(list(self.seats)),

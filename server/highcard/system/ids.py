@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Final
 
 from highcard.game.dealer import Dealer
-from highcard.streams.recorder import GAME_ID_BYTES, game_id_from
+from highcard.streams.stream import ID_BYTES, game_id_from
 
 _IDS_A_RUN: Final = 16_384
 
 
 def new_game_id() -> str:
-    return game_id_from(secrets.token_bytes(GAME_ID_BYTES))
+    return game_id_from(secrets.token_bytes(ID_BYTES))
 
 
 def new_game_ids(count: int) -> Iterator[str]:

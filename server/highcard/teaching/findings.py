@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from highcard.rulesets.highcard.events import Kind
+from highcard.game.events import GameKind
 
 Verdict = Literal["exact", "layout", "wrong", "unreadable"]
 Rule = Literal[
@@ -35,7 +35,7 @@ class Fault(Struct, frozen=True):
 class Finding(Struct, frozen=True):
     verdict: Verdict
     faults: tuple[Fault, ...] = ()
-    kind: Kind | None = None
+    kind: GameKind | None = None
     # Why a file is unreadable, or where its layout first differs.
     message: str | None = None
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Final
 
 from highcard.errors import Refusal
-from highcard.rulesets.highcard.events import Kind
+from highcard.game.events import GameKind
 from highcard.teaching.dealing import check_deal_output, check_deck_output
 from highcard.teaching.findings import Faults, Finding
 from highcard.teaching.game import EXAMPLE_LINE, check_game
@@ -61,13 +61,13 @@ def check_output(
 
 def _check_game(
     output: Output, seed: int | None, faults: Faults, names: Sequence[str] | None
-) -> tuple[Kind, Reference]:
+) -> tuple[GameKind, Reference]:
     cards = output.short_cards()
     deck = check_game(output, cards, read_table_lines(output, cards), seed, names, faults)
     return "game", lambda: game_transcript(deck, names or _own_names(output))
 
 
-def _check_dealing(output: Output, seed: int | None, faults: Faults) -> tuple[Kind, Reference]:
+def _check_dealing(output: Output, seed: int | None, faults: Faults) -> tuple[GameKind, Reference]:
     cards = output.long_cards()
     if hands := read_hands(output, cards):
         decks = check_deal_output(output, hands, seed, faults)
@@ -82,7 +82,7 @@ def _own_names(output: Output) -> Sequence[str]:
     return found.groups() if found else ("North", "South")
 
 
-def _compared(kind: Kind, output: Output, reference: Reference) -> Finding:
+def _compared(kind: GameKind, output: Output, reference: Reference) -> Finding:
     try:
         expected = reference()
     except Refusal as refusal:

@@ -1,6 +1,16 @@
 """Small helpers for sentences that quote a log."""
 
-from highcard.game.names import is_inert
+import re
+from typing import Final
+
+# Controls, surrogates, line separators, and bidirectional overrides and isolates. The list is
+# fixed, so that no record's validity depends on the version of Unicode.
+_ACTIVE: Final = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def is_inert(text: str) -> bool:
+    """Whether text can be printed without steering a terminal or reordering a line."""
+    return not _ACTIVE.search(text)
 
 
 def counted(number: int, noun: str) -> str:

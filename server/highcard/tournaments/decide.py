@@ -3,9 +3,10 @@
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import Refusal
 from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_REASON_LENGTH, MAX_STRATEGY_LENGTH
-from highcard.game.names import is_inert, recorded_name
+from highcard.game.names import recorded_name
 from highcard.game.seat_proofs import key_of_proof
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import Event, is_game_id
+from highcard.text.wording import is_inert
 from highcard.tournaments import commands as c
 from highcard.tournaments import events as e
 from highcard.tournaments import limits
@@ -26,7 +27,7 @@ def create(tournament_id: str, settings: e.Settings, at: str) -> e.TournamentCre
     return e.TournamentCreated(1, at, tournament_id, e.VERSION, settings)
 
 
-def decide(tournament: Tournament, command: c.Command, at: str) -> list[e.Event]:
+def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
     if tournament.ending:
         how = "has finished" if tournament.status == "finished" else "was cancelled"
         raise Refusal("game_over", f"the tournament {how}")
@@ -111,13 +112,13 @@ def _start(tournament: Tournament, at: str) -> e.TournamentStarted:
     return e.TournamentStarted(tournament.seq + 1, at, rounds_for(tournament.settings, entrants))
 
 
-def _pair_round(tournament: Tournament, command: c.PairRound, at: str) -> list[e.Event]:
+def _pair_round(tournament: Tournament, command: c.PairRound, at: str) -> list[Event]:
     _check_between_rounds(tournament)
     if not has_round_to_play(tournament):
         raise _bad("there is no round left to play")
     pairs, bye = next_round(tournament)
     seq = tournament.seq + 1
-    events: list[e.Event] = [e.RoundStarted(seq, at, len(tournament.rounds) + 1, bye)]
+    events: list[Event] = [e.RoundStarted(seq, at, len(tournament.rounds) + 1, bye)]
     for number, pair in enumerate(pairs):
         game = None
         if not any(tournament.gone_from(pair)):

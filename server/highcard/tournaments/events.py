@@ -4,6 +4,8 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+from highcard.streams.stream import Event, FirstEvent, LastEvent
+
 VERSION: Final = 1
 
 Format = Literal["round-robin", "swiss", "arena"]
@@ -46,18 +48,17 @@ class Place(Struct, frozen=True, gc=False):
     play: int
 
 
-class _Event(Struct, tag_field="type", frozen=True, omit_defaults=True, gc=False):
-    seq: int
-    at: str
-
-
-class TournamentCreated(_Event, tag="tournament_created", frozen=True):
+class TournamentCreated(FirstEvent, tag="tournament_created", frozen=True):
     tournament: str
     version: int
     settings: Settings
 
+    @property
+    def id(self) -> str:
+        return self.tournament
 
-class EntrantEntered(_Event, tag="entrant_entered", frozen=True):
+
+class EntrantEntered(Event, tag="entrant_entered", frozen=True):
     entrant: int
     name: str
     bot: str | None = None
@@ -67,22 +68,22 @@ class EntrantEntered(_Event, tag="entrant_entered", frozen=True):
     token_hash: str | None = None
 
 
-class EntrantWithdrew(_Event, tag="entrant_withdrew", frozen=True):
+class EntrantWithdrew(Event, tag="entrant_withdrew", frozen=True):
     entrant: int
     cause: WithdrawalCause
     reason: str | None = None
 
 
-class TournamentStarted(_Event, tag="tournament_started", frozen=True):
+class TournamentStarted(Event, tag="tournament_started", frozen=True):
     rounds: int
 
 
-class RoundStarted(_Event, tag="round_started", frozen=True):
+class RoundStarted(Event, tag="round_started", frozen=True):
     round: int
     bye: int | None = None
 
 
-class PairingMade(_Event, tag="pairing_made", frozen=True):
+class PairingMade(Event, tag="pairing_made", frozen=True):
     """`pairing` counts from 0 in its round. It has no game if one cannot be played."""
 
     pairing: int
@@ -90,24 +91,24 @@ class PairingMade(_Event, tag="pairing_made", frozen=True):
     game: str | None = None
 
 
-class PairingDecided(_Event, tag="pairing_decided", frozen=True):
+class PairingDecided(Event, tag="pairing_decided", frozen=True):
     pairing: int
     result: Result
     reason: str | None = None
 
 
-class TournamentFinished(_Event, tag="tournament_finished", frozen=True):
+class TournamentFinished(LastEvent, tag="tournament_finished", frozen=True):
     """`reason` says why an arena stopped before its last round."""
 
     standings: tuple[Place, ...]
     reason: str | None = None
 
 
-class TournamentAborted(_Event, tag="tournament_aborted", frozen=True):
+class TournamentAborted(LastEvent, tag="tournament_aborted", frozen=True):
     reason: str
 
 
-Event = (
+TournamentEvent = (
     TournamentCreated
     | EntrantEntered
     | EntrantWithdrew

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from highcard.rulesets.highcard.events import GameFinished
-from highcard.rulesets.highcard.review import split
-from highcard.rulesets.highcard.state import Game
+from highcard.game.events import GameFinished
+from highcard.game.state import Game
+from highcard.rulesets.formats import play_points
 from highcard.tournaments.events import Result
 
 PLAY_UNITS: Final = 10**6
@@ -32,7 +32,7 @@ def result_of(
         return forfeit(blamed if any(blamed) else absent, head.hex())
     first, second = seats[names[0]], seats[names[1]]
     share = 2 // len(ending.winners)
-    play = [round(points * PLAY_UNITS) for points in split(game).play]
+    play = [round(points * PLAY_UNITS) for points in play_points(game)]
     return Result(
         (share * (first in ending.winners), share * (second in ending.winners)),
         (False, False),

@@ -1,18 +1,10 @@
-"""The state of a tournament. Only `evolve` changes it."""
+"""The state of a tournament, and what each event does to it. Nothing here checks a rule."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from highcard.rulesets.highcard.state import Status
-from highcard.tournaments.events import (
-    Ending,
-    EntrantEntered,
-    EntrantWithdrew,
-    PairingDecided,
-    Result,
-    Settings,
-    TournamentCreated,
-)
+from highcard.streams.stream import Event, Stream
+from highcard.tournaments import events as e
 
 Pair = tuple[int, int]
 
@@ -20,12 +12,12 @@ Pair = tuple[int, int]
 class Pairing(Struct, frozen=True, gc=False):
     entrants: Pair
     game: str | None
-    decided: PairingDecided | None = None
+    decided: e.PairingDecided | None = None
     # Which of the two had withdrawn by the time that it was decided.
     gone: tuple[bool, bool] = (False, False)
 
     @property
-    def result(self) -> Result | None:
+    def result(self) -> e.Result | None:
         return self.decided.result if self.decided else None
 
 
@@ -50,7 +42,7 @@ class Tally(Struct, frozen=True, gc=False):
     def games(self) -> int:
         return self.wins + self.ties + self.losses
 
-    def after(self, result: Result, side: int) -> "Tally":
+    def after(self, result: e.Result, side: int) -> "Tally":
         gained, play = result.half_points[side], result.play or 0
         return Tally(
             self.half_points + gained,
@@ -63,33 +55,28 @@ class Tally(Struct, frozen=True, gc=False):
         )
 
 
-class Tournament(Struct):
-    created: TournamentCreated
-    seq: int
-    at: str
-    # The hash of the last event, where the events came from a chain.
-    head: bytes = b""
-    status: Status = "waiting"
+class Tournament(Stream, kw_only=True):
+    created: e.TournamentCreated
     # By number: everyone who has ever entered, and their results.
-    entrants: list[EntrantEntered] = []
+    entrants: list[e.EntrantEntered] = []
     tallies: list[Tally] = []
-    withdrawals: dict[int, EntrantWithdrew] = {}
+    withdrawals: dict[int, e.EntrantWithdrew] = {}
     # Those in the standings: all but who withdrew before the start.
     field: tuple[int, ...] = ()
     planned_rounds: int = 0
     rounds: list[Round] = []
     # Only an arena's: each one's results against another, by the two numbers, the lower first.
     matches: dict[Pair, tuple[Tally, Tally]] = {}
-    ending: Ending | None = None
+    ending: e.Ending | None = None
     # Whether it was held elsewhere, and came here in an archive.
     imported: bool = False
 
-    @property
-    def id(self) -> str:
-        return self.created.tournament
+    def evolve(self, *events: Event) -> None:
+        for event in events:
+            _apply(self, event)
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> e.Settings:
         return self.created.settings
 
     @property
@@ -127,3 +114,79 @@ class Tournament(Struct):
             matches=self.matches.copy(),
             rounds=self.rounds[:-1] + present,
         )
+
+
+def begin(created: e.TournamentCreated) -> Tournament:
+    return Tournament(created=created, seq=created.seq, at=created.at)
+
+
+def _apply(tournament: Tournament, event: Event) -> None:
+    match event:
+        case e.PairingMade():
+            present = tournament.rounds[-1]
+            present.pairings.append(Pairing(event.entrants, event.game))
+            present.undecided += 1
+        case e.PairingDecided():
+            _decided(tournament, event)
+        case e.RoundStarted():
+            tournament.rounds.append(Round(event.bye, []))
+            if event.bye is not None:
+                _give_bye(tournament, event.bye)
+        case e.EntrantEntered():
+            tournament.field += (len(tournament.entrants),)
+            tournament.entrants.append(event)
+            tournament.tallies.append(Tally())
+        case e.EntrantWithdrew():
+            _withdrew(tournament, event)
+        case e.TournamentStarted():
+            tournament.status, tournament.planned_rounds = "playing", event.rounds
+        case e.TournamentFinished():
+            tournament.status, tournament.ending = "finished", event
+        case e.TournamentAborted():
+            tournament.status, tournament.ending = "aborted", event
+        case _:
+            raise ValueError("a tournament is created once")
+    tournament.seq, tournament.at = event.seq, event.at
+
+
+def _decided(tournament: Tournament, event: e.PairingDecided) -> None:
+    present = tournament.rounds[-1]
+    pairing = present.pairings[event.pairing]
+    gone = tournament.gone_from(pairing.entrants)
+    decided = present.pairings[event.pairing] = Pairing(pairing.entrants, pairing.game, event, gone)
+    present.undecided -= 1
+    _count(tournament, decided)
+
+
+def _count(tournament: Tournament, pairing: Pairing) -> None:
+    if not (result := pairing.result):
+        return
+    for side, entrant in enumerate(pairing.entrants):
+        tournament.tallies[entrant] = tournament.tallies[entrant].after(result, side)
+    if tournament.is_arena:
+        first, second = pairing.entrants
+        pair, side = ((first, second), 0) if first < second else ((second, first), 1)
+        one, other = tournament.matches.get(pair) or (Tally(), Tally())
+        tournament.matches[pair] = one.after(result, side), other.after(result, 1 - side)
+
+
+def _give_bye(tournament: Tournament, entrant: int) -> None:
+    # In a round robin everyone sits out once, so there it is worth nothing.
+    worth = 2 if tournament.settings.format == "swiss" else 0
+    tally = tournament.tallies[entrant]
+    tournament.tallies[entrant] = replace(
+        tally, half_points=tally.half_points + worth, byes=tally.byes + 1
+    )
+
+
+def _withdrew(tournament: Tournament, event: e.EntrantWithdrew) -> None:
+    tournament.withdrawals[event.entrant] = event
+    if tournament.status == "waiting":
+        tournament.field = tuple(tournament.active)
+    elif tournament.is_arena:
+        # The rest rank just as they would have without it.
+        tournament.tallies, tournament.matches = [Tally()] * len(tournament.tallies), {}
+        for played in tournament.rounds:
+            for pairing in played.pairings:
+                if not any(tournament.gone_from(pairing.entrants)):
+                    _count(tournament, pairing)

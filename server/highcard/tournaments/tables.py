@@ -10,9 +10,11 @@ def table_settings(tournament: Tournament, round_number: int, pair: Pair) -> Set
     bots = sum(tournament.entrants[entrant].bot is not None for entrant in pair)
     if settings.seed is not None:
         seed = deal_seed(settings.seed, round_number)
-        return Settings(packs=settings.packs, bots=bots, seed=seed, unlisted=settings.unlisted)
+        return Settings(
+            options={"packs": settings.packs}, bots=bots, seed=seed, unlisted=settings.unlisted
+        )
     return Settings(
-        packs=settings.packs,
+        options={"packs": settings.packs},
         bots=bots,
         clock_ms=settings.clock_ms,
         pace_ms=settings.pace_ms,

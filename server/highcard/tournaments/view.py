@@ -6,7 +6,7 @@ from typing import Final, Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from highcard.rulesets.highcard.state import Status
+from highcard.streams.stream import Status
 from highcard.tournaments.events import Format, WithdrawalCause
 from highcard.tournaments.results import PLAY_UNITS
 from highcard.tournaments.schedules import rounds_for

@@ -9,8 +9,8 @@ import typer
 
 from highcard.errors import BadInput
 from highcard.game.folding import folded, folded_query
-from highcard.rulesets.highcard.events import TYPE_NAMES
-from highcard.rulesets.highcard.narrative import Told, account
+from highcard.game.ruleset import Told
+from highcard.rulesets.formats import EVENT_TYPES, account
 from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard.text.wording import one_line
 from highcard_clients.cli.opening import Place, note_origin
@@ -37,7 +37,7 @@ class Filters(NamedTuple):
         return (
             (not self.turns or told.turn in self.turns)
             and (not self.seats or any(_is_about(told, seat) for seat in self.seats))
-            and (not self.types or TYPE_NAMES[type(told.event)] in self.types)
+            and (not self.types or told.event.type in self.types)
         )
 
 
@@ -66,8 +66,8 @@ def log(
     """Tell a game event by event. Each filter may be repeated."""
     filters = Filters(turn or [], seat or [], types or [])
     for name in filters.types:
-        if name not in TYPE_NAMES.values():
-            known = ", ".join(TYPE_NAMES.values())
+        if name not in EVENT_TYPES:
+            known = ", ".join(EVENT_TYPES)
             raise BadInput(f"there is no type of event {name!r}; the types are {known}")
     view = Place(db, server, max_bytes).view(game)
     note_origin(view)

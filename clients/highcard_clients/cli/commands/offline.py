@@ -9,6 +9,7 @@ from highcard.cards.shuffles import ShuffleName
 from highcard.errors import BadInput
 from highcard.game.commands import Settings
 from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
+from highcard.rulesets.highcard.events import Dealing
 from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES, parse_seed
 from highcard_clients.cli.options import (
     Db,
@@ -75,7 +76,7 @@ def run(
     settings = Settings(
         seats=len(names),
         bots=len(names),
-        packs=packs,
+        options={"packs": packs},
         seed=seed,
         shuffle=_shuffle(shuffle, seed, "gcc"),
     )
@@ -103,10 +104,10 @@ def deck(
     """Deal a deck out, unshuffled and then shuffled."""
     from highcard_clients.cli import running
 
-    settings = Settings(
+    settings = Dealing(
         kind="deck",
         seats=1,
-        packs=packs or 2,
+        options={"packs": packs or 2},
         repeat_packs=None if packs else 1,
         seed=seed,
         shuffle=_shuffle(shuffle, seed, "msvc"),
@@ -131,7 +132,9 @@ def deal(
 
     method = _shuffle(shuffle, seed, "msvc")
     seats = hands or running.ask_for_hands()
-    settings = Settings(kind="deal", seats=seats, packs=packs, seed=seed, shuffle=method)
+    settings = Dealing(
+        kind="deal", seats=seats, options={"packs": packs}, seed=seed, shuffle=method
+    )
     running.deal_here(settings, database_of(db), key_file)
 
 

@@ -10,13 +10,13 @@ from typing import Annotated
 import typer
 
 from highcard.errors import BadInput, CorruptGame
-from highcard.rulesets.highcard import events as e
-from highcard.rulesets.highcard.evolve import rebuild
-from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.formats import rebuild, transcript
+from highcard.rulesets.highcard.state import classic
 from highcard.rulesets.highcard.turn_boundaries import turn_ends
 from highcard.services.source import View
 from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard.streams.finding import is_link
+from highcard.streams.stream import Event
 from highcard.text.wording import counted, inert
 from highcard_clients.cli.opening import Place, note_origin
 from highcard_clients.cli.options import (
@@ -76,10 +76,10 @@ def _transcript(view: View) -> str:
         raise CorruptGame(view.game_id, "its events do not make a game") from None
 
 
-def _through_turn(view: View, turn: int) -> list[e.Event]:
+def _through_turn(view: View, turn: int) -> list[Event]:
     """Return the events up to the end of a turn, with its score and the cards drawn after it."""
     events = view.events
-    game = rebuild(events)
+    game = classic(rebuild(events))
     if not game.players:
         raise BadInput(f"game {game.id} has no turns: no hands were dealt to players")
     if turn > len(game.history):
@@ -88,9 +88,9 @@ def _through_turn(view: View, turn: int) -> list[e.Event]:
     return events[: turn_ends(events)[turn]]
 
 
-def _position(events: Sequence[e.Event]) -> str:
+def _position(events: Sequence[Event]) -> str:
     """Return the last turn as the transcript has it, and then the table as it stands."""
-    game = rebuild(events)
+    game = classic(rebuild(events))
     turn, whole = len(game.history), transcript(events).split("\n")
     lines = [line for line in whole if line.startswith(f"{turn}) ") and turn]
     moment = f"turn {turn} of {game.turns}" if turn else "the deal"

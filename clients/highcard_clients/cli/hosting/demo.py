@@ -8,11 +8,11 @@ from typing import Final
 
 from highcard.errors import HighcardError
 from highcard.live.app import PortUnavailable, Server
+from highcard.rulesets.formats import transcript
 from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import headline
-from highcard.rulesets.highcard.transcript import transcript
-from highcard.rulesets.highcard.turns import HOUSE_RULE
+from highcard.rulesets.highcard.strategies import HIGHEST
 from highcard.store.opening import open_store
 from highcard_clients.cli.hosting.demo_tournament import hold_tournaments, running_tournament
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
@@ -56,7 +56,7 @@ async def demo(db: str | None, port: int, pace: float) -> None:
 async def _stream(server: Server, pace: float) -> tuple[str, str]:
     names, seed = read_game_file(_GAME_FILE, MAX_GAME_FILE_BYTES)
     async with Client(server.url) as client:
-        game = await client.create(bots=[(HOUSE_RULE, n) for n in names], seed=seed, pace=pace)
+        game = await client.create(bots=[(HIGHEST, n) for n in names], seed=seed, pace=pace)
         note(f"Streaming cardgame.txt ({' against '.join(names)}, seed {seed}) over a websocket.")
         note(f"Watch it in a browser: {client.address.link(game)}\n")
         return game, await print_live(await client.watch(game))

@@ -1,7 +1,8 @@
 """A table line by line: its transcript as a result, and what goes on around it as notes."""
 
-from highcard.rulesets.highcard import events as e
-from highcard.rulesets.highcard.transcript import Transcriber
+from highcard.game import events as e
+from highcard.rulesets.formats import format_of
+from highcard.streams.stream import Event
 from highcard.text.wording import counted, inert
 from highcard_clients.cli.output import note, result
 from highcard_clients.phrases import countdown, name_of, waiting_for
@@ -12,7 +13,7 @@ class Narrator:
     def __init__(self, table: Table) -> None:
         self.text = ""
         self._table = table
-        self._transcriber = Transcriber()
+        self._transcriber = format_of(table.game.created).transcriber()
         self._told = 0
         self._was_online = True
         self._told_deadline = False
@@ -47,15 +48,15 @@ class Narrator:
         if table.game.status == "playing":
             self._tell_presence(table)
 
-    def _remark_on(self, event: e.Event) -> None:
+    def _remark_on(self, event: Event) -> None:
         match event:
             case e.PlayerJoined():
                 note(f"{event.name} sits down.")
             case e.PlayerLeft():
                 note(f"{event.name} leaves.")
-            case e.CardPlayed(by="clock") if event.seat not in self._table.game.resigned:
+            case e.Moved(by="clock") if event.seat not in self._table.game.resigned:
                 name = name_of(self._table.game, event.seat)
-                note(f"The clock plays turn {event.turn} for {name}.")
+                note(f"The clock plays for {name} {event.note(self._table.id).when}.")
 
     def _tell_presence(self, table: Table) -> None:
         game, presence = table.game, table.presence

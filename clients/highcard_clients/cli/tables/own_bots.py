@@ -7,8 +7,8 @@ from functools import partial
 
 from highcard.errors import Refusal
 from highcard.game.names import MAX_NAME_LENGTH
+from highcard.game.strategies import choose
 from highcard.rulesets.highcard.seat_view import Strategy
-from highcard.rulesets.highcard.strategies import choose
 from highcard.services.strategies import load_strategy
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.tasks import first_of, in_daemon_thread
@@ -66,9 +66,9 @@ class _SeatedBot:
             # In a thread, so that the screen stays alive while a slow strategy thinks.
             think = partial(choose, seat.name, self._strategy, view, seat.id)
             async with self._thinking:
-                slot = await in_daemon_thread(think)
+                choice = await in_daemon_thread(think)
             try:
-                await seat.play(slot, turn=view.turn)
+                await seat.move(choice, prompt=view.prompt)
             except Refusal as refusal:
                 if refusal.code not in TOO_LATE:
                     raise

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from highcard.errors import Refusal
 from highcard.live.admission.admission import Admission
-from highcard.live.http.responses import FOR_GOOD, line_response, refusal_response
+from highcard.live.http.responses import line_response, refusal_response
 from highcard.live.monitoring.logs import log_bug
 from highcard.live.sending.statuses import SECURITY_HEADERS
 from highcard.live.tables.pacer import Pacer

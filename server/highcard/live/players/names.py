@@ -3,6 +3,7 @@
 from functools import partial
 
 from highcard.errors import Refusal
+from highcard.game.events import GameCreated
 from highcard.game.names import checked_name
 from highcard.game.seat_proofs import is_signed_claim, key_of_proof
 from highcard.live.limits import Limits
@@ -11,7 +12,6 @@ from highcard.live.sending.caller import Caller
 from highcard.live.tables.pacer import Pacer
 from highcard.protocol.base import Done
 from highcard.protocol.players import Claim
-from highcard.rulesets.highcard.events import GameCreated
 from highcard.store.players import names
 from highcard.store.store import Store
 

@@ -10,8 +10,7 @@ from starlette.routing import Route
 from highcard.live.http.responses import respond
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.reads import Reads
-from highcard.rulesets.highcard.review import review_in_steps
-from highcard.rulesets.highcard.review.words import review_json
+from highcard.rulesets.formats import format_of
 
 # The spectators of a game all ask at once. The largest review takes 6 KB.
 _REVIEWS_KEPT: Final = 64
@@ -29,10 +28,10 @@ def routes(reads: Reads, pacer: Pacer) -> list[Route]:
             log = await reads.log(request.path_params["game"])
             head = log.entries[-1].hash
             if head not in recent:
-                for finished in review_in_steps(log.state, log.events()):
+                for finished in format_of(log.state.created).review(log.state, log.events()):
                     await pacer.turn()
                     if finished:
-                        recent[head] = review_json(finished)
+                        recent[head] = finished
                 if len(recent) > _REVIEWS_KEPT:
                     del recent[next(iter(recent))]
             return respond(request, recent[head], "application/json")

@@ -2,12 +2,12 @@
 
 import time
 
+from highcard.game.events import PlayerJoined
+from highcard.game.state import Game
 from highcard.live.sending.frames import frame
 from highcard.live.sending.outbox import Outbox
 from highcard.live.tables.presence import Presence
 from highcard.protocol.messages import UnseatedPush
-from highcard.rulesets.highcard.events import PlayerJoined
-from highcard.rulesets.highcard.state import Game
 
 
 class Follower:

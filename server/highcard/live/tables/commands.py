@@ -4,24 +4,24 @@ import asyncio
 from itertools import chain
 
 from highcard.errors import Refusal
-from highcard.game.commands import Abort, Join, Leave, Play, Resign
+from highcard.game.commands import Abort, Join, Leave, Move, Resign
+from highcard.game.events import Moved, PlayerJoined
 from highcard.game.lookalike import look_alike
 from highcard.game.names import checked_name
-from highcard.game.seating import free_seat
+from highcard.game.referee import free_seat
 from highcard.live.limits import Limits
 from highcard.live.sending.caller import Caller
 from highcard.live.sending.frames import frame
 from highcard.live.tables.pending_commit import PendingCommit, QueuedCommand
 from highcard.protocol import messages as p
 from highcard.protocol.base import token_hash
-from highcard.rulesets.highcard.events import CardPlayed, PlayerJoined
 
 
 def not_seated() -> Refusal:
     return Refusal("not_seated", "this connection holds no seat in the game; join first")
 
 
-class PlayCard(QueuedCommand):
+class MakeMove(QueuedCommand):
     """The hot path: it answers its caller by itself, with no task and no future."""
 
     def __init__(self, request: p.Play, holder: PlayerJoined, caller: Caller) -> None:
@@ -30,19 +30,20 @@ class PlayCard(QueuedCommand):
         self._caller = caller
 
     def decide(self, pending: PendingCommit) -> None:
-        seat, turn, slot = _seat_of(self._holder, pending), self._request.turn, self._request.slot
+        move = self._request.move_of(_seat_of(self._holder, pending))
         try:
-            self._seq = pending.run(Play(seat, turn, slot, "player"))[0].seq
+            self._seq = pending.run(move)[0].seq
             return
         except Refusal:
-            earlier = _play_of(seat, turn, pending)
+            earlier = _earlier(move, pending)
             if earlier is None:
                 raise
+        when = earlier.note(pending.game.id).when
         if earlier.by != "player":
-            pending.table.player_returned(seat)
-            raise Refusal("already_played", f"the clock played for this seat in turn {turn}")
-        if earlier.slot != slot:
-            raise Refusal("already_played", f"this seat played another slot in turn {turn}")
+            pending.table.player_returned(move.seat)
+            raise Refusal("already_played", f"the clock played for this seat {when}")
+        if earlier.command().choice != move.choice:
+            raise Refusal("already_played", f"this seat made another move {when}")
         self._seq = earlier.seq
 
     def answer(self) -> None:
@@ -160,11 +161,13 @@ def _seat_of(holder: PlayerJoined, pending: PendingCommit) -> int:
     return holder.seat
 
 
-def _play_of(seat: int, turn: int, pending: PendingCommit) -> CardPlayed | None:
+def _earlier(move: Move, pending: PendingCommit) -> Moved | None:
     for entry in chain(reversed(pending.recorder.entries), reversed(pending.table.log.entries)):
         event = entry.event
-        if isinstance(event, CardPlayed) and event.seat == seat and event.turn == turn:
-            return event
+        if not (isinstance(event, Moved) and event.seat == move.seat):
+            continue
+        if (prompt := event.command().prompt) <= move.prompt:
+            return event if prompt == move.prompt else None
     return None
 
 

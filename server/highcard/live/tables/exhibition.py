@@ -31,7 +31,7 @@ async def keep_exhibitions(tables: Tables, registry: Registry, wanted: int) -> N
     while True:
         for running in range(sum(map(_is_running_exhibition, registry.unfinished)), wanted):
             seats, packs = random.choice(_SHAPES) if running else _SHAPES[0]
-            settings = Settings(seats=seats, packs=packs, bots=seats, pace_ms=_PACE_MS)
+            settings = Settings(seats=seats, options={"packs": packs}, bots=seats, pace_ms=_PACE_MS)
             # A full server or a failing database has been logged; the next pass tries again.
             with suppress(Refusal):
                 await tables.create(settings, random.sample(_BOTS, seats))

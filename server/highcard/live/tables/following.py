@@ -1,12 +1,12 @@
 """The games that one connection follows, and the seats that it has held."""
 
+from highcard.game.events import PlayerJoined
 from highcard.live.limits import Limits
 from highcard.live.sending.outbox import Outbox
 from highcard.live.tables.attendance import Follower
 from highcard.live.tables.commands import not_seated
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
-from highcard.rulesets.highcard.events import PlayerJoined
 
 
 class Following:

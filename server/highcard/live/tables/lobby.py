@@ -65,5 +65,5 @@ class Lobby:
             return replace(stored, connected=sorted({*here, *elsewhere.get(stored.id, ())}))
         if table and table.log.state.status == stored.status == "playing":
             game = table.log.state
-            return replace(stored, turns_played=len(game.history), scores=game.scores)
+            return replace(stored, turns_played=game.turns_played, scores=game.scores)
         return stored

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from highcard.rulesets.highcard.events import GameCreated
+from highcard.game.events import GameCreated
 
 
 class NameCheck(Protocol):

@@ -7,16 +7,13 @@ from time import monotonic
 from typing import Final
 
 from highcard.errors import Refusal
-from highcard.game.commands import Abort, Command, Play
+from highcard.game.commands import Abort, Command, Move
 from highcard.live.tables.table import Table, changes_seating
-from highcard.rulesets.highcard.events import Event
-from highcard.rulesets.highcard.strategies import STRATEGIES, choose
-from highcard.rulesets.highcard.turns import HOUSE_RULE
 from highcard.store.projections.game_list import derive
 from highcard.store.stored import StoredGame
-from highcard.streams.log import Log
 from highcard.streams.recorder import Recorder
-from highcard.streams.signing import Seal, Signer
+from highcard.streams.signing import Signer
+from highcard.streams.stream import Event
 
 # Spectators see what `random` picks, and must not be able to work out its next pick.
 _luck: Final = random.SystemRandom().random
@@ -39,16 +36,15 @@ class QueuedCommand(ABC):
 
 
 class PendingCommit:
-    __slots__ = ("_at", "_seal", "commands", "game", "recorder", "secrets", "table")
+    __slots__ = ("_at", "_written", "commands", "game", "recorder", "secrets", "table")
 
     def __init__(self, table: Table, commands: list[QueuedCommand], at: str) -> None:
         self.table = table
         self.commands = commands
         self.game = table.log.state.fork()
-        self.recorder = Recorder(self.game, table.log.entries[-1].hash, table.dealer)
+        self.recorder = Recorder(self.game, table.referee.decide)
         self.secrets: dict[int, str] = {}
         self._at = at
-        self._seal: Seal | None = None
 
     def run(self, command: Command) -> Sequence[Event]:
         return self.recorder.run(command, self._at)
@@ -66,7 +62,7 @@ class PendingCommit:
         game, clock = self.game, self.table.clock
         while (duty := clock.next_duty(game)).due <= now:
             if duty.seat is not None:
-                self.run(self._play_for(duty.seat))
+                self.run(self._move_for(duty.seat))
                 if monotonic() > stop_at:
                     return
             elif self.recorder.entries:
@@ -77,20 +73,17 @@ class PendingCommit:
                 self.run(Abort("nobody played for too long"))
 
     def change(self, signer: Signer) -> StoredGame:
-        game, entries = self.game, self.recorder.entries
-        if game.ending:
-            self._seal = signer.seal(game.id, game.seq, self.recorder.head)
-        log = Log(game, entries, self._seal)
-        is_relisted = game.ending or changes_seating(self.table.log.state, game)
+        log = self._written = self.recorder.written(signer)
+        is_relisted = self.game.ending or changes_seating(self.table.log.state, self.game)
         return StoredGame(log.raw(), derive(log) if is_relisted else None, self.secrets)
 
     def apply(self) -> None:
-        self.table.apply(self.game, self.recorder.entries, self._seal, self.secrets)
+        self.table.apply(self._written, self.secrets)
 
-    def _play_for(self, seat: int) -> Play:
-        game = self.game
+    def _move_for(self, seat: int) -> Move:
+        game, ruleset = self.game, self.table.ruleset
         entrant = game.entrants[seat]
         bot = entrant.bot if entrant else None
-        name = bot if bot in STRATEGIES else HOUSE_RULE
-        slot = choose(name, STRATEGIES[name], game.seat_view(seat, _luck()), game.id)
-        return Play(seat, game.turn, slot, "bot" if bot else "clock")
+        name = bot if bot and bot in ruleset.strategies else ruleset.clock_strategy
+        choice = self.table.referee.choose(game, seat, name, ruleset.strategies[name], _luck())
+        return Move(seat, game.prompt_of(seat), choice, "bot" if bot else "clock")

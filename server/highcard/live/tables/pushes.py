@@ -1,20 +1,17 @@
 """What a table sends to its followers. A push is encoded once for all who may see the same."""
 
 import asyncio
-from collections.abc import Sequence
 from functools import partial
 from time import monotonic
 from typing import Final
 
 import msgspec
 
+from highcard.game.state import GameLog
 from highcard.live.sending.frames import events_frame
 from highcard.live.tables.attendance import Attendance, Follower
 from highcard.live.tables.status import Status
 from highcard.live.tables.timer import Timer
-from highcard.rulesets.highcard.turn_boundaries import TURN_OPENERS
-from highcard.streams.chain import Entry
-from highcard.streams.log import Log
 from highcard.streams.signing import Signer
 
 HISTORY_PAGE: Final = 200
@@ -26,7 +23,7 @@ _RETRY_SECONDS: Final = 0.0002
 
 class Pushes:
     def __init__(
-        self, log: Log, attendance: Attendance, status: Status, signer: Signer, secret: str
+        self, log: GameLog, attendance: Attendance, status: Status, signer: Signer, secret: str
     ) -> None:
         self._log = log
         self._attendance = attendance
@@ -34,8 +31,6 @@ class Pushes:
         self._signer = signer
         self._secret = secret
         self._id = log.state.id
-        # A push that holds the event with this seq carries a receipt.
-        self._turn_opened = _last_opening(log.entries)
         self._signed_seq, self._signed = 0, b""
         self._has_turned = self._status_owed = False
         self._turn_shown_at = 0.0
@@ -54,18 +49,16 @@ class Pushes:
             follower.seq = end = min(after + HISTORY_PAGE, game.seq)
             seat = follower.holder.seat if follower.holder else None
             # An ended game's seal does what a receipt would.
-            signed = end == game.seq and not game.ending and after < self._turn_opened
+            signed = end == game.seq and not game.ending and after < game.receipt_due
             lines = self._log.lines(seat, after, end - after)
             page = events_frame(game.id, lines, self._receipt() if signed else b"")
         follower.caught_up = follower.seq >= game.seq
         follower.outbox.send(page + self._status.frame(game) if follower.caught_up else page)
         return not follower.caught_up
 
-    def note(self, entries: Sequence[Entry], *, new_turn: bool) -> None:
+    def note(self, *, new_turn: bool) -> None:
         """Take note of events that the log has gained."""
         game = self._log.state
-        if new_turn:
-            self._turn_opened = _last_opening(entries)
         if new_turn or game.ending:
             self._has_turned = True
             # The first deadline is announced a moment later, once the last to join is seated.
@@ -73,7 +66,7 @@ class Pushes:
 
     def sign(self) -> None:
         """Sign ahead of the pushes: signatures are quicker one after another, with a warm cache."""
-        if self._has_turned and self._attendance.seated:
+        if self._signed_seq < self._log.state.receipt_due and self._attendance.seated:
             self._receipt()
 
     def tell_players(self) -> None:
@@ -139,20 +132,13 @@ class Pushes:
             self._sharing.fire_by(now + _RETRY_SECONDS, partial(self._share, all_answered, give_up))
 
     def _events_after(self, after: int, seat: int | None) -> bytes:
-        receipt = self._receipt() if after < self._turn_opened else b""
+        receipt = self._receipt() if after < self._log.state.receipt_due else b""
         return events_frame(self._id, self._log.lines(seat, after), receipt)
 
     def _receipt(self) -> bytes:
         """Sign the log's last event."""
         seq = self._log.state.seq
         if self._signed_seq != seq:
-            receipt = self._signer.receipt(self._id, seq, self._log.entries[-1].hash, self._secret)
+            receipt = self._signer.receipt(self._id, seq, self._log.state.head, self._secret)
             self._signed_seq, self._signed = seq, msgspec.json.encode(receipt)
         return self._signed
-
-
-def _last_opening(entries: Sequence[Entry]) -> int:
-    for entry in reversed(entries):
-        if isinstance(entry.event, TURN_OPENERS):
-            return entry.event.seq
-    return 0

@@ -3,14 +3,14 @@
 from typing import Final
 
 from highcard.errors import Refusal
+from highcard.game.state import GameLog
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.tables import Tables
 from highcard.protocol.summary import Summary, summarize
-from highcard.rulesets.highcard.transcript import Transcriber
+from highcard.rulesets.formats import format_of, read_game
 from highcard.store.reservations import Reservation, reservations_of
 from highcard.store.store import Store
-from highcard.streams.log import Log, read_game
 
 _EVENTS_A_SLICE: Final = 100
 
@@ -22,7 +22,7 @@ class Reads:
         self._store = store
         self._pacer = pacer
 
-    async def log(self, game_id: str) -> Log:
+    async def log(self, game_id: str) -> GameLog:
         """Return a game's log. That of a running game may grow at any later `await`."""
         await self._pacer.turn()
         if self._runs_here(game_id):
@@ -52,7 +52,7 @@ class Reads:
         log = await self.log(game_id)
         if not (log.state.ending or log.state.created.open):
             raise Refusal("not_finished", f"game {game_id} has hidden hands, and has not ended")
-        events, transcriber, parts = log.events(), Transcriber(), []
+        events, transcriber, parts = log.events(), format_of(log.state.created).transcriber(), []
         for start in range(0, len(events), _EVENTS_A_SLICE):
             await self._pacer.turn()
             parts.append(transcriber.feed(events[start : start + _EVENTS_A_SLICE]))

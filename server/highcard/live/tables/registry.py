@@ -5,24 +5,33 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 
 from highcard.errors import CorruptGame, Refusal
+from highcard.game.state import GameLog
 from highcard.live.limits import Limits
 from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.tables.peers import Peers
 from highcard.live.tables.table import Table
+from highcard.rulesets.catalog import Catalog
+from highcard.rulesets.formats import read_game
 from highcard.store.reservations import Reservation, reservations_of
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
-from highcard.streams.log import Log, read_game
 from highcard.streams.signing import Signer
 
 
 class Registry:
     def __init__(
-        self, store: Store, signer: Signer, limits: Limits, metrics: Metrics, peers: Peers
+        self,
+        store: Store,
+        signer: Signer,
+        rulesets: Catalog,
+        limits: Limits,
+        metrics: Metrics,
+        peers: Peers,
     ) -> None:
         self._store = store
         self._signer = signer
+        self.rulesets = rulesets
         self._limits = limits
         self._metrics = metrics
         self._peers = peers
@@ -34,17 +43,17 @@ class Registry:
         # Requests under way, which keep a table in memory as followers do.
         self._pins: dict[Table, int] = {}
         self._damaged: set[str] = set()
-        self._end_listeners: list[Callable[[Log], object]] = []
+        self._end_listeners: list[Callable[[GameLog], object]] = []
         self.by_id: Mapping[str, Table] = self._tables
         self.unfinished: Collection[Table] = self._unfinished
         self.damaged: Collection[str] = self._damaged
 
-    def on_end(self, listener: Callable[[Log], object]) -> None:
+    def on_end(self, listener: Callable[[GameLog], object]) -> None:
         self._end_listeners.append(listener)
 
     def open(
         self,
-        log: Log,
+        log: GameLog,
         secrets: Mapping[int, str],
         reservation: Reservation | None,
         *,
@@ -53,7 +62,9 @@ class Registry:
         """Return the game's table. The caller is to wake it, which also reviews it."""
         if log.state.id in self._tables:
             return self._tables[log.state.id]
-        table = Table(log, secrets, reservation, self._signer, self._limits, self._peers)
+        table = Table(
+            log, secrets, reservation, self._signer, self.rulesets, self._limits, self._peers
+        )
         self._tables[table.id] = table
         self._damaged.discard(table.id)
         if not log.state.ending:

@@ -10,12 +10,11 @@ from highcard.live.admission.addresses import Address
 from highcard.live.tables.status import RematchOffer
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
-from highcard.rulesets.highcard.decide import settings_of
 from highcard.store.reservations import Reservation, reserved_in
 from highcard.store.store import Store
 from highcard.streams.chain import canonical
-from highcard.streams.recorder import game_id_from
 from highcard.streams.signing import Signer
+from highcard.streams.stream import game_id_from
 
 _SPENT: Final = ("aborted", "hidden", "pruned")
 
@@ -39,7 +38,7 @@ class Rematches:
         attempt, rematch, _ = await self._latest(game.id)
         holders = {token: entrant.name for token, entrant in table.holders().items()}
         created = await self._tables.create(
-            replace(settings_of(game.created), seed=None, shuffle="fair"),
+            replace(game.created.settings(), seed=None, shuffle="fair"),
             [Join(e.name, e.bot) for e in game.entrants if e and e.bot],
             creator,
             game_id=rematch,

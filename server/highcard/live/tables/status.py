@@ -4,11 +4,11 @@ import time
 from functools import lru_cache
 from typing import NamedTuple
 
+from highcard.game.state import Game
 from highcard.live.sending.frames import frame
 from highcard.live.tables.attendance import Attendance
 from highcard.live.tables.timekeeper import Timekeeper
 from highcard.protocol.messages import TablePush
-from highcard.rulesets.highcard.state import Game
 from highcard.store.reservations import Reservation
 from highcard.system.clock import timestamp
 

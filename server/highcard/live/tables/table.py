@@ -7,6 +7,8 @@ from typing import Final
 
 from highcard.errors import CorruptGame, Refusal
 from highcard.game.dealer import Dealer
+from highcard.game.events import PlayerJoined
+from highcard.game.state import Game, GameLog
 from highcard.live.limits import Limits
 from highcard.live.sending.frames import error_of, frame
 from highcard.live.tables.attendance import Attendance, Follower
@@ -16,11 +18,11 @@ from highcard.live.tables.pushes import Pushes
 from highcard.live.tables.status import RematchOffer, Status, tournament_of
 from highcard.live.tables.timekeeper import Timekeeper, from_epoch
 from highcard.protocol.messages import ErrorPush
-from highcard.rulesets.highcard.events import PlayerJoined
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.catalog import Catalog
+from highcard.rulesets.formats import GAMES
 from highcard.store.reservations import Reservation
-from highcard.streams.chain import Entry, Row
-from highcard.streams.log import Log
+from highcard.streams.chain import Row
+from highcard.streams.log import advance
 from highcard.streams.signing import Seal, Signer
 
 _SOON: Final = 0.02
@@ -36,10 +38,11 @@ def changes_seating(before: Game, after: Game) -> bool:
 class Table:
     def __init__(
         self,
-        log: Log,
+        log: GameLog,
         secrets: Mapping[int, str],
         reservation: Reservation | None,
         signer: Signer,
+        rulesets: Catalog,
         limits: Limits,
         peers: Peers,
     ) -> None:
@@ -49,33 +52,33 @@ class Table:
         self.secrets = dict(secrets)
         self.reservation = reservation
         self.tournament = tournament_of(reservation)
-        self.dealer = Dealer(game.ending.secret if game.ending else secrets.get(1, ""))
-        if not game.ending and self.dealer.commitment(self.id) != game.created.commitment:
+        dealer = Dealer(game.ending.secret if game.ending else secrets.get(1, ""))
+        if not game.ending and dealer.commitment(self.id) != game.created.commitment:
             raise CorruptGame(self.id, "its shuffle secret is missing or wrong")
-        self.clock = Timekeeper(log, limits, for_tournament=self.tournament is not None)
+        self.ruleset = rulesets.of(game.created)
+        self.referee = self.ruleset.referee(dealer)
+        self.clock = Timekeeper(game, limits, for_tournament=self.tournament is not None)
         self.attendance = Attendance(self.id)
         # Why the table can no longer be used, once that is so.
         self.failure: Refusal | None = None
         self._status = Status(self.attendance, self.clock, reservation)
-        self.pushes = Pushes(log, self.attendance, self._status, signer, self.dealer.secret)
+        self.pushes = Pushes(log, self.attendance, self._status, signer, dealer.secret)
         self._peers = peers
         self._here = Presence(since=time.time())
 
-    def apply(
-        self, game: Game, entries: list[Entry], seal: Seal | None, secrets: Mapping[int, str]
-    ) -> None:
+    def apply(self, written: GameLog, secrets: Mapping[int, str]) -> None:
         """Become what a commit has made the store."""
         log = self.log
-        before, log.state, log.seal = log.state, game, seal
-        log.entries += entries
-        self._advanced(before, entries, secrets)
+        before, log.state, log.seal = log.state, written.state, written.seal
+        log.entries += written.entries
+        self._advanced(before, secrets)
 
     def absorb(self, rows: Sequence[Row], seal: Seal | None, secrets: Mapping[int, str]) -> None:
         """Take in events that were stored without this table's knowledge."""
         before = copy(self.log.state)
-        self.log.extend(rows)
+        self.log.entries += advance(GAMES, self.log.state, rows)
         self.log.seal = seal
-        self._advanced(before, self.log.entries[-len(rows) :], secrets)
+        self._advanced(before, secrets)
 
     def holders(self) -> dict[str, PlayerJoined]:
         """Return each remote player, by the hash of their token."""
@@ -148,13 +151,13 @@ class Table:
             self.show_rematch(RematchOffer(other.rematch_version, other.rematch))
         self._changed()
 
-    def _advanced(self, before: Game, entries: Sequence[Entry], secrets: Mapping[int, str]) -> None:
+    def _advanced(self, before: Game, secrets: Mapping[int, str]) -> None:
         game = self.log.state
         if changes_seating(before, game):
             self.secrets.update(secrets)
             self.attendance.release_vacated_seats(game)
             self._changed()
-        self.pushes.note(entries, new_turn=self.clock.advanced(game))
+        self.pushes.note(new_turn=self.clock.advanced(game))
 
     def _changed(self, delay: float = _SOON) -> None:
         """Note that the `table` push is out of date."""

@@ -7,6 +7,7 @@ from typing import Final
 
 from highcard.errors import StorageFailed, UnknownGame
 from highcard.game.commands import Join, Settings
+from highcard.game.state import GameLog
 from highcard.live.admission.addresses import Address
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.commands import AbortIfWaiting, CatchUp
@@ -20,7 +21,6 @@ from highcard.store.reservations import Reservation, reservations_of, reserve
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.streams.log import Log
-from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_dealer, new_game_id
 
@@ -46,7 +46,7 @@ class Tables:
         self._peers = peers
         registry.on_end(lambda log: quota.release(log.state.id))
 
-    def on_end(self, listener: Callable[[Log], object]) -> None:
+    def on_end(self, listener: Callable[[GameLog], object]) -> None:
         """Call this with each game that ends while it is in this server's memory."""
         self._registry.on_end(listener)
 
@@ -76,7 +76,9 @@ class Tables:
         if game_id and (earlier := await self._commitment_of(game_id)):
             return game_id, earlier
         game_id, at, dealer = game_id or new_game_id(), timestamp(), new_dealer()
-        recorder = Recorder.create(game_id, settings, at, dealer)
+        recorder = self._registry.rulesets.named(settings.ruleset).record(
+            game_id, settings, at, dealer
+        )
         for bot in bots:
             recorder.run(bot, at)
         log, secrets = Log(recorder.state, recorder.entries), {1: dealer.secret}

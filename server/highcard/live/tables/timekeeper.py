@@ -6,11 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from highcard.game.state import Game
 from highcard.live.limits import Limits
 from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
-from highcard.rulesets.highcard.state import Game
-from highcard.rulesets.highcard.turn_boundaries import TURN_OPENERS
-from highcard.streams.log import Log
 from highcard.system.clock import epoch_seconds_of
 from highcard.tournaments.limits import MAX_WAIT_SECONDS
 
@@ -26,19 +24,15 @@ def from_epoch(epoch_seconds: float) -> float:
 
 
 class Timekeeper:
-    def __init__(self, log: Log, limits: Limits, *, for_tournament: bool) -> None:
-        game = log.state
-        events = (entry.event for entry in reversed(log.entries))
-        turned = next((e for e in events if isinstance(e, TURN_OPENERS)), None)
+    def __init__(self, game: Game, limits: Limits, *, for_tournament: bool) -> None:
         self._limits = limits
         seats = tuple(range(game.created.seats))
         self._remote = seats[: game.created.seats - game.created.bots]
-        self._bots = seats[len(self._remote) :]
         self._for_tournament = for_tournament
         self._created = from_epoch(epoch_seconds_of(game.created.at))
         self._moved = from_epoch(epoch_seconds_of(game.at))
         self._turn = game.turn
-        self._began = from_epoch(epoch_seconds_of(turned.at)) if turned else self._created
+        self._began = from_epoch(epoch_seconds_of(game.turn_began_at or game.created.at))
         # The turn in which even an absent seat is waited for.
         self._patient = 0
         # By seat: the game's seq when its player last showed that they are here.
@@ -75,22 +69,22 @@ class Timekeeper:
             return Duty(self._expiry(), None)
         if game.ending:
             return Duty(math.inf, None)
-        created, chosen = game.created, game.chosen
+        created, to_move = game.created, game.to_move()
         # A turn's time runs from when the players are told of it.
         began = self._began if game.turn == self._turn else math.inf
         awaited = self._awaited(game)
         if not awaited:
-            return Duty(began + created.pace_ms / 1000, chosen.index(None))
-        for seat in self._bots:
-            if chosen[seat] is None:
+            return Duty(began + created.pace_ms / 1000, to_move[0])
+        for seat in to_move:
+            if seat >= len(self._remote):
                 return Duty(0, seat)
-        for seat in awaited:
-            if chosen[seat] is None:
+        for seat in to_move:
+            if seat in awaited:
                 idle = self._moved + self._limits.idle_seconds
                 out_of_time = began + created.clock_ms / 1000 if created.clock_ms else math.inf
                 return Duty(out_of_time, seat) if out_of_time <= idle else Duty(idle, None)
         # Absent seats go last, which gives their players the whole turn to return.
-        return Duty(0, chosen.index(None))
+        return Duty(0, to_move[0])
 
     def is_unattended(self, game: Game) -> bool:
         """Whether the game runs on with no remote player to wait for."""

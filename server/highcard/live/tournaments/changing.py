@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import Final
 
 from highcard.errors import Refusal
+from highcard.game.commands import CLASSIC
 from highcard.game.folding import folded, folded_query
 from highcard.game.lookalike import skeletons
 from highcard.game.names import checked_name
@@ -18,10 +19,10 @@ from highcard.live.tournaments.running import RunningTournament
 from highcard.live.websocket.creating import milliseconds
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
-from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.rulesets.catalog import BUILT_IN
 from highcard.streams.chain import canonical
-from highcard.streams.recorder import game_id_from
 from highcard.streams.signing import Signer
+from highcard.streams.stream import game_id_from
 from highcard.tournaments import commands as c
 from highcard.tournaments.events import Settings, WithdrawalCause
 from highcard.tournaments.log import UnknownTournament
@@ -94,9 +95,7 @@ class Changing:
     async def add_bot(self, request: p.AddBot, caller: Caller) -> p.Entered:
         running = await self._organised(request)
         name, strategy = checked_name(request.name), request.strategy
-        if strategy not in STRATEGIES:
-            known = ", ".join(STRATEGIES)
-            raise Refusal("bad_request", f"the strategies are {known}, not {strategy!r}")
+        BUILT_IN.named(CLASSIC).strategy_named(strategy)
         await self._names.check_bot(name)
 
         def add(change: Change) -> None:

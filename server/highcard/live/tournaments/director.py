@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Final
 
 from highcard.errors import Refusal, StorageFailed
+from highcard.game.state import GameLog
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.tournaments.registry import TournamentRegistry
 from highcard.live.tournaments.rounds import Rounds, Step
@@ -13,7 +14,6 @@ from highcard.live.tournaments.running import RunningTournament
 from highcard.live.tournaments.watchers import Watchers
 from highcard.store.store import Store
 from highcard.store.tournaments import progress, undecided_games
-from highcard.streams.log import Log
 from highcard.tournaments.log import CorruptTournament, UnknownTournament
 
 _BUSY_SECONDS: Final = 0.25
@@ -38,7 +38,7 @@ class Director:
         # By tournament: what last held it up, so that it is logged once.
         self._troubles: dict[str, str] = {}
 
-    def game_ended(self, log: Log) -> None:
+    def game_ended(self, log: GameLog) -> None:
         if log.state.id in self._games:
             self._registry.changed.set()
 

@@ -17,15 +17,18 @@ from highcard.live.tournaments.running import RunningTournament
 from highcard.services.tournament_archive import EVENTS_A_PAGE
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
+from highcard.streams.log import advance
+from highcard.streams.recorder import Recorder
 from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 from highcard.tournaments.commands import Command
+from highcard.tournaments.decide import decide
 from highcard.tournaments.events import Settings
 from highcard.tournaments.log import (
+    TOURNAMENTS,
     CorruptTournament,
-    TournamentRecorder,
     UnknownTournament,
-    advance,
+    new_tournament,
     read_tournament,
 )
 from highcard.tournaments.state import Tournament
@@ -43,7 +46,7 @@ class Change:
 
     def __init__(self, state: Tournament) -> None:
         self.state = state.fork()
-        self.recorder = TournamentRecorder(self.state)
+        self.recorder = Recorder(self.state, decide)
         self.tokens: dict[int, str] = {}
 
     def run(self, command: Command) -> None:
@@ -106,11 +109,9 @@ class TournamentRegistry:
 
     async def create(self, tournament_id: str, settings: Settings, organiser: str) -> None:
         """Store a new tournament, unless another try has."""
-        recorder = TournamentRecorder.create(tournament_id, settings, timestamp())
-        raw = recorder.written(self._signer)
-        await self._store.append(
-            [StoredGame.of_tournament(raw, recorder.tournament, {1: organiser})]
-        )
+        recorder = new_tournament(tournament_id, settings, timestamp())
+        log = recorder.written(self._signer)
+        await self._store.append([StoredGame.of_tournament(log, {1: organiser})])
         await self.take_up(tournament_id)
 
     async def change(self, running: RunningTournament, decide: Callable[[Change], _T]) -> _T:
@@ -120,7 +121,7 @@ class TournamentRegistry:
                 before = running.state
                 change = Change(before)
                 answer = decide(change)
-                if not change.recorder.rows or await self._commit(running, change):
+                if not change.recorder.entries or await self._commit(running, change):
                     return answer
                 await self.catch_up(running)
                 if running.state is before:
@@ -134,9 +135,7 @@ class TournamentRegistry:
 
     async def _commit(self, running: RunningTournament, change: Change) -> bool:
         state = change.state
-        stored = StoredGame.of_tournament(
-            change.recorder.written(self._signer), state, change.tokens
-        )
+        stored = StoredGame.of_tournament(change.recorder.written(self._signer), change.tokens)
         if await self._store.append([stored]):
             return False
         self._show(running, state, change.tokens)
@@ -163,7 +162,7 @@ class TournamentRegistry:
                 page = await self._store.page(tournament_id, "tournament", after, EVENTS_A_PAGE)
             await self._pacer.turn()
             if state:
-                advance(state, page.raw.rows)
+                advance(TOURNAMENTS, state, page.raw.rows)
             elif page.raw.rows:
                 state = read_tournament(page.raw)
             else:

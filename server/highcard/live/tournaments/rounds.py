@@ -13,15 +13,16 @@ from typing import Final
 
 from highcard.errors import Refusal, UnknownGame, Withdrawn
 from highcard.game.commands import Join
+from highcard.game.state import GameLog
 from highcard.live.limits import Limits
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.tables import Tables
 from highcard.live.tournaments.registry import Change, TournamentRegistry
 from highcard.live.tournaments.running import RunningTournament
+from highcard.rulesets.formats import read_game
 from highcard.store.reservations import Reservation
 from highcard.store.store import Store
 from highcard.store.tournaments import tables_left_waiting, undecided_games
-from highcard.streams.log import Log, read_game
 from highcard.system.clock import epoch_seconds_of
 from highcard.system.ids import new_game_id
 from highcard.tournaments.commands import Cancel, Decide, Finish, PairRound
@@ -134,7 +135,7 @@ def _go_on(rounds_played: int, change: Change) -> None:
     change.run(PairRound(lambda _: new_game_id()) if has_round_to_play(state) else Finish())
 
 
-def _decide(logs: dict[str, Log], change: Change) -> None:
+def _decide(logs: dict[str, GameLog], change: Change) -> None:
     state = change.state
     for number, pairing in () if state.ending else state.undecided().items():
         gone = state.gone_from(pairing.entrants)

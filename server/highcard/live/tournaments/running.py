@@ -6,7 +6,7 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from highcard.rulesets.highcard.state import Status
+from highcard.streams.stream import Status
 from highcard.tournaments.decide import has_round_to_play
 from highcard.tournaments.state import Tournament
 from highcard.tournaments.view import TournamentView, view_of

@@ -4,29 +4,32 @@ from math import ceil
 from typing import Final
 
 from highcard.errors import Refusal
-from highcard.game.commands import Join, Settings
+from highcard.game.commands import CLASSIC, Join, Settings
 from highcard.game.names import checked_name
+from highcard.game.ruleset import Ruleset
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.commands import refuse_look_alike
 from highcard.live.tables.names import NameCheck
 from highcard.live.tables.tables import Tables
 from highcard.protocol import messages as p
-from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.rulesets.catalog import Catalog
 from highcard.streams.chain import canonical
-from highcard.streams.recorder import game_id_from
 from highcard.streams.signing import Signer
+from highcard.streams.stream import game_id_from
 
 _UNGUESSABLE: Final = 16
 
 
 class Creating:
-    def __init__(self, tables: Tables, names: NameCheck, signer: Signer) -> None:
+    def __init__(self, tables: Tables, names: NameCheck, signer: Signer, rulesets: Catalog) -> None:
         self._tables = tables
         self._names = names
         self._signer = signer
+        self._rulesets = rulesets
 
     async def create(self, request: p.Create, caller: Caller) -> p.Created:
-        settings, bots = _settings_of(request), _bots_of(request)
+        ruleset = self._rulesets.named(CLASSIC)
+        settings, bots = _settings_of(request), _bots_of(request, ruleset)
         for bot in request.bots:
             await self._names.check_bot(checked_name(_name_of(bot)))
         if request.host is not None:
@@ -47,7 +50,7 @@ def _settings_of(request: p.Create) -> Settings:
         raise Refusal("bad_request", f"an unlisted table's `request` leads to it, so send {what}")
     return Settings(
         seats=request.seats,
-        packs=request.packs,
+        options={"packs": request.packs},
         bots=len(request.bots),
         shuffle=request.shuffle or ("gcc" if request.seed else "fair"),
         seed=request.seed,
@@ -57,11 +60,9 @@ def _settings_of(request: p.Create) -> Settings:
     )
 
 
-def _bots_of(request: p.Create) -> list[Join]:
+def _bots_of(request: p.Create, ruleset: Ruleset) -> list[Join]:
     for bot in request.bots:
-        if bot.strategy not in STRATEGIES:
-            known = ", ".join(STRATEGIES)
-            raise Refusal("bad_request", f"the strategies are {known}, not {bot.strategy!r}")
+        ruleset.strategy_named(bot.strategy)
     return [Join(_name_of(bot), bot.strategy) for bot in request.bots]
 
 

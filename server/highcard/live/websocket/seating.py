@@ -5,7 +5,7 @@ from highcard.game.names import checked_name
 from highcard.live.limits import Limits
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.command_queue import CommandQueue
-from highcard.live.tables.commands import LeaveSeat, PlayCard, ResignSeat, TakeSeat, not_seated
+from highcard.live.tables.commands import LeaveSeat, MakeMove, ResignSeat, TakeSeat, not_seated
 from highcard.live.tables.following import Following
 from highcard.live.tables.names import NameCheck
 from highcard.live.tables.pacer import Pacer
@@ -38,7 +38,7 @@ class Seating:
     def play(self, request: p.Play, caller: Caller, following: Following) -> None:
         """Queue a play, which answers the caller once it is on disk."""
         table, holder = following.seat_in(request.game)
-        self._queue.submit(table, PlayCard(request, holder, caller))
+        self._queue.submit(table, MakeMove(request, holder, caller))
 
     async def join(self, request: p.Join, following: Following) -> p.Joined:
         async with self._tables.holding(request.game) as table:

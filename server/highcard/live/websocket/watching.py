@@ -1,5 +1,6 @@
 """The operations that only read a game: `get`, `watch` and `transcript`."""
 
+from highcard.game.state import GameLog
 from highcard.live.sending.caller import Caller
 from highcard.live.sending.frames import events_frame
 from highcard.live.tables.attendance import Follower
@@ -12,7 +13,6 @@ from highcard.live.tables.status import RematchOffer, ended_status
 from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
 from highcard.protocol import messages as p
-from highcard.streams.log import Log
 
 
 class Watching:
@@ -46,7 +46,7 @@ class Watching:
             await send_history(table, following.start(table), request.after, self._pacer)
             return p.Stored(request.id, True, table.log.state.seq)
 
-    async def _send_ended(self, log: Log, after: int, caller: Caller) -> None:
+    async def _send_ended(self, log: GameLog, after: int, caller: Caller) -> None:
         """Nothing more can come, so whoever browses the archive leaves nothing in memory."""
         game, outbox = log.state, caller.outbox
         reservation = await self._reads.reservation(game.id)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 from highcard.cards.card import BY_CODE
+from highcard.game.events import GameFinished
 from highcard.game.seat_proofs import proven_key
-from highcard.rulesets.highcard.events import CardPlayed, GameFinished
+from highcard.game.state import GameLog
+from highcard.rulesets.highcard.events import CardPlayed
+from highcard.rulesets.highcard.state import classic
 from highcard.rulesets.highcard.statistics.results import margin_of, result_of
-from highcard.streams.log import Log
 from highcard.text.spreadsheet import Cell
 
 Row = tuple[Cell, ...]
@@ -15,11 +17,11 @@ Row = tuple[Cell, ...]
 
 class Table(NamedTuple):
     headings: Row
-    rows: Callable[[Log], Iterator[Row]]
+    rows: Callable[[GameLog], Iterator[Row]]
 
 
-def _seat_rows(log: Log) -> Iterator[Row]:
-    game, created = log.state, log.state.created
+def _seat_rows(log: GameLog) -> Iterator[Row]:
+    game, created = classic(log.state), log.state.created
     for joined in filter(None, game.entrants):
         seat, finished = joined.seat, isinstance(game.ending, GameFinished)
         yield (
@@ -43,8 +45,8 @@ def _seat_rows(log: Log) -> Iterator[Row]:
         )
 
 
-def _play_rows(log: Log) -> Iterator[Row]:
-    game, ended_at = log.state, _moment(log.state.at)
+def _play_rows(log: GameLog) -> Iterator[Row]:
+    game, ended_at = classic(log.state), _moment(log.state.at)
     for play in (entry.event for entry in log.entries):
         if not isinstance(play, CardPlayed):
             continue

@@ -1,76 +1,103 @@
-"""The events. A field that defaults to None is left out of the JSON when it is unset or hidden."""
+"""The events of format 1, beside those that every game has."""
 
-from typing import Final, Literal, get_args
+from collections.abc import Mapping
+from typing import Final
 
 from msgspec import Struct
 
 from highcard.cards.shuffles import ShuffleName
+from highcard.errors import Refusal
+from highcard.game.commands import CLASSIC, Command, Move, OptionValue, Settings
+from highcard.game.events import (
+    Commanded,
+    GameAborted,
+    GameCreated,
+    GameFinished,
+    GameKind,
+    Moved,
+    PlayerJoined,
+    PlayerLeft,
+    PlayerResigned,
+    Shuffled,
+)
+from highcard.game.receipts import PlaySent
+from highcard.streams.stream import Event
 
-Kind = Literal["game", "deal", "deck"]
-PlayedBy = Literal["player", "bot", "clock"]
+TITLE: Final = "Highcard"
 
 
-class _Event(Struct, tag_field="type", frozen=True, omit_defaults=True, gc=False):
-    seq: int
-    at: str
+class Dealing(Settings, frozen=True, kw_only=True):
+    """The settings of a `deal` or a `deck`."""
 
-
-class GameCreated(_Event, tag="game_created", frozen=True):
-    game: str
-    kind: Kind
-    format: int
-    rules: int
-    seats: int
-    packs: int
-    bots: int
-    shuffle: ShuffleName
-    clock_ms: int
-    pace_ms: int
-    unlisted: bool
-    open: bool
-    commitment: str
-    seed: int | None = None
+    kind: GameKind
+    # For `deck`: deal everything out again, with this many packs.
     repeat_packs: int | None = None
 
 
-class PlayerJoined(_Event, tag="player_joined", frozen=True):
-    seat: int
-    name: str
-    bot: str | None = None
-    entropy: str | None = None
+class DealOut(Command, frozen=True):
+    """Carry out a whole `deal` or `deck`."""
 
 
-class PlayerLeft(_Event, tag="player_left", frozen=True):
-    seat: int
-    name: str
+class ClassicCreated(GameCreated, tag="game_created", frozen=True, kw_only=True):
+    kind: GameKind
+    packs: int
+    shuffle: ShuffleName
+    repeat_packs: int | None = None
+
+    @property
+    def ruleset(self) -> str:
+        return CLASSIC
+
+    @property
+    def title(self) -> str:
+        return TITLE
+
+    @property
+    def options(self) -> Mapping[str, OptionValue]:
+        return {"packs": self.packs}
+
+    def settings(self) -> Settings:
+        table = GameCreated.settings(self)
+        if self.kind == "game" and self.repeat_packs is None:
+            return table
+        shared = {name: getattr(table, name) for name in table.__struct_fields__}
+        return Dealing(**shared, kind=self.kind, repeat_packs=self.repeat_packs)
 
 
-class PlayerResigned(_Event, tag="player_resigned", frozen=True):
-    seat: int
-    name: str
-
-
-class DeckRestocked(_Event, tag="deck_restocked", frozen=True):
+class DeckRestocked(Commanded, tag="deck_restocked", frozen=True):
     packs: int
     suits: tuple[str, ...]
 
+    def command(self) -> DealOut:
+        return DealOut()
 
-class DeckShuffled(_Event, tag="deck_shuffled", frozen=True):
+
+class DeckShuffled(Shuffled, tag="deck_shuffled", frozen=True):
     cards: tuple[str, ...] | None = None
 
+    def top_first(self) -> tuple[str, ...]:
+        return self.cards or ()
 
-class CardDealt(_Event, tag="card_dealt", frozen=True):
+
+class CardDealt(Event, tag="card_dealt", frozen=True):
     seat: int
     slot: int
     card: str | None = None
 
 
-class CardPlayed(_Event, tag="card_played", frozen=True):
-    seat: int
+class CardPlayed(Moved, tag="card_played", frozen=True):
     turn: int
-    by: PlayedBy
     slot: int | None = None
     card: str | None = None
+
+    def command(self) -> Move:
+        if self.slot is None:
+            raise Refusal("bad_request", "it names no slot")
+        return Move(self.seat, self.turn, self.slot, self.by)
+
+    def note(self, game_id: str) -> PlaySent:
+        slot = -1 if self.slot is None else self.slot
+        return PlaySent(game_id, self.seat, self.turn, slot, self.card)
 
 
 class ShownPlay(Struct, frozen=True, gc=False):
@@ -79,31 +106,20 @@ class ShownPlay(Struct, frozen=True, gc=False):
     card: str
 
 
-class TurnResolved(_Event, tag="turn_resolved", frozen=True):
+class TurnResolved(Event, tag="turn_resolved", frozen=True):
     turn: int
     plays: tuple[ShownPlay, ...]
     winner: int | None
 
 
-class ScoreChanged(_Event, tag="score_changed", frozen=True):
+class ScoreChanged(Event, tag="score_changed", frozen=True):
     seat: int
     points: int
     total: int
 
 
-class GameFinished(_Event, tag="game_finished", frozen=True):
-    scores: tuple[int, ...]
-    winners: tuple[int, ...]
-    secret: str
-
-
-class GameAborted(_Event, tag="game_aborted", frozen=True):
-    reason: str
-    secret: str
-
-
-Event = (
-    GameCreated
+ClassicEvent = (
+    ClassicCreated
     | PlayerJoined
     | PlayerLeft
     | PlayerResigned
@@ -116,8 +132,3 @@ Event = (
     | GameFinished
     | GameAborted
 )
-Ending = GameFinished | GameAborted
-
-TYPE_NAMES: Final[dict[type, str]] = {
-    event_type: event_type.__struct_config__.tag for event_type in get_args(Event)
-}

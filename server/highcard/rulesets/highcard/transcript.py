@@ -5,36 +5,30 @@ A transcript grows only at its end, so a live one is always the start of the fin
 
 from collections.abc import Iterable
 
+from highcard.game.events import GameAborted, GameFinished, PlayerResigned
 from highcard.rulesets.highcard import events as e
-from highcard.rulesets.highcard.evolve import begin, evolve
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.state import ClassicGame
+from highcard.streams.stream import Event
 
 
-def transcript(events: Iterable[e.Event]) -> str:
-    return Transcriber().feed(events)
-
-
-class Transcriber:
-    """Turns a log into text as its events arrive, with or without their hidden fields."""
-
+class ClassicTranscriber:
     def __init__(self) -> None:
-        self.game: Game | None = None
+        self.game: ClassicGame | None = None
         self._hands_hidden = False
         self._shuffled = False
         self._fresh_deck = ""
         self._announced = 0
 
-    def feed(self, events: Iterable[e.Event]) -> str:
-        """Take the next events, and return the text that they add."""
+    def feed(self, events: Iterable[Event]) -> str:
         lines: list[str] = []
         for event in events:
-            if isinstance(event, e.GameCreated):
-                self.game = begin(event)
+            if isinstance(event, e.ClassicCreated):
+                self.game = ClassicGame.begin(event)
                 continue
             if self.game is None:
                 raise ValueError("a log starts with game_created")
-            evolve(self.game, event)
-            if isinstance(event, e.GameAborted):
+            self.game.evolve(event)
+            if isinstance(event, GameAborted):
                 lines.append(f"Aborted: {event.reason}")
             elif self.game.created.kind == "game":
                 lines += self._game_lines(self.game, event)
@@ -42,7 +36,7 @@ class Transcriber:
                 lines += self._dealing_lines(self.game, event)
         return "".join(f"{line}\n" for line in lines)
 
-    def _game_lines(self, game: Game, event: e.Event) -> list[str]:
+    def _game_lines(self, game: ClassicGame, event: Event) -> list[str]:
         lines: list[str] = []
         match event:
             case e.DeckRestocked():
@@ -53,16 +47,16 @@ class Transcriber:
                 lines += [self._fresh_deck, "", str(game.deck), ""]
             case e.TurnResolved(winner=None) | e.ScoreChanged():
                 lines += self._outcome(game)
-            case e.PlayerResigned():
+            case PlayerResigned():
                 lines.append(f"{event.name} resigns")
-            case e.GameFinished():
+            case GameFinished():
                 return [_result(game, event)]
         if self._announced < game.turn <= game.turns and _is_dealt(game, event):
             self._announced = game.turn
             lines.append(table_line(game, game.turn))
         return lines
 
-    def _outcome(self, game: Game) -> list[str]:
+    def _outcome(self, game: ClassicGame) -> list[str]:
         number, turn = len(game.history), game.history[-1]
         lines = [table_line(game, number, turn.winner)]
         if self._hands_hidden:
@@ -71,7 +65,7 @@ class Transcriber:
             lines.append(f"{number}) Played: {cards}")
         return [*lines, ""]
 
-    def _dealing_lines(self, game: Game, event: e.Event) -> list[str]:
+    def _dealing_lines(self, game: ClassicGame, event: Event) -> list[str]:
         if isinstance(event, e.DeckRestocked | e.DeckShuffled):
             self._shuffled = isinstance(event, e.DeckShuffled)
         if not (isinstance(event, e.CardDealt) and game.deck.is_empty()):
@@ -84,19 +78,19 @@ class Transcriber:
         return [*gap, f"Here are our hands, from {state} deck:", *map(str, game.hands)]
 
 
-def table_line(game: Game, turn: int, winner: int | None = None) -> str:
+def table_line(game: ClassicGame, turn: int, winner: int | None = None) -> str:
     seats = (player.describe(won_turn=seat == winner) for seat, player in enumerate(game.players))
     return f"{turn}) {' - '.join(seats)}"
 
 
-def _is_dealt(game: Game, last: e.Event) -> bool:
+def _is_dealt(game: ClassicGame, last: Event) -> bool:
     """Whether the turn can be played: the last one is scored and nobody is owed a card."""
     if isinstance(last, e.TurnResolved) and last.winner is not None:
         return False
     return game.deck.is_empty() or game.players[-1].slots.count(None) == 0
 
 
-def _result(game: Game, finished: e.GameFinished) -> str:
+def _result(game: ClassicGame, finished: GameFinished) -> str:
     first = finished.winners[0]
     if len(finished.winners) > 1:
         return f"Tie {finished.scores[first]}"

@@ -1,15 +1,13 @@
 """Where each turn begins and ends in a log. No state is built, so the log may be a damaged one."""
 
 from collections.abc import Iterable, Iterator
-from typing import Final
 
+from highcard.game.events import GameAborted, PlayerJoined, PlayerResigned
 from highcard.rulesets.highcard import events as e
-
-# The command that holds one of these starts the next turn's clock, and earns a receipt.
-TURN_OPENERS: Final = (e.DeckShuffled, e.TurnResolved)
+from highcard.streams.stream import Event
 
 
-def with_turns(events: Iterable[e.Event]) -> Iterator[tuple[int, e.Event]]:
+def with_turns(events: Iterable[Event]) -> Iterator[tuple[int, Event]]:
     """Yield each event with its turn, which is 0 until the first one begins.
 
     A turn takes in its score and the cards drawn after it. A `deal` or a `deck` has only turn 0.
@@ -17,7 +15,7 @@ def with_turns(events: Iterable[e.Event]) -> Iterator[tuple[int, e.Event]]:
     turn = resolved = 0
     seated = started = False
     for event in events:
-        if isinstance(event, e.PlayerJoined):
+        if isinstance(event, PlayerJoined):
             seated = True
         elif isinstance(event, e.DeckShuffled):
             started = seated
@@ -25,16 +23,16 @@ def with_turns(events: Iterable[e.Event]) -> Iterator[tuple[int, e.Event]]:
             turn = event.turn
         elif isinstance(event, e.TurnResolved):
             turn = resolved = event.turn
-        elif isinstance(event, e.PlayerResigned | e.GameAborted) and started:
+        elif isinstance(event, PlayerResigned | GameAborted) and started:
             turn = resolved + 1
         yield turn, event
 
 
-def turn_ends(events: Iterable[e.Event]) -> list[int]:
+def turn_ends(events: Iterable[Event]) -> list[int]:
     """For a `game`: `events[: ends[t]]` is the log through turn t, and turn 0 is the deal."""
     ends: list[int] = []
     for count, (turn, event) in enumerate(with_turns(events), 1):
-        if isinstance(event, TURN_OPENERS):
+        if isinstance(event, e.DeckShuffled | e.TurnResolved):
             ends.append(count)
         elif turn == len(ends) - 1:
             ends[-1] = count

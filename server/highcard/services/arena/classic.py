@@ -7,9 +7,10 @@ from typing import Final
 import msgspec
 
 from highcard.cards.card import BY_CODE
+from highcard.game.state import Game
+from highcard.game.strategies import fault_in
 from highcard.rulesets.highcard.seat_view import SeatView, Turn
-from highcard.rulesets.highcard.state import Game
-from highcard.rulesets.highcard.strategies import fault_in
+from highcard.rulesets.highcard.state import classic
 
 _SLOTS: Final = {b"0": 0, b"1": 1, b"2": 2}
 
@@ -103,11 +104,14 @@ def moment(view: SeatView) -> str:
 
 
 def seat_to_move(game: Game) -> int:
-    return game.chosen.index(None)
+    return game.to_move()[0]
 
 
 def gains(game: Game, packs: int) -> list[int]:
     """Return what seat 0 won, less what it lost, in each run of `packs` turns."""
     signs = {0: 1, 1: -1, None: 0}
-    each = [signs[one.winner] * (one.cards[0].points + one.cards[1].points) for one in game.history]
+    each = [
+        signs[one.winner] * (one.cards[0].points + one.cards[1].points)
+        for one in classic(game).history
+    ]
     return [sum(each[at : at + packs]) for at in range(0, len(each), packs)]

@@ -15,7 +15,7 @@ from typing import Final
 import msgspec
 
 from highcard.errors import BadInput
-from highcard.rulesets.highcard.strategies import place_of
+from highcard.game.strategies import place_of
 from highcard.services.arena import classic
 from highcard.services.strategies import load_strategy
 

@@ -12,8 +12,9 @@ from typing import Final
 import msgspec
 
 import highcard
+from highcard.game.strategies import own_place
 from highcard.rulesets.highcard.seat_view import SeatView
-from highcard.rulesets.highcard.strategies import STRATEGIES, own_place
+from highcard.rulesets.highcard.strategies import STRATEGIES
 from highcard.services.arena import classic
 from highcard.services.arena.entrants import Entrant
 from highcard.services.arena.hosted import WHERE_SIGNAL, Notice

@@ -110,7 +110,7 @@ class Referee:
 
     def _game(self, batch: Batch, deal: int, rotation: int, bots: list[Bot]) -> Outcome:
         seed, packs, game_id = batch.conditions.seed, batch.conditions.packs, new_game_id()
-        settings = Settings(packs=packs, bots=len(bots), seed=deal_seed(seed, deal))
+        settings = Settings(options={"packs": packs}, bots=len(bots), seed=deal_seed(seed, deal))
         # It does not depend on who else has entered, nor on what anyone is called.
         luck = random.Random(f"highcard arena v1 {seed} {deal} {rotation}").random
         forfeit, blamed = None, None

@@ -17,7 +17,7 @@ from urllib.parse import unquote
 from msgspec import msgpack
 
 from highcard.errors import BadInput
-from highcard.rulesets.highcard.transcript import transcript
+from highcard.rulesets.formats import read_game, transcript
 from highcard.services.arena import referee, sandbox
 from highcard.services.arena.plan import MAX_GAMES, Plan
 from highcard.services.arena.referee import Batch, Played, rotations
@@ -25,7 +25,6 @@ from highcard.services.arena.results import Results, results_of
 from highcard.services.arena.scoreboard import Scoreboard
 from highcard.services.game_writer import Destination, game_writer
 from highcard.store.stored import StoredGame
-from highcard.streams.log import read_game
 from highcard.system.collector import collect_rarely
 from highcard.system.home import data_folder
 from highcard.system.interrupts import on_interrupt
@@ -101,7 +100,7 @@ def run_arena(
             interrupted = stop.closed
         recorder = board.finish("it was interrupted" if interrupted else "the lead was sure")
         if writer:
-            writer.finish(recorder.written(signer) if board.deals else None)
+            writer.finish(recorder.written(signer).raw() if board.deals else None)
     return results_of(board, interrupted=interrupted)
 
 

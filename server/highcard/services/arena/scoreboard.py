@@ -9,15 +9,16 @@ from highcard.services.arena.plan import Plan
 from highcard.services.arena.players import Forfeit, Timing
 from highcard.services.arena.referee import Outcome
 from highcard.services.arena.statistics import Estimate, Sample
+from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id
 from highcard.text.wording import one_line
 from highcard.tournaments import commands as c
 from highcard.tournaments.decide import has_round_to_play
 from highcard.tournaments.events import Result, Settings
-from highcard.tournaments.log import TournamentRecorder
+from highcard.tournaments.log import new_tournament
 from highcard.tournaments.results import forfeit
-from highcard.tournaments.state import Pair
+from highcard.tournaments.state import Pair, Tournament
 
 # An entrant is dropped once it has forfeited this many games, if they are over a tenth of all;
 _FORFEITS_IN_ALL: Final = 5
@@ -69,7 +70,7 @@ class Scoreboard:
         self.margin = Sample()
         self.by_turn: list[Sample] = []
         self._recorder = _started(plan)
-        self.tournament = self._recorder.tournament
+        self.tournament = self._recorder.state
         # The results of rounds that are not yet whole: by deal, and by who sat in which seat.
         self._waiting: dict[int, dict[Pair, _Decided]] = {}
 
@@ -109,7 +110,7 @@ class Scoreboard:
             self._record_round(self._waiting.pop(self.deals + 1))
             self._withdraw(through=self.deals)
 
-    def finish(self, reason: str | None) -> TournamentRecorder:
+    def finish(self, reason: str | None) -> Recorder[Tournament]:
         """`reason` says why it stops early, if it does."""
         self._withdraw(through=self.plan.deals)
         has_more = has_round_to_play(self.tournament)
@@ -148,7 +149,7 @@ class Scoreboard:
                 self._recorder.run(c.Withdraw(entrant, "dropped", conduct.dropped), timestamp())
 
 
-def _started(plan: Plan) -> TournamentRecorder:
+def _started(plan: Plan) -> Recorder[Tournament]:
     entrants, conditions, at = plan.entrants, plan.conditions, timestamp()
     names = " against ".join(entrant.name for entrant in entrants)
     settings = Settings(
@@ -163,7 +164,7 @@ def _started(plan: Plan) -> TournamentRecorder:
         rounds=plan.deals,
         seed=conditions.seed,
     )
-    recorder = TournamentRecorder.create(new_game_id(), settings, at)
+    recorder = new_tournament(new_game_id(), settings, at)
     for entrant in entrants:
         recorder.run(c.Enter(entrant.name, entrant.label), at)
     recorder.run(c.Start(), at)

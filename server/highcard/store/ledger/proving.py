@@ -10,7 +10,7 @@ from highcard.ledger.entries import Sealing, ref
 from highcard.ledger.tree import TreeHead, inclusion_path
 from highcard.store import schema
 from highcard.store.ledger import queries
-from highcard.streams.recorder import is_game_id
+from highcard.streams.stream import is_game_id
 
 _ID: Final = bindparam("id", type_=Text)
 _WITHDRAWAL: Final = select(schema.withdrawals.c.reason).where(schema.withdrawals.c.id == _ID)

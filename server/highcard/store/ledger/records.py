@@ -16,8 +16,8 @@ from highcard.store.database import Database
 from highcard.store.ledger import queries
 from highcard.store.store import Store
 from highcard.store.withdrawals import is_shown
-from highcard.streams.recorder import is_game_id
 from highcard.streams.signing import Seal
+from highcard.streams.stream import is_game_id
 
 _events, _seals, _kinds = schema.events.c, schema.seals.c, schema.stream_kinds.c
 _AMONG: Final = _seals.game.in_(bindparam("ids", expanding=True))

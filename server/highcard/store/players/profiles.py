@@ -9,7 +9,6 @@ from sqlalchemy import Connection, func, select
 
 from highcard.errors import Refusal
 from highcard.game.folding import folded_query
-from highcard.game.names import is_inert
 from highcard.players.intervals import mean_interval
 from highcard.players.ratings import Record, outcome_against
 from highcard.players.seat_results import SeatResult
@@ -19,6 +18,7 @@ from highcard.store.players.standings import Player, Standing, decode_result, de
 from highcard.store.players.tables import claims, holdings, ratings, results
 from highcard.store.projections.states import require_whole
 from highcard.store.store import Store
+from highcard.text.wording import is_inert
 
 _RECENT_GAMES: Final = 20
 _RIVALS: Final = 20

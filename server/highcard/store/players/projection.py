@@ -9,10 +9,11 @@ from sqlalchemy import Connection, delete, exists, func, insert, or_, select, up
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.errors import CorruptGame
+from highcard.game.events import GameCreated, PlayerJoined
 from highcard.game.seat_proofs import SEAT_PROOF_PREFIX, proven_key
 from highcard.ledger import entries as e
 from highcard.players.seat_results import seat_results
-from highcard.rulesets.highcard.events import GameCreated, PlayerJoined
+from highcard.rulesets.formats import read_game
 from highcard.store import schema
 from highcard.store.database import WriteConnection
 from highcard.store.ledger.reading import PAGE, Ledger, Status
@@ -22,7 +23,6 @@ from highcard.store.players.tables import AWAITS_RATING, claims, holdings, ratin
 from highcard.store.projections.projection import Projection, Step, catch_up
 from highcard.store.projections.states import state_of
 from highcard.store.store import Store
-from highcard.streams.log import read_game
 
 _TABLES: Final = (holdings, results, ratings)
 # Reading a game and splitting its score takes a millisecond or two, during which plays wait.

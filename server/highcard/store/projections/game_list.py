@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 from highcard.game.folding import folded
+from highcard.game.state import GameLog
 from highcard.protocol.summary import summarize
 from highcard.streams.chain import canonical
-from highcard.streams.log import Log
 from highcard.tournaments import view
 from highcard.tournaments.state import Tournament
 
@@ -31,7 +31,7 @@ class GameRow(NamedTuple):
         return self.game, folded_name, *self[1:-1]
 
 
-def derive(log: Log) -> Derived:
+def derive(log: GameLog) -> Derived:
     """Return the rows that a game should have."""
     summary = summarize(log)
     times, text = (summary.created_at, summary.ended_at), canonical(summary).decode()

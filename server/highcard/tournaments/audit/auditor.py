@@ -5,15 +5,15 @@ from typing import Any, Final
 
 from highcard.audit import Report
 from highcard.audit.unproven import NO_KEY
-from highcard.streams.checks import check_chain, check_seal
+from highcard.streams.checks import examine
 from highcard.streams.log import RawLog
-from highcard.streams.recorder import is_game_id
-from highcard.streams.report import Check, CheckName, Unproven, passed, skipped
+from highcard.streams.report import Broken, Check, CheckName, Unproven, passed, skipped
+from highcard.streams.stream import is_game_id
 from highcard.text.wording import counted
-from highcard.tournaments.audit.decisions import Broken, decide_again
-from highcard.tournaments.audit.form import check_sequence, read_events
+from highcard.tournaments.audit.decisions import decide_again
 from highcard.tournaments.audit.games import check_game
-from highcard.tournaments.events import Ending, PairingMade
+from highcard.tournaments.events import PairingMade
+from highcard.tournaments.log import TOURNAMENTS
 from highcard.tournaments.state import Pairing, Tournament
 
 _RULES: Final[tuple[CheckName, ...]] = ("pairings", "games", "results", "standings")
@@ -36,22 +36,19 @@ class TournamentAudit:
     """Give it the report on each of `games`. Whatever they hold, it reports and does not raise."""
 
     def __init__(self, raw: RawLog, keys: Collection[str] = (), *, must_end: bool = True) -> None:
-        events, form = read_events(raw.rows)
-        self._ended = any(isinstance(event, Ending) for event in events)
-        must_end = must_end or self._ended or raw.seal is not None
-        sequence = check_sequence(raw, events, must_end=must_end)
-        seal = check_seal(raw, keys, must_end=must_end)
+        found = examine(TOURNAMENTS, raw, keys, must_end=must_end)
+        events, self._checks, self._signer = found.events, found.checks, found.signer
+        self._ended = found.ending is not None
         self._raw = raw
-        self._checks = [form, sequence, check_chain(raw.rows), seal]
-        self._signer = raw.seal.key if raw.seal and seal.status == "passed" else None
         self._unproven = {NO_KEY: None} if self._signer and not keys else {}
         self._faults: dict[CheckName, Check] = {}
         self._seen = self._withdrawn = 0
+        self._rules_checked = True
         self._tournament: Tournament | None = None
-        if form.status == sequence.status == "passed":
+        if all(check.status == "passed" for check in found.checks[:2]):
             try:
                 self._tournament = decide_again(events)
-                self._tournament.imported = raw.imported
+                self._tournament.head, self._tournament.imported = raw.rows[-1][2], raw.imported
             except Broken as broken:
                 self._note(broken.check)
         # By game: its round and its pairing, until it is seen.
@@ -66,6 +63,7 @@ class TournamentAudit:
 
     def add_game(self, report: Report) -> None:
         self._seen += 1
+        self._rules_checked &= report.rules_checked
         if not self._tournament:
             return
         if report.game not in self._awaited:
@@ -104,6 +102,7 @@ class TournamentAudit:
             log=None,
             games=self._seen,
             tournament=self._tournament,
+            rules_checked=self._tournament is not None and self._rules_checked,
         )
 
     def _note(self, fault: Check) -> None:

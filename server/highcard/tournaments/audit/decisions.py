@@ -7,21 +7,16 @@ import msgspec
 
 from highcard.errors import Refusal
 from highcard.streams.differences import first_difference
-from highcard.streams.report import Check, CheckName, failed
+from highcard.streams.report import Broken, Check, CheckName, failed
+from highcard.streams.stream import Event
 from highcard.text.wording import one_line
 from highcard.tournaments import commands as c
 from highcard.tournaments import events as e
 from highcard.tournaments.decide import create, decide
-from highcard.tournaments.evolve import begin, evolve
-from highcard.tournaments.state import Tournament
+from highcard.tournaments.state import Tournament, begin
 
 
-class Broken(Exception):
-    def __init__(self, check: Check) -> None:
-        self.check = check
-
-
-def decide_again(events: Sequence[e.Event]) -> Tournament:
+def decide_again(events: Sequence[Event]) -> Tournament:
     """Return the state after a log that is in order. Raise Broken at the first wrong event."""
     created = events[0]
     assert isinstance(created, e.TournamentCreated)
@@ -44,11 +39,11 @@ def decide_again(events: Sequence[e.Event]) -> Tournament:
                 if event.game in games:
                     raise Broken(Check("pairings", "failed", "a game is used twice", event.seq))
                 games.add(event.game)
-            evolve(tournament, event)
+            tournament.evolve(event)
     return tournament
 
 
-def _command(event: e.Event, events: Sequence[e.Event], tournament: Tournament) -> c.Command:
+def _command(event: Event, events: Sequence[Event], tournament: Tournament) -> c.Command:
     match event:
         case e.PairingDecided():
             return c.Decide(event.pairing, event.result, event.reason)
@@ -68,7 +63,7 @@ def _command(event: e.Event, events: Sequence[e.Event], tournament: Tournament) 
 
 
 def _pair_round(
-    started: e.RoundStarted, events: Sequence[e.Event], tournament: Tournament
+    started: e.RoundStarted, events: Sequence[Event], tournament: Tournament
 ) -> c.PairRound:
     games = {}
     for index in count(started.seq):
@@ -80,7 +75,7 @@ def _pair_round(
     return c.PairRound(lambda pair: games.get(pair, tournament.id))
 
 
-def _compare(due: e.Event, found: e.Event) -> None:
+def _compare(due: Event, found: Event) -> None:
     if due != found:
         message = {
             "pairings": "it is not what the schedule calls for",
@@ -90,12 +85,12 @@ def _compare(due: e.Event, found: e.Event) -> None:
         raise Broken(failed(name, found.seq, message, *first_difference(ours, theirs)))
 
 
-def _refused(event: e.Event, refusal: Refusal) -> Broken:
+def _refused(event: Event, refusal: Refusal) -> Broken:
     message = one_line(f"the rules refuse it: {refusal.message}")
     return Broken(Check(_check_of(event), "failed", message, event.seq))
 
 
-def _check_of(event: e.Event) -> CheckName:
+def _check_of(event: Event) -> CheckName:
     if isinstance(event, e.PairingDecided):
         return "results"
     return "standings" if isinstance(event, e.TournamentFinished) else "pairings"

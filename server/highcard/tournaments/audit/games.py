@@ -2,10 +2,9 @@
 
 import msgspec
 
-from highcard.rulesets.highcard.decide import settings_of
-from highcard.rulesets.highcard.events import GameFinished
+from highcard.game.events import GameFinished
+from highcard.game.state import GameLog
 from highcard.streams.differences import first_difference
-from highcard.streams.log import Log
 from highcard.streams.report import Check, failed
 from highcard.tournaments.results import result_of
 from highcard.tournaments.state import Pairing, Tournament
@@ -13,7 +12,7 @@ from highcard.tournaments.tables import table_settings
 
 
 def check_game(
-    tournament: Tournament, round_number: int, pairing: Pairing, log: Log
+    tournament: Tournament, round_number: int, pairing: Pairing, log: GameLog
 ) -> Check | None:
     """Return the fault, if the game is not this pairing's or had another result."""
     game, decided, names = log.state, pairing.decided, tournament.names_of(pairing)
@@ -24,8 +23,8 @@ def check_game(
         return failed("results", decided.seq, f"game {game.id} {message}", *values)
 
     due = table_settings(tournament, round_number, pairing.entrants)
-    if settings_of(game.created) != due:
-        return differing("is not set up as the tournament is", due, settings_of(game.created))
+    if game.created.settings() != due:
+        return differing("is not set up as the tournament is", due, game.created.settings())
     entrants = [tournament.entrants[number] for number in pairing.entrants]
     paired = [(entrant.name, entrant.bot) for entrant in entrants]
     seated = [(player.name, player.bot) for player in game.entrants if player]
@@ -36,8 +35,8 @@ def check_game(
     blamed = pairing.gone
     if tournament.is_arena and not isinstance(game.ending, GameFinished):
         # Only a seat that had yet to play can have failed to.
-        forfeits, chosen = decided.result.forfeits, game.chosen
-        blamed = forfeits[0] and not chosen[0], forfeits[1] and not chosen[1]
+        forfeits, to_move = decided.result.forfeits, game.to_move()
+        blamed = forfeits[0] and 0 in to_move, forfeits[1] and 1 in to_move
     result = result_of(game, log.entries[-1].hash, names, blamed)
     if result != decided.result:
         return differing("had another result", result, decided.result)

@@ -8,12 +8,12 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from highcard.errors import Refusal
-from highcard.rulesets.highcard.events import CardPlayed, Event
-from highcard.rulesets.highcard.evolve import rebuild
+from highcard.rulesets.highcard.events import CardPlayed, ClassicCreated
 from highcard.rulesets.highcard.review.expectation import still_to_win
 from highcard.rulesets.highcard.review.hindsight import best_line
-from highcard.rulesets.highcard.review.streams import Stream, stream_of
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.review.seat_cards import SeatCards, cards_of
+from highcard.rulesets.highcard.state import ClassicGame
+from highcard.streams.stream import Event
 
 _DECIMALS: Final = 6
 _MOST_SWINGS: Final = 3
@@ -57,30 +57,35 @@ class Review(Struct, frozen=True):
     cut_short: bool
 
 
-def split(game: Game) -> Split:
+def split(game: ClassicGame) -> Split:
     """Return `deal` and `play` alone, at a small part of the cost of a review."""
-    deal = _rounded(still_to_win(_streams(game), 0))
+    deal = _rounded(still_to_win(_cards_by_seat(game), 0))
     return Split(deal, _play(game.scores or (0,) * len(deal), deal))
 
 
 def review(events: Sequence[Event]) -> Review:
     """Review a whole log. Refuse a game that still runs, a `deal` and a `deck`."""
-    *_, finished = review_in_steps(rebuild(events), events)
+    created, *rest = events
+    if not isinstance(created, ClassicCreated):
+        raise Refusal("bad_request", "only the classic game has a review")
+    game = ClassicGame.begin(created)
+    game.evolve(*rest)
+    *_, finished = review_in_steps(game, events)
     assert finished
     return finished
 
 
-def review_in_steps(game: Game, events: Sequence[Event]) -> Iterator[Review | None]:
+def review_in_steps(game: ClassicGame, events: Sequence[Event]) -> Iterator[Review | None]:
     """Yield None after each few milliseconds of work at most, and at last the review."""
-    streams = _streams(game)
-    seats, turns = range(len(streams)), len(game.history)
+    dealt = _cards_by_seat(game)
+    seats, turns = range(len(dealt)), len(game.history)
     scores = list(_scores_by_turn(game))
     expected, lines = [], []
     for played, so_far in enumerate(scores):
-        expected.append(_rounded(map(add, still_to_win(streams, played), so_far)))
+        expected.append(_rounded(map(add, still_to_win(dealt, played), so_far)))
         yield None
     for seat in seats:
-        lines.append((yield from best_line(streams, seat)))
+        lines.append((yield from best_line(dealt, seat)))
     best, best_slots = zip(*lines, strict=True)
     by_clock = [
         event
@@ -105,7 +110,7 @@ def review_in_steps(game: Game, events: Sequence[Event]) -> Iterator[Review | No
     )
 
 
-def _refuse_unless_reviewable(game: Game) -> None:
+def _refuse_unless_reviewable(game: ClassicGame) -> None:
     if game.created.kind != "game":
         raise Refusal(
             "bad_request", f"{game.id} is a `{game.created.kind}`, so it has no play to review"
@@ -116,16 +121,16 @@ def _refuse_unless_reviewable(game: Game) -> None:
         )
 
 
-def _streams(game: Game) -> list[Stream]:
+def _cards_by_seat(game: ClassicGame) -> list[SeatCards]:
     _refuse_unless_reviewable(game)
-    return [stream_of(game, seat) for seat in range(game.created.seats)]
+    return [cards_of(game, seat) for seat in range(game.created.seats)]
 
 
 def _play(scores: Sequence[int], deal: Sequence[float]) -> tuple[float, ...]:
     return _rounded(map(sub, scores, deal))
 
 
-def _scores_by_turn(game: Game) -> Iterator[tuple[int, ...]]:
+def _scores_by_turn(game: ClassicGame) -> Iterator[tuple[int, ...]]:
     scores = [0] * game.created.seats
     yield tuple(scores)
     for turn in game.history:
@@ -134,7 +139,7 @@ def _scores_by_turn(game: Game) -> Iterator[tuple[int, ...]]:
         yield tuple(scores)
 
 
-def _swings(game: Game, expected: Sequence[Sequence[float]]) -> tuple[Swing, ...]:
+def _swings(game: ClassicGame, expected: Sequence[Sequence[float]]) -> tuple[Swing, ...]:
     swings = []
     for number, (turn, rows) in enumerate(zip(game.history, pairwise(expected), strict=True), 1):
         changes = [after - before for before, after in zip(*rows, strict=True)]

@@ -10,20 +10,20 @@ from typing import Final
 
 from highcard.cards.card import MASTER_PACK
 from highcard.cards.player import SLOTS
-from highcard.rulesets.highcard.review.streams import Stream
+from highcard.rulesets.highcard.review.seat_cards import SeatCards
 
 _POINTS: Final = tuple(sorted({card.points for card in MASTER_PACK}))
 _PLACE: Final = {points: place for place, points in enumerate(_POINTS)}
 
 
-def still_to_win(streams: Sequence[Stream], played: int) -> list[float]:
+def still_to_win(dealt: Sequence[SeatCards], played: int) -> list[float]:
     """Return each seat's expected points from the turns after the first `played`."""
-    seats = range(len(streams))
+    seats = range(len(dealt))
     rivals = [[rival for rival in seats if rival != seat] for seat in seats]
-    expected = [0.0] * len(streams)
-    for chances in zip(*[_chances(stream, played) for stream in streams], strict=True):
+    expected = [0.0] * len(dealt)
+    for chances in zip(*[_chances(theirs, played) for theirs in dealt], strict=True):
         # By seat: the chance of a card below `points`, and that weighted by the card's points.
-        below, points_below = [0.0] * len(streams), [0.0] * len(streams)
+        below, points_below = [0.0] * len(dealt), [0.0] * len(dealt)
         for points, by_seat in zip(_POINTS, zip(*chances, strict=True), strict=True):
             for seat, wins in enumerate(by_seat):
                 if wins:
@@ -39,12 +39,12 @@ def still_to_win(streams: Sequence[Stream], played: int) -> list[float]:
     return expected
 
 
-def _chances(stream: Stream, played: int) -> Iterator[list[float]]:
+def _chances(theirs: SeatCards, played: int) -> Iterator[list[float]]:
     """Yield, for each later turn, the chance that the seat plays each number of points."""
-    hand = stream.hands[played]
+    hand = theirs.hands[played]
     size = SLOTS - hand.count(0)
     held = [float(hand.count(points)) for points in _POINTS]
-    for drawn in stream.drawn[played:]:
+    for drawn in theirs.drawn[played:]:
         chances = [copies / size for copies in held]
         yield chances
         size -= 1

@@ -5,25 +5,28 @@ from functools import cache
 from typing import Final
 
 from highcard.cards.card import MASTER_PACK
-from highcard.rulesets.highcard.review.streams import Stream
+from highcard.rulesets.highcard.review.seat_cards import SeatCards
+from highcard.rulesets.highcard.seat_view import turn_winner
 
 _Hand = tuple[int, ...]
 _POINTS: Final = {card.points for card in MASTER_PACK}
 
 
 def best_line(
-    streams: Sequence[Stream], seat: int
+    dealt: Sequence[SeatCards], seat: int
 ) -> Generator[None, None, tuple[int, tuple[int, ...]]]:
     """Return the score and the slot for each turn. Where nothing is lost, it plays as was played.
 
     Only a card's points matter, so a turn can begin with at most 55 different hands. It
     yields after each small step.
     """
-    own = streams[seat]
-    rivals = [stream.played for stream in streams if stream is not own]
-    stakes = [(max(cards), sum(cards)) for cards in zip(*rivals, strict=True)]
+    own = dealt[seat]
+    rivals = [theirs.played for theirs in dealt if theirs is not own]
     # By turn: what a card of so many points would win.
-    gains = [{card: (pot + card) * (card > most) for card in _POINTS} for most, pot in stakes]
+    gains = [
+        {card: (card + sum(others)) * (turn_winner((card, *others)) == 0) for card in _POINTS}
+        for others in zip(*rivals, strict=True)
+    ]
 
     reachable = [{tuple(sorted(own.hands[0]))}]
     for drawn in own.drawn:

@@ -5,9 +5,9 @@ from itertools import accumulate
 
 from msgspec import Struct
 
+from highcard.game.events import GameFinished
 from highcard.game.folding import folded
-from highcard.rulesets.highcard.events import GameFinished
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.state import ClassicGame
 
 
 class PlayerResults(Struct):
@@ -45,7 +45,7 @@ class Results:
         self._totals: dict[str, Counter[str]] = {}
         self._margins: Counter[int] = Counter()
 
-    def add(self, game: Game) -> None:
+    def add(self, game: ClassicGame) -> None:
         """Count an ended game of kind `game`."""
         self.days[game.at[:10]] += 1
         if not isinstance(game.ending, GameFinished):
@@ -89,7 +89,7 @@ class Results:
         return Margins(games, mean, median, gaps[-1], bands)
 
 
-def result_of(game: Game, seat: int) -> str:
+def result_of(game: ClassicGame, seat: int) -> str:
     """Return `win`, `tie` or `loss`, or `aborted`."""
     if not isinstance(game.ending, GameFinished):
         return "aborted"
@@ -98,6 +98,6 @@ def result_of(game: Game, seat: int) -> str:
     return "win" if len(game.ending.winners) == 1 else "tie"
 
 
-def margin_of(game: Game, seat: int) -> int:
+def margin_of(game: ClassicGame, seat: int) -> int:
     scores = game.scores
     return scores[seat] - max(scores[:seat] + scores[seat + 1 :])

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from highcard.cards.card import BY_CODE, FACES
 from highcard.cards.shuffles import mix
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.state import ClassicGame
 
 FEWEST_DECKS: Final = 100
 # How often fair decks may be called biased, over all the tests together.
@@ -73,7 +73,7 @@ class ShuffleTally:
         self._neighbours = _Excess()
         self._seeds_seen = bytearray(_SEED_SLOTS // 8)
 
-    def add(self, game: Game, cards: Sequence[str]) -> None:
+    def add(self, game: ClassicGame, cards: Sequence[str]) -> None:
         """Count a game's shuffled deck, top first, if its shuffle is `fair`."""
         created, size = game.created, len(cards)
         if created.shuffle != "fair" or self._is_repeat(created.seed):

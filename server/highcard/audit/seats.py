@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from highcard.game.seat_proofs import offers_proof, proven_key
-from highcard.rulesets.highcard.state import Game
+from highcard.game.state import Game
 from highcard.streams.report import Check, ProvenSeat, passed, skipped
 
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from highcard.cards.player import SLOTS
-from highcard.rulesets.highcard.state import Game
+from highcard.rulesets.highcard.state import ClassicGame
 
 
-class Stream(NamedTuple):
+class SeatCards(NamedTuple):
     """One seat's cards, as their points."""
 
     # By slot: the hand before the first turn, and after each one. An empty slot holds 0.
@@ -17,7 +17,7 @@ class Stream(NamedTuple):
     drawn: list[int]
 
 
-def stream_of(game: Game, seat: int) -> Stream:
+def cards_of(game: ClassicGame, seat: int) -> SeatCards:
     """Undo the turns: what a slot holds after a turn that emptied it was drawn in that turn."""
     held = game.players[seat].slots if game.players else [None] * SLOTS
     hand = [card.points if card else 0 for card in held]
@@ -29,4 +29,4 @@ def stream_of(game: Game, seat: int) -> Stream:
         slots.append(slot)
         played.append(hand[slot])
         hands.append(tuple(hand))
-    return Stream(hands[::-1], slots[::-1], played[::-1], drawn[::-1])
+    return SeatCards(hands[::-1], slots[::-1], played[::-1], drawn[::-1])
