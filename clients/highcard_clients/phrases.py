@@ -2,6 +2,7 @@
 
 import time
 from math import ceil
+from typing import Final
 
 from highcard.game.events import GameAborted
 from highcard.game.state import Game
@@ -10,6 +11,8 @@ from highcard.system.clock import epoch_seconds_of
 from highcard.text.wording import counted, inert
 from highcard.tournaments.view import TournamentSummary
 from highcard_clients.sdk import Entry
+
+NO_WINNER: Final = "nobody wins, since all have left or never played"
 
 
 def sentence(message: str) -> str:
@@ -87,7 +90,7 @@ def tournament_progress(summary: TournamentSummary) -> str:
 
 def tournament_outcome(summary: TournamentSummary) -> str:
     if not summary.winners:
-        return inert(f"The tournament is over: {summary.reason or 'nobody was left'}")
+        return inert(f"The tournament is over: {summary.reason or NO_WINNER}")
     wins = "share" if len(summary.winners) > 1 else "wins"
     return inert(f"{', '.join(summary.winners)} {wins} the tournament")
 

@@ -225,4 +225,4 @@ def test_damage_without_the_key_is_caught_by_the_chain_or_the_seal(held):
     with pytest.raises(BadInput, match="line 1 is cut short"):
         parse_tournament(text[:50])
     with pytest.raises(BadInput, match="upgrade Highcard"):
-        parse_tournament(text.replace(b'"version":1', b'"version":2'))
+        parse_tournament(text.replace(b'"version":1', b'"version":3'))

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from highcard_clients.sdk import Client
 from tests.support.browser import assert_usable
+from tests.support.clients import until
 from tests.support.programs import highcard
 from tests.web import pages
 from tests.web.pages import MARKUP, PHONE, button, my_move, region
@@ -164,3 +165,21 @@ async def test_an_unknown_tournament_says_so(visit, club):
     page = await visit(f"{club.url}/tournaments/{'z' * 16}")
     await expect(page.get_by_role("heading", name="cannot be shown")).to_be_visible()
     visit.excuse_refusals()
+
+
+async def test_someone_who_missed_a_swiss_game_is_paired_once_they_say_they_are_back(serve, visit):
+    server = serve()
+    async with Client(server.url) as client:
+        cup = await client.tournaments.create("Cup", rounds=2, bots=["random"], pause=0, wait=6)
+        link = f"{server.url}/tournaments/{cup}"
+        page = await visit(link, **PHONE)
+        await pages.enter(page, "Ada")
+        await page.goto("about:blank")
+        await client.tournaments.start(cup)
+        tournament = await client.tournaments.watch(cup)
+        await until(tournament, lambda: tournament.view.standings[-1].away)
+        await page.goto(link)
+        await expect(region(page, "Standings")).to_contain_text("away")
+        await page.get_by_role("button", name="I am back").click()
+        await pages.my_move(page)
+        assert tournament.view.round == 2

@@ -113,11 +113,17 @@ class Entry(Tournament):
     async def games(self) -> AsyncIterator[Seat]:
         """Sit down at each game, once, until the tournament ends or this entrant is out of it.
 
-        A seat stays open until the next is taken.
+        A seat stays open until the next is taken. After a missed game, this comes back by itself.
         """
         done: set[str | None] = {None}
         while True:
-            await self._follower.until(lambda: self._is_out or self.game not in done)
+            await self._follower.until(
+                lambda: self._is_out or self._is_away or self.game not in done
+            )
+            if self._is_away and not self._is_out:
+                with suppress(Unreachable):
+                    await self._come_back()
+                continue
             if self._is_out or not (game := self.game):
                 return
             try:
@@ -157,6 +163,14 @@ class Entry(Tournament):
         await self._close_seat()
         await super().close()
 
+    async def _come_back(self) -> None:
+        missed_in = self.view.round
+        request = p.Enter(0, self.id, self._lock.saved.token, self.name)
+        await self._follower.connection.request(request, p.Entered)
+        await self._follower.until(
+            lambda: self._is_out or not self._is_away or self.view.round > missed_in
+        )
+
     def _forget_if_never_in(self) -> None:
         if not self.standing:
             forget(self._lock.saved)
@@ -164,6 +178,10 @@ class Entry(Tournament):
     async def _close_seat(self) -> None:
         if self._seat:
             await self._seat.close()
+
+    @property
+    def _is_away(self) -> bool:
+        return bool((standing := self.standing) and standing.away)
 
     @property
     def _is_out(self) -> bool:

@@ -22,7 +22,7 @@ def standings(view: TournamentView, own_name: str | None) -> Listing:
 
     def row(one: Standing) -> list[Text]:
         tags = [" ✓" * one.verified, " (you)" * (one.name == own_name), " (bot)" * bool(one.bot)]
-        tags.append(f" {one.withdrawn}" if one.withdrawn else "")
+        tags.append(f" {one.withdrawn}" if one.withdrawn else " away" * one.away)
         name = (inert(one.name), ink.FAINT if one.withdrawn else "bold")
         is_winner = one.name in (view.winners or ())
         return [
@@ -63,6 +63,8 @@ def _state_of(pairing: PairingView) -> str:
         return "both forfeit"
     if pairing.forfeits:
         return f"{pairing.forfeits[0]} forfeits"
+    if pairing.scores and pairing.reason:
+        return pairing.reason
     if pairing.points is None:
         return {"waiting": "taking their seats", "aborted": "not played"}.get(
             pairing.status, "playing"

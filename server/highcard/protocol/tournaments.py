@@ -36,7 +36,7 @@ class CreateTournament(BaseRequest, tag="create_tournament"):
 
 
 class Enter(BaseRequest, tag="enter"):
-    """The `token` also takes the entrant's seat in each of their games."""
+    """The `token` also takes the entrant's seat in each game, and brings them back if away."""
 
     tournament: GameId
     token: _Token

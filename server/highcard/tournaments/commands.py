@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from highcard.tournaments.events import Result, WithdrawalCause
+from highcard.tournaments.events import Result, SitOutCause, WithdrawalCause
 from highcard.tournaments.state import Pair
 
 
@@ -19,6 +19,15 @@ class Withdraw(Struct, frozen=True):
     entrant: int
     cause: WithdrawalCause
     reason: str | None = None
+
+
+class SitOut(Struct, frozen=True):
+    entrant: int
+    cause: SitOutCause
+
+
+class Return(Struct, frozen=True):
+    entrant: int
 
 
 class Start(Struct, frozen=True):
@@ -45,4 +54,4 @@ class Cancel(Struct, frozen=True):
     reason: str
 
 
-Command = Enter | Withdraw | Start | PairRound | Decide | Finish | Cancel
+Command = Enter | Withdraw | SitOut | Return | Start | PairRound | Decide | Finish | Cancel

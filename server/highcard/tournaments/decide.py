@@ -1,5 +1,7 @@
 """Turn a command into a tournament's events, or refuse it. Deciding changes nothing."""
 
+from itertools import compress
+
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import Refusal
 from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_REASON_LENGTH, MAX_STRATEGY_LENGTH
@@ -13,7 +15,7 @@ from highcard.tournaments import limits
 from highcard.tournaments.results import forfeit
 from highcard.tournaments.schedules import next_round, rounds_for
 from highcard.tournaments.standings import places
-from highcard.tournaments.state import Tournament
+from highcard.tournaments.state import Pairing, Tournament
 
 
 def create(tournament_id: str, settings: e.Settings, at: str) -> e.TournamentCreated:
@@ -24,7 +26,7 @@ def create(tournament_id: str, settings: e.Settings, at: str) -> e.TournamentCre
         _within("an arena's rounds", settings.rounds or 0, 1, 2**31)
     else:
         _check_live(settings)
-    return e.TournamentCreated(1, at, tournament_id, e.VERSION, settings)
+    return e.TournamentCreated(1, at, tournament_id, 1, settings)
 
 
 def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
@@ -43,6 +45,14 @@ def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
         case c.Withdraw():
             _check_withdrawal(tournament, command)
             return [e.EntrantWithdrew(seq, at, command.entrant, command.cause, command.reason)]
+        case c.SitOut():
+            _check_absence(tournament, command.entrant)
+            raised = _raised_to(2, tournament, at)
+            return [*raised, e.EntrantSatOut(seq + len(raised), at, command.entrant, command.cause)]
+        case c.Return():
+            if command.entrant not in tournament.away:
+                raise _bad(f"entrant {command.entrant} is not sitting out")
+            return [e.EntrantReturned(seq, at, command.entrant)]
         case c.Start():
             return [_start(tournament, at)]
         case c.Finish():
@@ -55,8 +65,33 @@ def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
 
 def has_round_to_play(tournament: Tournament) -> bool:
     # A round robin goes on to its end, so that all are given the same forfeits.
-    can_pair = tournament.settings.format == "round-robin" or len(tournament.active) > 1
+    can_pair = tournament.settings.format == "round-robin" or len(tournament.present) > 1
     return can_pair and len(tournament.rounds) < tournament.planned_rounds
+
+
+def may_have_round_to_play(tournament: Tournament) -> bool:
+    """Whether there is one, or would be if those who sit out came back."""
+    has_rounds_left = len(tournament.rounds) < tournament.planned_rounds
+    return has_round_to_play(tournament) or (has_rounds_left and len(tournament.active) > 1)
+
+
+def absentees(tournament: Tournament, pairing: Pairing) -> list[int]:
+    """Return who is to sit out for having missed this game of the present round."""
+    if tournament.settings.format != "swiss" or not may_have_round_to_play(tournament):
+        return []
+    missed = compress(pairing.entrants, pairing.result.forfeits if pairing.result else ())
+    return [entrant for entrant in missed if entrant in tournament.present]
+
+
+def _check_absence(tournament: Tournament, entrant: int) -> None:
+    pairings = tournament.rounds[-1].pairings if tournament.rounds else []
+    if not any(entrant in absentees(tournament, pairing) for pairing in pairings):
+        raise _bad(f"entrant {entrant} has not just missed a game")
+
+
+def _raised_to(version: int, tournament: Tournament, at: str) -> list[Event]:
+    is_lower = tournament.version < version
+    return [e.VersionRaised(tournament.seq + 1, at, version)] if is_lower else []
 
 
 def _check_live(settings: e.Settings) -> None:

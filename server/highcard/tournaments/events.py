@@ -6,11 +6,14 @@ from msgspec import Struct
 
 from highcard.streams.stream import Event, FirstEvent, LastEvent
 
-VERSION: Final = 1
+# The newest. A log has the lowest version that can tell it, so that older releases can audit it.
+VERSION: Final = 2
 
 Format = Literal["round-robin", "swiss", "arena"]
 # By their own wish; by the organiser's; or by an arena, for failing.
 WithdrawalCause = Literal["withdrew", "removed", "dropped"]
+# They did not come to their game.
+SitOutCause = Literal["absent"]
 
 
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -74,6 +77,30 @@ class EntrantWithdrew(Event, tag="entrant_withdrew", frozen=True):
     reason: str | None = None
 
 
+class VersionRaised(Event, tag="needs_newer_highcard", frozen=True):
+    """It goes before the first event that the log's version so far cannot tell.
+
+    Release 0.2.0 quotes a type that it does not know, so this one's name says what to do.
+    """
+
+    version: int
+
+    def __post_init__(self) -> None:
+        if self.version > VERSION:
+            raise ValueError(f"the log goes on in version {self.version}; upgrade Highcard")
+
+
+class EntrantSatOut(Event, tag="entrant_sat_out", frozen=True):
+    """From the next round on they are not paired, until they return."""
+
+    entrant: int
+    cause: SitOutCause
+
+
+class EntrantReturned(Event, tag="entrant_returned", frozen=True):
+    entrant: int
+
+
 class TournamentStarted(Event, tag="tournament_started", frozen=True):
     rounds: int
 
@@ -112,6 +139,9 @@ TournamentEvent = (
     TournamentCreated
     | EntrantEntered
     | EntrantWithdrew
+    | VersionRaised
+    | EntrantSatOut
+    | EntrantReturned
     | TournamentStarted
     | RoundStarted
     | PairingMade

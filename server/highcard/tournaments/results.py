@@ -40,3 +40,9 @@ def result_of(
         (ending.scores[first], ending.scores[second]),
         play[first] - play[second],
     )
+
+
+def remark_on(game: Game) -> str | None:
+    """Return the reason that goes with a result, since scores do not show a resignation."""
+    names = [seat.name for seat in game.entrants if seat and seat.seat in game.resigned]
+    return f"{' and '.join(names)} resigned" if names else None

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from highcard.cards.shuffles import MAX_SEED, mix
 from highcard.tournaments.events import Settings
 from highcard.tournaments.matching import match
-from highcard.tournaments.standings import ranking
+from highcard.tournaments.standings import by_points
 from highcard.tournaments.state import Pair, Tournament
 
 # With an odd number of entrants, whoever is paired with this one has the bye.
@@ -62,7 +62,8 @@ def _with_bye(pairs: list[Pair]) -> Schedule:
 
 
 def _swiss(tournament: Tournament) -> Schedule:
-    order = [entrant for entrant in ranking(tournament) if entrant not in tournament.withdrawals]
+    present = set(tournament.present)
+    order = [entrant for entrant in by_points(tournament) if entrant in present]
     order += [_NOBODY] * (len(order) % 2)
     played = [pairing.entrants for past in tournament.rounds for pairing in past.pairings]
     byes = [(past.bye, _NOBODY) for past in tournament.rounds if past.bye is not None]
@@ -85,10 +86,11 @@ def _is_crowded(tournament: Tournament, size: int) -> bool:
     """Whether free choices now could force a repeat later.
 
     They cannot while everyone has 2⌈n/4⌉ - 1 others left to meet, since a regular graph of that
-    degree has a perfect matching. After a withdrawal nothing can be planned ahead.
+    degree has a perfect matching. Once someone is missing, nothing can be planned ahead.
     """
     left_at_the_end = size - tournament.planned_rounds
-    is_whole = len(tournament.active) == len(tournament.field)
+    is_whole = len(tournament.present) == len(tournament.field)
+    is_whole &= not any(past.away for past in tournament.rounds)
     return is_whole and left_at_the_end < 2 * -(-size // 4) - 1
 
 

@@ -25,9 +25,11 @@ class Round(Struct):
     bye: int | None
     pairings: list[Pairing]
     undecided: int = 0
+    # Who was sitting out when it was paired.
+    away: tuple[int, ...] = ()
 
 
-class Tally(Struct, frozen=True, gc=False):
+class Score(Struct, frozen=True, gc=False):
     """One entrant's results. A forfeit is a loss too, and a win for the other."""
 
     half_points: int = 0
@@ -37,14 +39,16 @@ class Tally(Struct, frozen=True, gc=False):
     losses: int = 0
     forfeits: int = 0
     byes: int = 0
+    # Whether they have sat down to a game, even one to which their opponent never came.
+    has_played: bool = False
 
     @property
     def games(self) -> int:
         return self.wins + self.ties + self.losses
 
-    def after(self, result: e.Result, side: int) -> "Tally":
+    def after(self, result: e.Result, side: int, was_called_off: bool) -> "Score":
         gained, play = result.half_points[side], result.play or 0
-        return Tally(
+        return Score(
             self.half_points + gained,
             self.play + (-play if side else play),
             self.wins + (gained == 2),
@@ -52,6 +56,7 @@ class Tally(Struct, frozen=True, gc=False):
             self.losses + (gained == 0),
             self.forfeits + result.forfeits[side],
             self.byes,
+            self.has_played or bool(result.scores) or not (result.forfeits[side] or was_called_off),
         )
 
 
@@ -59,14 +64,17 @@ class Tournament(Stream, kw_only=True):
     created: e.TournamentCreated
     # By number: everyone who has ever entered, and their results.
     entrants: list[e.EntrantEntered] = []
-    tallies: list[Tally] = []
+    scores: list[Score] = []
     withdrawals: dict[int, e.EntrantWithdrew] = {}
+    # Those who sit out for now.
+    away: dict[int, e.SitOutCause] = {}
+    version: int = 1
     # Those in the standings: all but who withdrew before the start.
     field: tuple[int, ...] = ()
     planned_rounds: int = 0
     rounds: list[Round] = []
     # Only an arena's: each one's results against another, by the two numbers, the lower first.
-    matches: dict[Pair, tuple[Tally, Tally]] = {}
+    matches: dict[Pair, tuple[Score, Score]] = {}
     ending: e.Ending | None = None
     # Whether it was held elsewhere, and came here in an archive.
     imported: bool = False
@@ -86,6 +94,11 @@ class Tournament(Stream, kw_only=True):
     @property
     def active(self) -> list[int]:
         return [entrant for entrant in self.field if entrant not in self.withdrawals]
+
+    @property
+    def present(self) -> list[int]:
+        """Those who can be paired."""
+        return [entrant for entrant in self.active if entrant not in self.away]
 
     def names_of(self, pairing: Pairing) -> tuple[str, str]:
         first, second = pairing.entrants
@@ -109,15 +122,16 @@ class Tournament(Stream, kw_only=True):
         return replace(
             self,
             entrants=self.entrants.copy(),
-            tallies=self.tallies.copy(),
+            scores=self.scores.copy(),
             withdrawals=self.withdrawals.copy(),
+            away=self.away.copy(),
             matches=self.matches.copy(),
             rounds=self.rounds[:-1] + present,
         )
 
 
 def begin(created: e.TournamentCreated) -> Tournament:
-    return Tournament(created=created, seq=created.seq, at=created.at)
+    return Tournament(created=created, seq=created.seq, at=created.at, version=created.version)
 
 
 def _apply(tournament: Tournament, event: Event) -> None:
@@ -129,15 +143,21 @@ def _apply(tournament: Tournament, event: Event) -> None:
         case e.PairingDecided():
             _decided(tournament, event)
         case e.RoundStarted():
-            tournament.rounds.append(Round(event.bye, []))
+            tournament.rounds.append(Round(event.bye, [], away=tuple(tournament.away)))
             if event.bye is not None:
                 _give_bye(tournament, event.bye)
         case e.EntrantEntered():
             tournament.field += (len(tournament.entrants),)
             tournament.entrants.append(event)
-            tournament.tallies.append(Tally())
+            tournament.scores.append(Score())
         case e.EntrantWithdrew():
             _withdrew(tournament, event)
+        case e.EntrantSatOut():
+            tournament.away[event.entrant] = event.cause
+        case e.EntrantReturned():
+            del tournament.away[event.entrant]
+        case e.VersionRaised():
+            tournament.version = event.version
         case e.TournamentStarted():
             tournament.status, tournament.planned_rounds = "playing", event.rounds
         case e.TournamentFinished():
@@ -161,31 +181,34 @@ def _decided(tournament: Tournament, event: e.PairingDecided) -> None:
 def _count(tournament: Tournament, pairing: Pairing) -> None:
     if not (result := pairing.result):
         return
+    # After a withdrawal, a forfeit does not show whether the other had come.
+    off = any(pairing.gone) or not pairing.game
     for side, entrant in enumerate(pairing.entrants):
-        tournament.tallies[entrant] = tournament.tallies[entrant].after(result, side)
+        tournament.scores[entrant] = tournament.scores[entrant].after(result, side, off)
     if tournament.is_arena:
         first, second = pairing.entrants
         pair, side = ((first, second), 0) if first < second else ((second, first), 1)
-        one, other = tournament.matches.get(pair) or (Tally(), Tally())
-        tournament.matches[pair] = one.after(result, side), other.after(result, 1 - side)
+        one, other = tournament.matches.get(pair) or (Score(), Score())
+        tournament.matches[pair] = one.after(result, side, off), other.after(result, 1 - side, off)
 
 
 def _give_bye(tournament: Tournament, entrant: int) -> None:
     # In a round robin everyone sits out once, so there it is worth nothing.
     worth = 2 if tournament.settings.format == "swiss" else 0
-    tally = tournament.tallies[entrant]
-    tournament.tallies[entrant] = replace(
-        tally, half_points=tally.half_points + worth, byes=tally.byes + 1
+    score = tournament.scores[entrant]
+    tournament.scores[entrant] = replace(
+        score, half_points=score.half_points + worth, byes=score.byes + 1
     )
 
 
 def _withdrew(tournament: Tournament, event: e.EntrantWithdrew) -> None:
     tournament.withdrawals[event.entrant] = event
+    tournament.away.pop(event.entrant, None)
     if tournament.status == "waiting":
         tournament.field = tuple(tournament.active)
     elif tournament.is_arena:
         # The rest rank just as they would have without it.
-        tournament.tallies, tournament.matches = [Tally()] * len(tournament.tallies), {}
+        tournament.scores, tournament.matches = [Score()] * len(tournament.scores), {}
         for played in tournament.rounds:
             for pairing in played.pairings:
                 if not any(tournament.gone_from(pairing.entrants)):

@@ -10,7 +10,7 @@ from highcard.streams.stream import Status
 from highcard.tournaments.events import Format, WithdrawalCause
 from highcard.tournaments.results import PLAY_UNITS
 from highcard.tournaments.schedules import rounds_for
-from highcard.tournaments.standings import merit, ranking
+from highcard.tournaments.standings import merit, ranking, winners
 from highcard.tournaments.state import Pairing, Tournament
 
 # An arena may have played a million games. Its view has the rounds that hold the first of them.
@@ -36,7 +36,7 @@ class TournamentSummary(Struct, frozen=True):
     imported: bool
     created_at: str
     ended_at: str | None
-    # Null unless it has finished.
+    # Null unless it has finished, and empty if all have left or never played.
     winners: list[str] | None
     # Why it was cancelled, or stopped early.
     reason: str | None
@@ -44,7 +44,7 @@ class TournamentSummary(Struct, frozen=True):
 
 class Standing(Struct, frozen=True, gc=False):
     name: str
-    # Shared by those whom nothing parts.
+    # Shared by those who are level on points and on play.
     rank: int
     points: float
     # The sum of `play` margins, which breaks ties.
@@ -59,6 +59,8 @@ class Standing(Struct, frozen=True, gc=False):
     bot: str | None
     verified: bool
     withdrawn: WithdrawalCause | None
+    # Whether they are left out of the next round, unless they come back first.
+    away: bool = False
 
 
 class PairingView(Struct, frozen=True, gc=False):
@@ -100,10 +102,9 @@ class TournamentView(TournamentSummary, frozen=True):
 
 def summarize(tournament: Tournament) -> TournamentSummary:
     settings, ending, field = tournament.settings, tournament.ending, tournament.field
-    winners = None
+    won = None
     if tournament.status == "finished":
-        best = max(merit(tournament, entrant) for entrant in field)
-        winners = [tournament.entrants[one].name for one in field if merit(tournament, one) == best]
+        won = [tournament.entrants[entrant].name for entrant in winners(tournament)]
     return TournamentSummary(
         id=tournament.id,
         title=settings.title,
@@ -122,7 +123,7 @@ def summarize(tournament: Tournament) -> TournamentSummary:
         imported=tournament.imported,
         created_at=tournament.created.at,
         ended_at=ending.at if ending else None,
-        winners=winners,
+        winners=won,
         reason=ending.reason if ending else None,
     )
 
@@ -150,25 +151,26 @@ def shown_rounds(tournament: Tournament) -> int:
 
 def _standings(tournament: Tournament) -> list[Standing]:
     standings = []
-    ranks: dict[tuple[bool, int, int], int] = {}
+    ranks: dict[tuple[bool, bool, int, int], int] = {}
     for place, number in enumerate(ranking(tournament), 1):
-        entrant, tally = tournament.entrants[number], tournament.tallies[number]
+        entrant, score = tournament.entrants[number], tournament.scores[number]
         withdrawal = tournament.withdrawals.get(number)
         standings.append(
             Standing(
                 name=entrant.name,
                 rank=ranks.setdefault(merit(tournament, number), place),
-                points=tally.half_points / 2,
-                play=tally.play / PLAY_UNITS,
-                games=tally.games,
-                wins=tally.wins,
-                ties=tally.ties,
-                losses=tally.losses,
-                forfeits=tally.forfeits,
-                byes=tally.byes,
+                points=score.half_points / 2,
+                play=score.play / PLAY_UNITS,
+                games=score.games,
+                wins=score.wins,
+                ties=score.ties,
+                losses=score.losses,
+                forfeits=score.forfeits,
+                byes=score.byes,
                 bot=entrant.bot,
                 verified=entrant.proof is not None,
                 withdrawn=withdrawal.cause if withdrawal else None,
+                away=number in tournament.away,
             )
         )
     return standings

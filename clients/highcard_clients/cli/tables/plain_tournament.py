@@ -100,6 +100,8 @@ def say_how_to_come_back(client: Client, entry: Entry) -> None:
     if is_still_in(entry):
         link = client.address.tournament_link(entry.id)
         note("You are still entered, and forfeit a game that you miss.")
+        if entry.view.format == "swiss":
+            note("After a missed game you are not paired again until you resume.")
         note(f"To resume: highcard play {link}")
 
 

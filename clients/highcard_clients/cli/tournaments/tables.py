@@ -12,6 +12,7 @@ from highcard.tournaments.view import (
     TournamentView,
 )
 from highcard_clients.cli.columns import columns
+from highcard_clients.phrases import NO_WINNER, sentence
 
 _FORMATS: Final = {"round-robin": "Round robin", "swiss": "Swiss", "arena": "Arena"}
 # With more games than this, only the present round is printed. JSON has them all.
@@ -89,7 +90,8 @@ def _stage(view: TournamentView) -> str:
     if view.status == "aborted":
         return f"Cancelled: {view.reason}."
     early = f" It stopped early: {view.reason}." if view.reason else ""
-    return f"Won by {' and '.join(view.winners or ())}.{early}"
+    outcome = f"Won by {' and '.join(view.winners)}" if view.winners else sentence(NO_WINNER)
+    return f"{outcome}.{early}"
 
 
 def _remarks(standing: Standing) -> str:
@@ -99,6 +101,7 @@ def _remarks(standing: Standing) -> str:
         standing.byes and counted(standing.byes, "bye"),
         standing.forfeits and counted(standing.forfeits, "forfeit"),
         standing.withdrawn,
+        standing.away and "away",
     ]
     return ", ".join(str(remark) for remark in remarks if remark)
 
@@ -113,7 +116,7 @@ def _how(pairing: PairingView) -> str:
     if pairing.forfeits:
         return f"forfeited by {' and '.join(pairing.forfeits)}"
     if pairing.scores:
-        return "{} : {}".format(*pairing.scores)
+        return "{} : {}".format(*pairing.scores) + (f", {pairing.reason}" if pairing.reason else "")
     return {"finished": "aborted", "aborted": "not decided"}.get(pairing.status, pairing.status)
 
 

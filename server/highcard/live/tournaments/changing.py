@@ -70,6 +70,7 @@ class Changing:
         running = await self._registry.current(request.tournament)
         hashed = token_hash(running.id, request.token)
         if entered := running.name_with(hashed):
+            await self._registry.change(running, partial(_come_back, running.entrant_with(hashed)))
             return p.Entered(request.id, True, entered)
         name, proof = checked_name(request.name), request.proof
         key = key_of_proof(proof, running.id, hashed, name)
@@ -164,6 +165,11 @@ class Changing:
         if address and (wait := address.spend("tournaments", per_day / _DAY, per_day)):
             what = "your address creates tournaments too often"
             raise limits.reached("rate_limited", "address_tournaments_per_day", what, wait)
+
+
+def _come_back(entrant: int | None, change: Change) -> None:
+    if entrant is not None and entrant in change.state.away and not change.state.ending:
+        change.run(c.Return(entrant))
 
 
 def _withdraw(entrant: int, cause: WithdrawalCause, change: Change) -> None:

@@ -7,7 +7,7 @@ from time import monotonic
 from msgspec.structs import replace
 
 from highcard.streams.stream import Status
-from highcard.tournaments.decide import has_round_to_play
+from highcard.tournaments.decide import has_round_to_play, may_have_round_to_play
 from highcard.tournaments.state import Tournament
 from highcard.tournaments.view import TournamentView, view_of
 
@@ -37,10 +37,14 @@ class RunningTournament:
         self.tokens.update(tokens)
         self.version += 1
         present = state.rounds[-1] if state.rounds else None
-        if state.ending or not present or present.undecided or not has_round_to_play(state):
+        if state.ending or not present or present.undecided or not may_have_round_to_play(state):
             self.next_round_at = None
-        elif self.next_round_at is None and any(pairing.game for pairing in present.pairings):
-            self.next_round_at = monotonic() + state.settings.pause_ms / 1000
+        elif not has_round_to_play(state):
+            # Too few are here to pair. The absent get one more wait before it ends without them.
+            self.next_round_at = self.next_round_at or self._whole_wait()
+        elif any(pairing.game for pairing in present.pairings):
+            paused = monotonic() + state.settings.pause_ms / 1000
+            self.next_round_at = min(self.next_round_at or paused, paused)
 
     def see_tables(self, statuses: Mapping[str, Status]) -> None:
         games = [pairing.game or "" for pairing in self.state.undecided().values()]

@@ -53,6 +53,13 @@ def _command(event: Event, events: Sequence[Event], tournament: Tournament) -> c
             return c.Enter(event.name, event.bot, event.proof, event.token_hash)
         case e.EntrantWithdrew():
             return c.Withdraw(event.entrant, event.cause, event.reason)
+        case e.EntrantSatOut():
+            return c.SitOut(event.entrant, event.cause)
+        case e.EntrantReturned():
+            return c.Return(event.entrant)
+        case e.VersionRaised() if following := events[event.seq : event.seq + 1]:
+            if not isinstance(following[0], e.VersionRaised):
+                return _command(following[0], events, tournament)
         case e.TournamentStarted():
             return c.Start()
         case e.TournamentFinished():

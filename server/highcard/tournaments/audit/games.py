@@ -6,7 +6,7 @@ from highcard.game.events import GameFinished
 from highcard.game.state import GameLog
 from highcard.streams.differences import first_difference
 from highcard.streams.report import Check, failed
-from highcard.tournaments.results import result_of
+from highcard.tournaments.results import remark_on, result_of
 from highcard.tournaments.state import Pairing, Tournament
 from highcard.tournaments.tables import table_settings
 
@@ -40,4 +40,6 @@ def check_game(
     result = result_of(game, log.entries[-1].hash, names, blamed)
     if result != decided.result:
         return differing("had another result", result, decided.result)
+    if not tournament.is_arena and decided.reason not in (None, remark_on(game)):
+        return differing("ended for another reason", remark_on(game), decided.reason)
     return None

@@ -49,7 +49,7 @@ export function boardContents(pairing, frame, turns) {
  * @param {Frame | undefined} frame
  * @param {number} turns
  */
-function noteOf({ names, status, forfeits, points, scores }, frame, turns) {
+function noteOf({ names, status, forfeits, points, scores, reason }, frame, turns) {
   if (status === "aborted") return "Not played";
   if (status === "playing")
     return frame ? `Turn ${Math.min(frame.turn + 1, turns)} of ${turns}` : "Playing";
@@ -59,6 +59,7 @@ function noteOf({ names, status, forfeits, points, scores }, frame, turns) {
   }
   if (resultsHidden()) return "Finished";
   if (forfeits.length > 0) return `${listed(forfeits)} forfeited`;
+  if (scores && reason) return reason;
   const upset =
     points && scores && Math.sign(points[0] - points[1]) !== Math.sign(scores[0] - scores[1]);
   return upset ? "Finished by resignation" : "Finished";

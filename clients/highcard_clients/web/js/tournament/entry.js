@@ -12,7 +12,7 @@ import { confirmFirst, linkButton } from "../ui/parts.js";
 import { linkToShare } from "../ui/sharing.js";
 import { partIn } from "./entries.js";
 import { escort } from "./escort.js";
-import { enter, recoverEntry, withdraw } from "./requests.js";
+import { comeBack, enter, recoverEntry, withdraw } from "./requests.js";
 import { durationText, isUnderWay, pairingOf } from "./words.js";
 
 /**
@@ -94,6 +94,13 @@ export function createEntry(connection, id, changed, signal) {
           share,
           quit,
         ];
+      if (own.away) {
+        const back = h("button", { onclick: () => comeBack(connection, id, signal) }, "I am back");
+        return [
+          lead("You missed your game, so you are not paired until you say that you are back."),
+          h("div", { class: "row" }, back, quit),
+        ];
+      }
       if (pairing?.game && isUnderWay(pairing)) {
         const rival = pairing.names.find((other) => other !== own.name) ?? "";
         const go = h("a", { class: "button", href: gamePath(pairing.game) }, "Go to your game");
@@ -109,7 +116,7 @@ export function createEntry(connection, id, changed, signal) {
     };
     refill(
       element,
-      [status, own?.name, own?.withdrawn, pairing?.game, isUnderWay(pairing), bye],
+      [status, own?.name, own?.withdrawn, own?.away, pairing?.game, isUnderWay(pairing), bye],
       contents,
     );
   }

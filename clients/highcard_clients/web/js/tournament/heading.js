@@ -69,6 +69,10 @@ function factsOf({ format, entrants, packs, clock, created_at }) {
 /** @param {Tournament} tournament */
 function podiumOf(tournament) {
   const steps = tournament.standings
+    .filter(
+      ({ withdrawn, games, forfeits }) =>
+        tournament.winners?.length && !withdrawn && games > forfeits,
+    )
     .slice(0, 3)
     .map(({ name, rank, points }) =>
       h(

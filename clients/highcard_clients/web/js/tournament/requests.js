@@ -71,6 +71,15 @@ export async function enter(connection, id, name, signal) {
 }
 
 /**
+ * Entering again is how someone who missed a game says that they are back.
+ * @type {(connection: Connection, id: string, signal: AbortSignal) => Promise<unknown>}
+ */
+export function comeBack(connection, id, signal) {
+  const { token, name } = partIn(id);
+  return connection.request("enter", { tournament: id, token, name }, signal);
+}
+
+/**
  * Ask the server who we are there: a reply may have been lost, or another device may have entered.
  * @param {Connection} connection
  * @param {string} id

@@ -23,7 +23,7 @@
  * @typedef {{
  *   name: string, rank: number, points: number, play: number, games: number, wins: number,
  *   ties: number, losses: number, forfeits: number, byes: number, bot: string | null,
- *   verified: boolean, withdrawn: "withdrew" | "removed" | "dropped" | null
+ *   verified: boolean, withdrawn: "withdrew" | "removed" | "dropped" | null, away: boolean
  * }} Standing
  * @typedef {{
  *   names: string[], game: string | null, status: TournamentSummary["status"],

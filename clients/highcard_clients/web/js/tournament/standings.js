@@ -6,7 +6,7 @@ import { resultsHidden } from "../ui/spoilers.js";
 import { pointsText } from "./words.js";
 
 const SCORING =
-  "A win is 1 point and a tie ½. Play breaks ties: the margins won beyond what the cards were worth.";
+  "A win is 1 point and a tie ½. Play breaks ties: the margins won beyond what the cards were worth. Whoever left or never played ranks below the rest.";
 
 /**
  * The entrants, best first. Before the start, and while results are hidden, they are only listed.
@@ -59,7 +59,7 @@ export function createStandings(onRemove) {
         "aria-current": name === own && "true",
         "data-out": Boolean(withdrawn),
         // No medal without a point, or everyone would start with gold.
-        "data-rank": ranked && standing.points > 0 && place,
+        "data-rank": ranked && standing.points > 0 && !withdrawn && !standing.away && place,
       });
       refill(row, [standing, place, ranked, removable, names.length], () => [
         h("td", { class: "place" }, String(place)),
@@ -82,7 +82,7 @@ export function createStandings(onRemove) {
  * @param {string[]} names
  * @param {boolean} amongPeople
  */
-const entrant = ({ name, verified, bot, withdrawn }, names, amongPeople) =>
+const entrant = ({ name, verified, bot, withdrawn, away }, names, amongPeople) =>
   h(
     "span",
     { class: "row" },
@@ -90,6 +90,7 @@ const entrant = ({ name, verified, bot, withdrawn }, names, amongPeople) =>
     verified && verifiedMark(name),
     amongPeople && bot && !withdrawn && badge("bot"),
     withdrawn && badge(withdrawn, "warn"),
+    away && badge("away", "warn"),
   );
 
 /** @param {Standing} standing */

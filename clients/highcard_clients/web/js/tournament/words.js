@@ -22,7 +22,8 @@ export function stageText({ status, format, round, planned_rounds }) {
 
 /** @param {TournamentSummary} tournament */
 export function winnersText({ winners }) {
-  if (!winners?.length) return "";
+  if (!winners) return "";
+  if (winners.length === 0) return "Nobody wins";
   if (winners.length > 3) return `${winners.length} entrants share first place`;
   return `${listed(winners)} ${winners.length > 1 ? "share first place" : "wins"}`;
 }
