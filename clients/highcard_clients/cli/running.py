@@ -63,19 +63,13 @@ def deal_here(settings: Dealing, db: str | None, key_file: Path | None) -> None:
 
 
 def _store_and_print(log: GameLog, signer: Signer, db: str | None) -> None:
-    asyncio.run(_store(log, signer, db))
+    # SQLAlchemy takes long to import, and neither bad input nor a question should wait for it.
+    from highcard.services.storing import store_game
+
+    if warning := asyncio.run(store_game(db, log, signer)):
+        note(f"warning: {warning}")
     try:
         result(transcript(log.events()))
     finally:
         # Last, where a terminal still shows it, and even if the reader left early.
         note(f"game {log.state.id}")
-
-
-async def _store(log: GameLog, signer: Signer, db: str | None) -> None:
-    # SQLAlchemy takes long to import, and neither bad input nor a question should wait for it.
-    from highcard.store.opening import open_store
-
-    async with open_store(db, write=True) as store:
-        if warning := await store.key_warning(signer):
-            note(f"warning: {warning}")
-        await store.add([log])

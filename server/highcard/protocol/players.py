@@ -70,9 +70,19 @@ class RatingAt(Struct):
     interval: tuple[int, int]
 
 
+class Handover(Struct):
+    """The operator released the name, and then another key claimed it."""
+
+    at: str
+    old_key: Hex32
+    new_key: Hex32
+
+
 class Profile(RatedPlayer, kw_only=True):
     history: list[RatingAt]
     head_to_head: list[Against]
     # By strategy, from the games against the server's bots alone.
     against_bots: list[Against]
     recent: list[PlayedGame]
+    # Oldest first. Release 0.2.0 does not send it.
+    changed_hands: list[Handover] = []

@@ -95,7 +95,11 @@ async def audit_one(source: Source, text: str, evidence: Evidence) -> Report:
         elif game_id and refusal.code == "unknown_game" and (gone := evidence.of_absent(game_id)):
             return Report(game_id, 0, False, None, False, [gone], [], None)
         raise
-    return evidence.with_proof(await audit_record(source, record, evidence), record.raw)
+    report = evidence.with_proof(await audit_record(source, record, evidence), record.raw)
+    if record.withdrawn:
+        copy = f"it is {record.withdrawn} on its server; this is the mirror's copy"
+        report.checks.append(skipped("ledger", copy))
+    return report
 
 
 async def audit_all(

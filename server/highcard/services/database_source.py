@@ -7,12 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Final
 
-from highcard.errors import CorruptGame, HighcardError
+from msgspec.structs import asdict
+
+from highcard.errors import CorruptGame, HighcardError, UnknownGame, Withdrawn
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.entries import GameSealed, Sealing, listed_id
 from highcard.ledger.proofs import Proof
 from highcard.protocol.players import Leaderboard, Profile
-from highcard.protocol.summary import ListOrder, StatusFilter, Summary
+from highcard.protocol.summary import ListOrder, StatusFilter, Summary, summarize
 from highcard.services.database_ledger import DatabaseLedger
 from highcard.services.scratch import Scratch
 from highcard.services.source import (
@@ -24,6 +26,7 @@ from highcard.services.source import (
     Signed,
     View,
     Withdrawal,
+    WithdrawnSummary,
 )
 from highcard.store.auditing import check_derived, kept_beside
 from highcard.store.database import NoDatabase
@@ -32,16 +35,19 @@ from highcard.store.ledger.reading import entry_pages, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
+from highcard.store.paging import STATUSES, cursor_at, place_of
 from highcard.store.players import profiles
 from highcard.store.projections.game_list import derive_tournament
-from highcard.store.reading import Span
+from highcard.store.reading import Span, hidden_ids
 from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.store.tournaments import TournamentQuery, fetch_view, list_tournaments
 from highcard.streams.finding import find_record
+from highcard.streams.log import read_game
 from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
-from highcard.tournaments.view import TournamentSummary, TournamentView
+from highcard.tournaments.log import read_tournament
+from highcard.tournaments.view import TournamentSummary, TournamentView, view_of
 
 _GAMES_AT_ONCE: Final = 64
 _SPANS_A_BATCH: Final = 4
@@ -53,6 +59,14 @@ async def open_database(
 ) -> AsyncIterator["DatabaseSource"]:
     async with open_store(db) as store:
         yield DatabaseSource(store, key_file)
+
+
+async def game_in(db: str | None, game_id: str) -> View | None:
+    """Return a game if there is a database, and it holds that game."""
+    with suppress(NoDatabase, UnknownGame):
+        async with open_database(db) as database:
+            return await database.view(game_id)
+    return None
 
 
 async def key_warning(db: str | None, signer: Signer) -> str | None:
@@ -68,6 +82,7 @@ class DatabaseSource(Library):
         """`key_file` signs its checkpoints."""
         self._store = store
         self._key_file = key_file
+        self._hidden: list[WithdrawnSummary] | None = None
 
     async def find(self, text: str, kind: Kind = "game") -> str:
         async def search(prefix: str | None, limit: int) -> list[str]:
@@ -76,15 +91,28 @@ class DatabaseSource(Library):
                 return [summary.id for summary in page.tournaments]
             order: ListOrder = "created" if prefix else "ended"
             games, _ = await self._store.games(GameQuery(prefix=prefix, order=order, limit=limit))
-            return [summary.id for summary in games]
+            hidden = await self._hidden_games() if prefix else ()
+            return [one.id for one in (*games, *hidden) if one.id.startswith(prefix or "")][:limit]
 
         return await find_record(text, search, self._store.database.name, kind)
 
     async def fetch(self, record_id: str, kind: Kind = "game") -> Record:
-        return _record(await self._store.stored(record_id, kind))
+        try:
+            return _record(await self._store.stored(record_id, kind))
+        except Withdrawn:
+            if await self.shows_withdrawn():
+                for stored in list(await self._store.read(Span.around(record_id), kind)):
+                    return _record(stored)
+            raise
+
+    async def shows_withdrawn(self) -> bool:
+        return bool((await ledger_status(self._store)).mirror_of)
 
     async def view(self, game_id: str) -> View:
-        return Record((await self._store.history(game_id)).raw).view()
+        with suppress(Withdrawn):
+            # Quicker than `fetch`, which reads the derived rows too.
+            return Record((await self._store.history(game_id)).raw).view()
+        return await super().view(game_id)
 
     async def fetch_games(self, ids: Sequence[str]) -> AsyncIterator[Record | Withdrawal]:
         for batch in _in_batches(iter(ids)):
@@ -119,7 +147,17 @@ class DatabaseSource(Library):
         self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
     ) -> tuple[Sequence[Summary], str | None]:
         query = GameQuery(status, limit=limit, cursor=cursor, **chosen._asdict())
-        return await self._store.games(query)
+        games, after = await self._store.games(query)
+        hidden = [
+            one
+            for one in await self._hidden_games()
+            if one.status in STATUSES[status]
+            and chosen.admits(one)
+            and _place(one) < place_of(cursor)
+            and (after is None or _place(one) > place_of(after))
+        ]
+        games = sorted([*games, *hidden], key=_place, reverse=True)
+        return games[:limit], cursor_at(_place(games[limit - 1])) if games[limit:] else after
 
     async def tournaments(
         self, status: StatusFilter | None, limit: int, cursor: str | None
@@ -127,7 +165,9 @@ class DatabaseSource(Library):
         return await list_tournaments(self._store, TournamentQuery(status, None, limit, cursor))
 
     async def tournament(self, tournament_id: str) -> TournamentView:
-        return await fetch_view(self._store, tournament_id)
+        with suppress(Withdrawn):
+            return await fetch_view(self._store, tournament_id)
+        return view_of(read_tournament((await self.fetch(tournament_id, "tournament")).raw), {})
 
     async def leaderboard(self) -> Leaderboard:
         return await profiles.leaderboard(self._store)
@@ -170,7 +210,10 @@ class DatabaseSource(Library):
     async def proof(self, text: str) -> Signed:
         game_id = await self.find(text)
         checkpoint, warnings = await self._checkpoint()
-        reading = partial(inclusion_of, game_id, head=checkpoint.head)
+        even_withdrawn = await self.shows_withdrawn()
+        reading = partial(
+            inclusion_of, game_id, head=checkpoint.head, even_withdrawn=even_withdrawn
+        )
         if not (inclusion := await self._store.database.read(reading)):
             raise HighcardError(
                 f"game {game_id} is not entered yet; run a server, or: highcard db upgrade"
@@ -189,15 +232,28 @@ class DatabaseSource(Library):
         checkpoint = await heads.sign(signer)
         return checkpoint, [*filter(None, (await store.key_warning(signer), heads.trouble))]
 
+    async def _hidden_games(self) -> Sequence[WithdrawnSummary]:
+        """Return those that a mirror holds. They have no rows in its lists, as on its server."""
+        if self._hidden is None:
+            self._hidden = []
+            ids = (
+                await self._store.database.read(hidden_ids) if await self.shows_withdrawn() else []
+            )
+            async for game in self.fetch_games(ids):
+                if isinstance(game, Record):
+                    fields = asdict(summarize(read_game(game.raw)))
+                    self._hidden.append(WithdrawnSummary(**fields, withdrawn="hidden"))
+        return self._hidden
+
     async def _read(self, ids: Iterator[str]) -> AsyncIterator[Record | Withdrawal]:
         for batch in _in_batches(ids):
-            games = await self._store.fetch(batch, None)
-            withdrawn = await self._store.withdrawn(set(batch) - games.keys())
+            games = await self._store.fetch(batch, None, hidden=await self.shows_withdrawn())
+            withdrawn = await self._store.withdrawn(batch)
             for record_id in batch:
-                if record_id in withdrawn:
+                if (game := games.get(record_id)) and game.raw.seal:
+                    yield Record(game.raw, game.kind, withdrawn=withdrawn.get(record_id))
+                elif record_id in withdrawn:
                     yield Withdrawal(record_id, withdrawn[record_id])
-                elif (game := games.get(record_id)) and game.raw.seal:
-                    yield Record(game.raw, game.kind)
                 else:
                     raise CorruptGame(record_id, "its events or its seal are missing")
 
@@ -231,6 +287,10 @@ def _record(stored: StoredGame) -> Record:
         withdrawn=stored.withdrawn,
         check_derived=lambda tournament: check_derived(stored, derive_tournament(tournament)),
     )
+
+
+def _place(game: Summary) -> tuple[str, str]:
+    return game.created_at, game.id
 
 
 def _in_batches(ids: Iterator[str]) -> Iterator[list[str]]:

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from highcard.errors import Refusal
 from highcard.game.state import GameLog
 from highcard.rulesets.formats import read_game
+from highcard.protocol.summary import summarize
 from highcard.rulesets.highcard.csv_tables import Table
 from highcard.services.scratch import Scratch
 from highcard.services.source import Library, Record, Selection, Source, View, Withdrawal
@@ -62,7 +63,7 @@ async def export_one(source: Source, text: str, write: Write) -> Exported:
         raise _not_ended(record)
     write(_lines(record))
     async for game in source.fetch_games(TournamentAudit(record.raw).games):
-        if isinstance(game, Record) and game.withdrawn and not source.shows_withdrawn:
+        if isinstance(game, Record) and game.withdrawn and not await source.shows_withdrawn():
             game = Withdrawal(game.raw.id, game.withdrawn)
         if isinstance(game, Withdrawal):
             write([withdrawal_line(*game)])
@@ -118,7 +119,8 @@ async def chosen_logs(
         else:
             stage.advance()
             log = read_game(record.raw)
-            if chosen.admits(log.state) and not log.state.created.unlisted:
+            is_chosen = not any(chosen) or chosen.admits(summarize(log))
+            if is_chosen and not log.state.created.unlisted:
                 counts.games += 1
                 counts.withdrawn += bool(record.withdrawn)
                 yield log

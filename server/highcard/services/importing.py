@@ -14,13 +14,13 @@ from highcard.services.audit import Audited, Fingerprint, audit_all, fingerprint
 from highcard.services.evidence import Evidence
 from highcard.services.file_source import FileSource
 from highcard.services.scratch import Scratch
-from highcard.services.source import Kind
+from highcard.services.source import Kind, Record
 from highcard.store.opening import open_store
 from highcard.store.projections.projection import PAUSE_SECONDS
 from highcard.store.store import Store
-from highcard.store.tournaments import add_tournament
-from highcard.streams.log import RawLog
+from highcard.store.tournaments import add_sealed
 from highcard.system.stages import Progress, Stage, unwatched
+from highcard.text.wording import counted
 from highcard.tournaments.audit import TournamentReport
 
 _LOOKED_UP_AT_ONCE: Final = 64
@@ -49,16 +49,7 @@ async def import_files(
         async with open_store(db, write=True) as store:
             await _find_known(store, sound, known)
             stage = Stage(progress, "Storing", len(sound) - len(known))
-            with Scratch[RawLog]() as tournaments:
-                games = _new_games(files, sound, known, tournaments)
-                while logs := [read_game(raw) for raw in islice(games, _STORED_AT_ONCE)]:
-                    await store.add(logs)
-                    stage.advance(len(logs))
-                    await asyncio.sleep(PAUSE_SECONDS)
-                # After their games, so that an import that is cut short leaves all in order.
-                for _, raw in tournaments.items():
-                    await add_tournament(store, raw)
-                    stage.advance()
+            await _store(store, _new_records(files, sound, known), stage)
         for record_id, imported in sound.items():
             yield imported._replace(is_new=record_id not in known)
 
@@ -95,6 +86,30 @@ async def _audit(
             )
 
 
+async def _store(store: Store, records: Iterator[Record], stage: Stage) -> None:
+    """Store all or none, unless a server's plays would have to wait for that."""
+    stored, is_last = 0, False
+    try:
+        while not is_last:
+            async with store.database.writing() as writer:
+                is_served = await store.database.is_served(writer)
+                while batch := list(islice(records, _STORED_AT_ONCE)):
+                    logs = [read_game(one.raw) for one in batch if one.kind == "game"]
+                    await store.add_within(writer, logs)
+                    for tournament in (one.raw for one in batch if one.kind == "tournament"):
+                        await add_sealed(store, writer, tournament)
+                    stage.advance(len(batch))
+                    if is_served:
+                        break
+            stored, is_last = stored + len(batch), not batch
+            await asyncio.sleep(PAUSE_SECONDS)
+    except HighcardError as error:
+        if not stored:
+            raise
+        done = f"{counted(stored, 'record')} had been stored; import again for the rest"
+        raise HighcardError(f"{error} ({done})") from None
+
+
 async def _find_known(store: Store, sound: Scratch[Imported], known: Scratch[None]) -> None:
     records = sound.items()
     while page := dict(islice(records, _LOOKED_UP_AT_ONCE)):
@@ -112,12 +127,12 @@ async def _find_known(store: Store, sound: Scratch[Imported], known: Scratch[Non
                 raise _refused(f"a different game with the id {game_id} was pruned here")
 
 
-def _new_games(
-    files: FileSource, sound: Scratch[Imported], known: Scratch[None], tournaments: Scratch[RawLog]
-) -> Iterator[RawLog]:
-    """Yield each game that is new once, and put each new tournament aside."""
-    changed = HighcardError("a file changed while it was read; import it again for the rest")
-    with Scratch[None]() as done:
+def _new_records(
+    files: FileSource, sound: Scratch[Imported], known: Scratch[None]
+) -> Iterator[Record]:
+    """Yield each once. Tournaments come last, so that none is ever stored without its games."""
+    changed = HighcardError("a file changed while it was being read")
+    with Scratch[None]() as done, Scratch[Record]() as tournaments:
         for record in files.records() if len(known) < len(sound) else ():
             if isinstance(record, BadInput):
                 raise record
@@ -130,11 +145,12 @@ def _new_games(
                 continue
             done[raw.id] = None
             if record.kind == "tournament":
-                tournaments[raw.id] = raw
+                tournaments[raw.id] = Record(raw, record.kind)
             else:
-                yield raw
+                yield Record(raw)
         if len(done) + len(known) < len(sound):
             raise changed
+        yield from (tournament for _, tournament in tournaments.items())
 
 
 def _refused(reason: str) -> HighcardError:

@@ -40,12 +40,13 @@ class Selection(NamedTuple):
     def of(cls, player: str | None, since: str | None, until: str | None) -> "Selection":
         return cls(player, *(None if text is None else moment(text) for text in (since, until)))
 
-    def admits(self, game: Game) -> bool:
-        names = (folded(joined.name) for joined in game.entrants if joined)
+    def admits(self, game: Summary) -> bool:
+        """Judge a game that has ended."""
+        names, ended_at = (folded(seat.name) for seat in game.players), game.ended_at or ""
         return (
             (self.player is None or folded_query(self.player) in names)
-            and (self.since is None or game.at >= self.since)
-            and (self.until is None or game.at < self.until)
+            and (self.since is None or ended_at >= self.since)
+            and (self.until is None or ended_at < self.until)
         )
 
 
@@ -113,6 +114,12 @@ class Withdrawal(NamedTuple):
     reason: str
 
 
+class WithdrawnSummary(Summary, frozen=True, kw_only=True):
+    """In a mirror's list, a game that its server no longer shows."""
+
+    withdrawn: str
+
+
 class Batch(Protocol):
     """Some games of a scan. It can be pickled, so that another process does the reading."""
 
@@ -132,8 +139,6 @@ class Source(ABC):
 
     # Whether `count` is more than a guess.
     counts_exactly = True
-    # A mirror's owner may read all that it holds.
-    shows_withdrawn = False
 
     @abstractmethod
     async def find(self, text: str, kind: Kind = "game") -> str:
@@ -160,6 +165,10 @@ class Source(ABC):
 
     async def ledger(self) -> "Ledger | None":
         return None
+
+    async def shows_withdrawn(self) -> bool:
+        """A mirror's owner may read all that it holds, whatever its server has hidden since."""
+        return False
 
     async def view(self, game_id: str) -> View:
         return (await self.fetch(game_id)).view()

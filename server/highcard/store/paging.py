@@ -37,6 +37,10 @@ def place_of(cursor: str | None) -> tuple[str, str]:
     return place[1], place[2]
 
 
+def cursor_at(place: Sequence[Any]) -> str:
+    return "{}_{}".format(*place)
+
+
 def page_of(
     rows: Sequence[Sequence[Any]], limit: int, decode: Callable[[str], _T]
 ) -> tuple[list[_T], str | None]:
@@ -46,4 +50,4 @@ def page_of(
         # One damaged row must not take every list down. An audit reports it.
         with suppress(ValueError, TypeError):
             summaries.append(decode(text))
-    return summaries, "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
+    return summaries, cursor_at(rows[limit - 1]) if len(rows) > limit else None

@@ -74,6 +74,11 @@ def read_withdrawals(connection: Connection, ids: Collection[str]) -> dict[str, 
     return dict(connection.execute(_WITHDRAWN, {"ids": list(ids)}).all())
 
 
+def hidden_ids(connection: Connection) -> list[str]:
+    marks = schema.withdrawals.c
+    return list(connection.scalars(select(marks.id).where(marks.reason == "hidden")))
+
+
 def read_span(
     connection: Connection, database: Database, span: Span, kind: KindName | None, *, derived: bool
 ) -> Iterator[StoredGame]:

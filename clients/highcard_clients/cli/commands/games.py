@@ -7,7 +7,7 @@ import typer
 
 from highcard.protocol.messages import MAX_PAGE
 from highcard.protocol.summary import SeatSummary, StatusFilter, Summary
-from highcard.services.source import Library, Selection
+from highcard.services.source import Library, Selection, WithdrawnSummary
 from highcard.text.wording import counted, one_line
 from highcard_clients.cli.opening import Place
 from highcard_clients.cli.options import (
@@ -68,6 +68,8 @@ def games(
 def _row(summary: Summary) -> str:
     created = summary.created_at[:16].replace("T", " ")
     origin = f"  [imported, signed by {summary.signer}]" if summary.imported else ""
+    if isinstance(summary, WithdrawnSummary):
+        origin += f"  [{summary.withdrawn} on its server]"
     return one_line(_ROW.format(summary.id, created, summary.status, _about(summary) + origin))
 
 

@@ -11,6 +11,7 @@ from highcard.game.commands import Settings
 from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
 from highcard.rulesets.highcard.events import Dealing
 from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES, parse_seed
+from highcard_clients.cli import running
 from highcard_clients.cli.options import (
     Db,
     KeyFile,
@@ -64,8 +65,6 @@ def run(
     ] = MAX_GAME_FILE_BYTES,
 ) -> None:
     """Play cardgame.txt, store the game and print its transcript."""
-    from highcard_clients.cli import running
-
     if players is None:
         names, file_seed = running.read_game_file(file or Path("cardgame.txt"), max_file_bytes)
         seed = seed or file_seed
@@ -102,8 +101,6 @@ def deck(
     key_file: KeyFile = None,
 ) -> None:
     """Deal a deck out, unshuffled and then shuffled."""
-    from highcard_clients.cli import running
-
     settings = Dealing(
         kind="deck",
         seats=1,
@@ -128,8 +125,6 @@ def deal(
     key_file: KeyFile = None,
 ) -> None:
     """Deal a deck to 1 to 10 hands, unshuffled and then shuffled."""
-    from highcard_clients.cli import running
-
     method = _shuffle(shuffle, seed, "msvc")
     seats = hands or running.ask_for_hands()
     settings = Dealing(

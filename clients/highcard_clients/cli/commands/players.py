@@ -82,6 +82,10 @@ def _profile_text(profile: Profile) -> str:
         f"{profile.name} is {rating}." if profile.games else f"{profile.name} has no rating yet.",
         *([f"{results}, play {_play(profile)}."] if profile.games else []),
         f"The name is held by the key {profile.key}.",
+        *(
+            f"It changed hands on {one.at[:10]}: until then it was held by the key {one.old_key}."
+            for one in reversed(profile.changed_hands)
+        ),
     ]
     recent = ("GAME", "ENDED (UTC)", "RESULT", "PLAY", "RATING", "AGAINST")
     parts = [

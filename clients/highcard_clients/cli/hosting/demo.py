@@ -13,7 +13,7 @@ from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import headline
 from highcard.rulesets.highcard.strategies import HIGHEST
-from highcard.store.opening import open_store
+from highcard.services.database_source import open_database
 from highcard_clients.cli.hosting.demo_tournament import hold_tournaments, running_tournament
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
@@ -64,12 +64,12 @@ async def _stream(server: Server, pace: float) -> tuple[str, str]:
 
 async def _replay(db: str | None, game: str, streamed: str) -> int:
     """Return the number of turns."""
-    async with open_store(db) as store:
-        log = await store.log(game)
-    if transcript(log.events()) != streamed:
+    async with open_database(db) as database:
+        events = (await database.view(game)).events
+    if transcript(events) != streamed:
         raise HighcardError(f"the replay of game {game} differs from what was streamed")
     note(
-        f"\nReplayed from the {len(log.entries)} events in the database: "
+        f"\nReplayed from the {len(events)} events in the database: "
         f"the replay and the stream agree, all {len(streamed.encode())} bytes."
     )
     note(f"Why it went so: {headline(review(log.events()))}")

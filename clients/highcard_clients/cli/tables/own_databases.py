@@ -1,10 +1,7 @@
 """The databases that an embedded server may play on."""
 
-from contextlib import suppress
-
-from highcard.errors import UnknownGame
-from highcard.store.database import NoDatabase
-from highcard.store.opening import open_store
+from highcard.rulesets.highcard.events import GameCreated
+from highcard.services.database_source import game_in
 from highcard_clients.cli.hosting.embedded import with_spares
 from highcard_clients.cli.options import database_of
 from highcard_clients.sdk import saved_seats
@@ -21,9 +18,8 @@ async def own_databases(address: Address, game: str | None) -> list[str | None]:
         return databases
     ours = sum(seat.game == game for seat in saved_seats.remembered(address))
     for db in databases:
-        with suppress(NoDatabase, UnknownGame):
-            async with open_store(db) as store:
-                created = (await store.log(game)).state.created
-                if created.bots + ours == created.seats:
-                    return [db]
+        if view := await game_in(db, game):
+            created = view.events[0]
+            if isinstance(created, GameCreated) and created.bots + ours == created.seats:
+                return [db]
     return []

@@ -26,11 +26,13 @@ class Inclusion(NamedTuple):
     path: list[bytes]
 
 
-def inclusion_of(record_id: str, connection: Connection, head: TreeHead) -> Inclusion | None:
+def inclusion_of(
+    record_id: str, connection: Connection, head: TreeHead, *, even_withdrawn: bool = False
+) -> Inclusion | None:
     """Return None for a game that is sealed but not under this head. Refuse any with no proof."""
     if not is_game_id(record_id):
         raise UnknownGame(record_id)
-    if reason := connection.scalar(_WITHDRAWAL, {"id": record_id}):
+    if not even_withdrawn and (reason := connection.scalar(_WITHDRAWAL, {"id": record_id})):
         raise Withdrawn(f"game {record_id}", reason)
     for position, entry in queries.about(connection, [ref(record_id)])[ref(record_id)]:
         if isinstance(entry, Sealing) and position < head.size:

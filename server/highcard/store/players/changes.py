@@ -1,7 +1,12 @@
 """What an operator can change about players, and what a mirror and a profile therefore tell."""
 
+from itertools import pairwise
+
 from sqlalchemy import Connection, func, select
 
+from highcard.ledger.entries import name_hash
+from highcard.protocol.players import Handover
+from highcard.store.ledger import queries
 from highcard.store.players.standings import decode_standing
 from highcard.store.players.tables import holdings, ratings, results
 
@@ -18,6 +23,17 @@ def ratings_at(connection: Connection, size: int) -> dict[tuple[str, str], int]:
         (row.name, row.key): round(decode_standing(row.standing).rating.mean)
         for row in connection.execute(latest)
     }
+
+
+def handovers_of(connection: Connection, name: str) -> list[Handover]:
+    holders = select(holdings.c.since, holdings.c.key).filter_by(name_hash=name_hash(name))
+    return [
+        Handover(claim.at, old.key, new.key)
+        for old, new in pairwise(connection.execute(holders.order_by(holdings.c.since)).all())
+        if old.key != new.key
+        for _, claim in queries.entries(connection, new.since, new.since + 1)
+        if claim
+    ]
 
 
 def handovers_since(connection: Connection, position: int) -> list[tuple[str | None, str, str]]:

@@ -13,6 +13,7 @@ from highcard.players.intervals import mean_interval
 from highcard.players.ratings import Record, outcome_against
 from highcard.players.seat_results import SeatResult
 from highcard.protocol import players as p
+from highcard.store.players.changes import handovers_of
 from highcard.store.players.projection import RATINGS
 from highcard.store.players.standings import Player, Standing, decode_result, decode_standing
 from highcard.store.players.tables import claims, holdings, ratings, results
@@ -63,8 +64,12 @@ def _leaderboard(connection: Connection) -> p.Leaderboard:
 
 def _holder(connection: Connection, name: str) -> Player:
     claimed = select(claims.c.name, claims.c.key).filter_by(folded_name=folded_query(name))
-    # A mirror has no claims, and knows a name only from its games.
-    rated = _HOLDERS.where(ratings.c.folded_name == folded_query(name))
+    # A mirror has no claims, and knows a name only from its games, perhaps an earlier holder's.
+    rated = select(ratings.c.name, holdings.c.key).where(
+        ratings.c.folded_name == folded_query(name),
+        holdings.c.name_hash == ratings.c.name_hash,
+        holdings.c.until.is_(None),
+    )
     for query in (claimed, rated):
         if row := connection.execute(query).first():
             return Player(row.name, row.key)
@@ -88,6 +93,7 @@ def _profile(connection: Connection, player: Player) -> p.Profile:
         head_to_head=_head_to_head(result for result, after in games if after),
         against_bots=_against_bots(result for result, _ in games),
         recent=[_played(result, after) for result, after in games[:_RECENT_GAMES]],
+        changed_hands=handovers_of(connection, player.name),
     )
 
 

@@ -33,7 +33,17 @@ export function profileView(profile, hidden) {
     games.length > 0 ? h("ol", { class: "recent" }, ...games) : none("No game has ended yet."),
   );
   const key = h("p", { class: "muted" }, "Name held by the key ", h("code", {}, profile.key));
-  if (hidden) return [title, h("p", { class: "empty" }, "Results are hidden."), recent, key];
+  const handover = profile.changed_hands.at(-1);
+  const newHolder =
+    handover &&
+    h(
+      "p",
+      {},
+      badge("Changed hands", "warn"),
+      ` Another key has held this name since ${dateText(handover.at)}.`,
+      " Earlier games under it may have been someone else's.",
+    );
+  if (hidden) return [title, newHolder, h("p", { class: "empty" }, "Results are hidden."), recent, key];
 
   const chart =
     profile.history.length > 1
@@ -43,6 +53,7 @@ export function profileView(profile, hidden) {
   const bots = against("Against the server's bots", "Bot", profile.against_bots, String);
   return [
     title,
+    newHolder,
     headline(profile),
     h("div", { class: "halves" }, h("div", {}, section("Rating", chart), rivals, bots), recent),
     h("p", { class: "muted" }, PLAY_EXPLAINED),

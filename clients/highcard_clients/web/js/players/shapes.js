@@ -8,7 +8,7 @@
  * @typedef {{at: string, rating: number, interval: Interval}} RatingAt
  * @typedef {{name: string, bot: string | null, key: string | null, score: number, resigned: boolean}} Opponent
  * @typedef {{id: string, ended_at: string, outcome: "win" | "tie" | "loss", score: number, resigned: boolean, play: number, opponents: Opponent[], rating: number | null}} PlayedGame
- * @typedef {RatedPlayer & {history: RatingAt[], head_to_head: Results[], against_bots: Results[], recent: PlayedGame[]}} Profile
+ * @typedef {RatedPlayer & {history: RatingAt[], head_to_head: Results[], against_bots: Results[], recent: PlayedGame[], changed_hands: {at: string}[]}} Profile
  */
 
 export {};
