@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from highcard_clients.cli import output
+from tests.ledger.support import hosted, sql
 from tests.support.forging import (
     GAME,
     SIGNER,
@@ -82,7 +83,7 @@ def test_one_bad_archive_keeps_all_out(db, saved):
     assert not db.exists()
 
 
-def test_a_database_that_fails_at_the_last_of_many_games_keeps_none(db, saved):
+def test_a_database_that_fails_at_the_last_of_many_games_keeps_none_unless_it_is_served(db, saved):
     ids = [f"{number:016b}".replace("0", "a").replace("1", "b") for number in range(200)]
     highcard("db", "upgrade", "--db", db)
     with closing(sqlite3.connect(db)) as connection:
@@ -93,6 +94,14 @@ def test_a_database_that_fails_at_the_last_of_many_games_keeps_none(db, saved):
     many = saved(b"".join(aborted_game(one).archive() for one in ids))
     assert "the database failed" in highcard("import", many, "--db", db, status=1).stderr
     assert ids_in(db) == []
+
+    # Beside a server, whose plays must not wait for it all, each small commit stands.
+    with hosted(db):
+        said = highcard("import", many, "--db", db, status=1).stderr
+        assert "192 records had been stored; import again" in said
+        sql(db, "DROP TRIGGER broken")
+        assert highcard("import", many, "--db", db).stdout.count("is already here") == 192
+    highcard("audit", "--all", "--db", db)
 
 
 @pytest.mark.parametrize(

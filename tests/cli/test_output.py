@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
+from highcard.system.shell import command_line
 from highcard_clients.cli import output
-from highcard_clients.cli.output import command_line, result
+from highcard_clients.cli.output import result
 from tests.support.in_process import highcard
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.ledger.support import hosted
+from tests.ledger.support import get, hosted
 from tests.support.forging import SIGNER
 from tests.support.in_process import highcard
 from tests.tournaments.holding import Held
@@ -61,6 +61,31 @@ def test_a_tournament_with_a_hidden_game_is_left_out_so_that_the_export_passes(s
     highcard("admin", "hide", next(iter(HELD.games)), "--db", stored)
     done = highcard("export", "--all", "--db", stored)
     assert done.stdout.encode() == b"".join(GAMES[1:]) and "Left out: 1 tournament" in done.stderr
+
+
+def test_an_export_with_a_hidden_game_says_what_it_lacks_and_passes_its_audit(stored, tmp_path):
+    hidden = list(HELD.games)[1]
+    highcard("admin", "hide", hidden, "--db", stored)
+    with hosted(stored) as url:
+        served = get(f"{url}/tournaments/{ID}/archive.jsonl")
+        for at in (["--db", stored], ["--server", url]):
+            done = highcard("export", ID, *at)
+            assert "1 record that the operator withdrew (1 hidden)" in done.stderr
+            assert "(1 hidden)" in highcard("export", "--all", *at).stderr
+            assert done.stdout.encode() == served and GAMES[1] not in served
+    for saved in (
+        served,
+        served.decode().replace("\n", "\r\n").encode("utf-16"),
+        respelled(served),
+    ):
+        assert "1 withdrawn, and not seen" in highcard("audit", "-", stdin=saved).stdout
+    refused = highcard("import", "-", "--db", tmp_path / "new.db", stdin=served, status=1)
+    assert f"lacks game {hidden}" in refused.stderr
+
+
+def respelled(archive):
+    lines = (dict(reversed(json.loads(line).items())) for line in archive.splitlines())
+    return "".join(f"{json.dumps(line)}\n" for line in lines).encode()
 
 
 def test_a_database_with_no_tournament_is_named_as_it_is(tmp_path):

@@ -199,7 +199,8 @@ def test_it_follows_withdrawals_and_restorations(db, copy, tmp_path):
         ):
             highcard(*change, "--db", db)
             highcard("mirror", url, "--db", copy)
-            assert listed(copy) == listed(db) and listed(db).count("\n") == shown
+            unmarked = [one for one in listed(copy).splitlines(True) if '"withdrawn"' not in one]
+            assert "".join(unmarked) == listed(db) and len(unmarked) == shown
 
         before = listed(copy)
         [too_late] = ids(store(db, games(1)))

@@ -2,6 +2,7 @@ from playwright.async_api import expect
 
 from highcard.game.commands import Join
 from highcard.store.opening import open_store
+from highcard.store.players import names
 from tests.support.browser import assert_usable
 from tests.support.holders import Holder, game_between
 from tests.web import pages
@@ -33,6 +34,21 @@ async def test_the_leaderboard_leads_to_profiles_which_hide_results_when_asked(v
     await expect(page.get_by_text("Results are hidden")).to_be_visible()
     for spoiler in ("Resigned", "Rating", "Won", "Lost"):
         await expect(page.locator("main")).not_to_contain_text(spoiler)
+
+
+async def test_a_profile_says_that_its_name_has_changed_hands(visit, serve, db):
+    async with open_store(db, write=True) as store:
+        for name in ("Ada", "Bea"):
+            await Holder(name).claims_in(store)
+        await names.release(store, "Ada")
+        await Holder("Ada").claims_in(store)
+    url = serve().url
+    page = await visit(f"{url}/players/Ada", viewport={"width": 320, "height": 640})
+    await expect(page.get_by_text("Another key has held this name since")).to_be_visible()
+    await assert_usable(page)
+    await page.goto(f"{url}/players/Bea")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Bea")
+    await expect(page.get_by_text("Changed hands")).to_have_count(0)
 
 
 async def test_a_name_that_nobody_holds_and_an_empty_leaderboard_say_so(visit, serve):

@@ -10,9 +10,10 @@ from highcard.services.arena.results import Results
 from highcard.services.arena.scoreboard import FirstForfeit
 from highcard.services.arena.statistics import Estimate
 from highcard.services.game_writer import Destination
+from highcard.system.shell import command_line
 from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
-from highcard_clients.cli.output import command_line, command_on
+from highcard_clients.cli.output import command_on
 
 _WIDTH: Final = 79
 _BAR_WIDTH: Final = 20

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from highcard.errors import HighcardError
+from highcard.system.shell import command_line
 from highcard.text.wording import inert
 
 _IS_WINDOWS: Final = sys.platform == "win32"
@@ -50,14 +51,6 @@ def print_json_lines(lines: Iterable[bytes], *, exactly: bool = False) -> None:
 
 def _escaped(character: re.Match[str]) -> str:
     return json.dumps(character[0])[1:-1]
-
-
-def command_line(*words: str) -> str:
-    """Spell a command so that it can be pasted into this system's shell."""
-    import shlex
-    import subprocess
-
-    return subprocess.list2cmdline(words) if _IS_WINDOWS else shlex.join(words)
 
 
 def command_on(db: str | None, *words: str) -> str:

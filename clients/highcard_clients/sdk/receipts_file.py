@@ -4,9 +4,19 @@ import os
 from contextlib import suppress
 
 from highcard.errors import BadInput, HighcardError
-from highcard.game.receipts import RECEIPTS_FOLDER, Note, Seated, Unfinished, note_line, parse_notes
+from highcard.game.receipts import (
+    COPY_SUFFIX,
+    RECEIPTS_FOLDER,
+    Note,
+    Seated,
+    Unfinished,
+    note_line,
+    parse_notes,
+)
 from highcard.rulesets.formats import parse_archive
-from highcard.system.files import replace_file
+from highcard.streams.report import Report, unreadable
+from highcard.system.files import replace_file, sync
+from highcard.system.shell import command_line
 from highcard_clients.sdk.errors import UnfairGame
 from highcard_clients.sdk.private_files import private_path
 
@@ -15,6 +25,7 @@ class ReceiptsFile:
     def __init__(self, game_id: str) -> None:
         self._game_id = game_id
         self._path = private_path(RECEIPTS_FOLDER, f"{game_id}.jsonl")
+        self._copy = self._path.with_name(f"{game_id}{COPY_SUFFIX}")
         # The seats whose plays it held when it was opened.
         self.earlier_seats: set[int] = set()
         # A file that cannot be read is left as it is, and reported when the game is checked.
@@ -26,7 +37,7 @@ class ReceiptsFile:
         with open(self._path, "ab", buffering=0, opener=_private) as file:
             file.write(note_line(note))
 
-    def check(self, archive: bytes) -> None:
+    def check(self, archive: bytes, server_key: str) -> Report:
         """Audit the game, and compare it with what this player sent and was told."""
         # Imported here, since most clients never hold a seat to the end.
         from highcard.audit import audit
@@ -36,13 +47,26 @@ class ReceiptsFile:
         except BadInput as error:
             raise HighcardError(f"the game cannot be checked: in {self._path}, {error}") from None
         try:
-            failure = audit(parse_archive(archive), notes=notes).failure
+            report = audit(parse_archive(archive), notes=notes)
         except BadInput as error:
-            failure = str(error)
-        if failure:
-            raise UnfairGame(
-                f"game {self._game_id} fails its audit: {failure} (your receipts: {self._path})"
-            )
+            report = unreadable(self._game_id, str(error))
+        if report.ok:
+            return report
+        fault = f"game {self._game_id} fails its audit: {report.failure}"
+        raise self.unfair(fault, archive, str(self._copy), "--key", server_key)
+
+    def unfair(self, fault: str, archive: bytes, *audited: str) -> UnfairGame:
+        """Keep the game as it was sent, since its server can hide it, and say what to audit."""
+        try:
+            sync(self._path)
+            if not self._copy.exists():
+                replace_file(self._copy, archive + b"\n")
+        except OSError as error:
+            return UnfairGame(f"{fault}. The game could not be saved: {error}")
+        command = command_line("highcard", "audit", *audited, "--receipts", str(self._path))
+        return UnfairGame(
+            f"{fault}. The game is saved in {self._copy}. To show the fault: {command}"
+        )
 
     def _resume(self) -> None:
         """Make the file one that notes can be added to, if it was torn or saved by an editor."""

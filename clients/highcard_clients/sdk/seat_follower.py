@@ -11,8 +11,10 @@ from highcard.protocol import messages as p
 from highcard.streams.signing import Receipt
 from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
 from highcard_clients.sdk.connection import Connection
-from highcard_clients.sdk.errors import Unseated
+from highcard_clients.sdk.errors import UnfairGame, Unseated
 from highcard_clients.sdk.game_follower import GameFollower
+from highcard_clients.sdk.known_keys import remember_holders
+from highcard_clients.sdk.ledger.watching import KeptCheckpoints
 from highcard_clients.sdk.receipts_file import ReceiptsFile
 from highcard_clients.sdk.saved_seats import SeatLock, lock_named
 
@@ -25,6 +27,7 @@ class SeatFollower(GameFollower):
         self.number = -1
         self.has_left = self._is_leaving = False
         self._lock = lock
+        self._server_key = server_key
         self._receipts = ReceiptsFile(saved.game)
         self._receipts.write(notes.CommitmentSeen(saved.game, saved.commitment, server_key))
 
@@ -100,8 +103,16 @@ class SeatFollower(GameFollower):
         )
 
     async def _conclude(self) -> None:
-        self._receipts.check(b"\n".join(self.shown.lines))
-        await self.check_ledger()
+        archive, address = b"\n".join(self.shown.lines), self.connection.address
+        report = self._receipts.check(archive, self._server_key)
+        remember_holders(address, {seat.name: seat.key for seat in report.seats if seat.key})
+        try:
+            await self.check_ledger()
+        except UnfairGame as unfair:
+            kept = KeptCheckpoints(address).paths
+            held_to = ["--checkpoint", str(kept[0])] if len(kept) == 1 else []
+            whole = ["--all", "--server", str(address), *held_to]
+            raise self._receipts.unfair(str(unfair), archive, *whole) from None
 
     def _take_receipt(self, receipt: Receipt) -> None:
         self._receipts.write(notes.ReceiptGiven(self.subject, receipt))

@@ -65,8 +65,12 @@ class LedgerReport:
 
     def withdrew_played(self, game_id: str, *, has_copy: bool) -> None:
         """Note a game that has receipts, and that could not be seen since it is withdrawn."""
-        checked = "against your own copy" if has_copy else "against nothing"
-        message = f"game {game_id} is withdrawn, so its receipts were checked {checked}"
+        checked = (
+            "so your copy was audited"
+            if has_copy
+            else "and there is no copy to hold your receipts to"
+        )
+        message = f"game {game_id} is withdrawn, {checked}"
         self._findings.append(skipped("ledger", message))
 
     def hold_to(

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Final, NamedTuple
+
+from msgspec import Struct, json
 
 from highcard.errors import BadInput
 from highcard.streams.chain import canonical
@@ -15,14 +18,16 @@ MAX_TOURNAMENT_BYTES: Final = 256 * 2**20
 # A string cannot hold this, since its quotes would be escaped.
 _CREATED: Final = re.compile(rb'"type"[ \t]*:[ \t]*"(game|tournament)_created"')
 _ID: Final = re.compile(rb'"(?:game|tournament)"[ \t]*:[ \t]*"([^"]*)"')
-_WITHDRAWAL: Final = re.compile(
-    rb'^\{"game":"([a-z2-7]{16})","reason":"([a-z]+)","type":"game_withdrawn"\}', re.MULTILINE
-)
+
+
+class _Withdrawal(Struct, tag_field="type", tag="game_withdrawn", forbid_unknown_fields=True):
+    game: str
+    reason: str
 
 
 def withdrawal_line(game_id: str, reason: str) -> bytes:
     """Return the line that stands, in a tournament's archive, for a game that it lacks."""
-    return canonical({"type": "game_withdrawn", "game": game_id, "reason": reason})
+    return canonical(_Withdrawal(game_id, reason))
 
 
 class Piece(NamedTuple):
@@ -44,8 +49,13 @@ class Piece(NamedTuple):
         """Take out the lines that stand for withdrawn games, and return the reason for each."""
         if b'"game_withdrawn"' not in self.data:
             return self, {}
-        found = {game.decode(): why.decode() for game, why in _WITHDRAWAL.findall(self.data)}
-        return self._replace(data=_WITHDRAWAL.sub(b"", self.data)), found
+        lines, found = self.data.splitlines(), {}
+        for number, line in enumerate(lines):
+            with suppress(ValueError):
+                if b'"game_withdrawn"' in line:
+                    withdrawal = json.decode(line, type=_Withdrawal)
+                    lines[number], found[withdrawal.game] = b"", withdrawal.reason
+        return self._replace(data=b"\n".join(lines)), found
 
 
 class TooLarge(BadInput):

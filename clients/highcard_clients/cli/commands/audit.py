@@ -24,6 +24,7 @@ from highcard.streams.finding import whole_id
 from highcard.streams.report import Check
 from highcard.system.collector import collect_rarely
 from highcard.system.home import data_folder
+from highcard.system.shell import command_line
 from highcard.tournaments.audit import TournamentReport
 from highcard_clients.cli.audit_text import AuditCounts, failure_line, report_text
 from highcard_clients.cli.opening import Place, is_file
@@ -36,7 +37,7 @@ from highcard_clients.cli.options import (
     MaxBytes,
     Server,
 )
-from highcard_clients.cli.output import command_line, note, print_json_lines, result
+from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.progress import ProgressBar
 
 app = typer.Typer()

@@ -9,15 +9,17 @@ from typing import Final
 from highcard.errors import HighcardError
 from highcard.live.app import PortUnavailable, Server
 from highcard.rulesets.formats import transcript
+from highcard.rulesets.highcard.evolve import rebuild
 from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import headline
 from highcard.rulesets.highcard.strategies import HIGHEST
 from highcard.services.database_source import open_database
+from highcard.system.shell import command_line
 from highcard_clients.cli.hosting.demo_tournament import hold_tournaments, running_tournament
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
-from highcard_clients.cli.output import command_line, note
+from highcard_clients.cli.output import note
 from highcard_clients.cli.running import read_game_file
 from highcard_clients.cli.tables.watching import print_live
 from highcard_clients.sdk import Client
@@ -72,8 +74,8 @@ async def _replay(db: str | None, game: str, streamed: str) -> int:
         f"\nReplayed from the {len(events)} events in the database: "
         f"the replay and the stream agree, all {len(streamed.encode())} bytes."
     )
-    note(f"Why it went so: {headline(review(log.events()))}")
-    return log.state.turns
+    note(f"Why it went so: {headline(review(events))}")
+    return rebuild(events).turns
 
 
 def _suggest_commands(server: Server, game: str) -> None:

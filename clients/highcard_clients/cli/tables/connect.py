@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from highcard.errors import BadInput
 from highcard.streams.finding import is_link
-from highcard_clients.cli.output import command_line, command_on
+from highcard.system.shell import command_line
+from highcard_clients.cli.output import command_on
 from highcard_clients.cli.tables.finding import is_running, own_game
 from highcard_clients.sdk import Client, Unreachable
 from highcard_clients.sdk.address import Address, locate

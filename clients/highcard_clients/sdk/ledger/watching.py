@@ -46,6 +46,10 @@ class KeptCheckpoints:
             except BadInput as error:
                 self._damage = error
 
+    @property
+    def paths(self) -> list[Path]:
+        return list(self._kept)
+
     async def hold(self, ledger: RemoteLedger, key: str) -> LedgerCheck:
         """Compare a ledger, signed by this key, with what was kept. Then keep its checkpoint."""
         new, whose = ledger.checkpoint, f"the ledger of {self._address}"
