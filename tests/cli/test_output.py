@@ -39,7 +39,7 @@ def test_only_a_reader_that_has_gone_is_passed_over(
 
     with Failing((tmp_path / "out").open("wb")) as stdout, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", stdout)
-        patch.setattr(sys, "platform", platform)
+        patch.setattr(output, "_IS_WINDOWS", platform == "win32")
         with pytest.raises(outcome):
             result("text")
 

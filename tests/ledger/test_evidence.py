@@ -148,7 +148,7 @@ def test_a_profile_and_a_mirror_say_that_a_name_changed_hands(db, copy):
             assert "changed hands" in highcard("players", "Ada", *place).stdout
 
 
-def test_a_client_says_that_an_opponents_name_has_changed_hands(db, tmp_path, monkeypatch, caplog):
+def test_a_client_says_that_a_name_has_changed_hands(db, tmp_path, monkeypatch, caplog):
     async def meet(url, device):
         async with Client(url) as ada, Client(url) as bea:
             monkeypatch.setenv("HIGHCARD_HOME", str(tmp_path / device))
@@ -160,10 +160,17 @@ def test_a_client_says_that_an_opponents_name_has_changed_hands(db, tmp_path, mo
             await ours.resign()
             await ours.ended()
 
+    async def sit_down(url):
+        async with Client(url) as client:
+            return (await client.join(await client.create(clock=0))).name
+
     with hosted(db) as url:
         for _ in range(2):
             asyncio.run(meet(url, "first"))
         assert "changed hands" not in caplog.text
         highcard("admin", "release", "Ada", "--db", db)
         asyncio.run(meet(url, "second"))
-    assert "the name Ada has changed hands" in caplog.text
+        assert "the name Ada has changed hands since you last met it" in caplog.text
+        monkeypatch.setenv("HIGHCARD_HOME", str(tmp_path / "first"))
+        assert asyncio.run(sit_down(url)) == "Ada-2"
+    assert "no longer yours" in caplog.text

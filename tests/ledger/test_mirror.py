@@ -158,11 +158,7 @@ def test_a_tournament_is_copied_and_held_to_its_games(db, copy, tmp_path):
     for command in (("export", honest_id), ("proof", honest_id), ("tournament", "list")):
         assert highcard(*command, "--db", copy).stdout == highcard(*command, "--db", db).stdout
     tamper(
-        db,
-        *(
-            f"DELETE FROM {table} WHERE tournament = '{honest_id}'"
-            for table in ("tournament_events", "tournament_seals")
-        ),
+        db, *(f"DELETE FROM {table} WHERE game = '{honest_id}'" for table in ("events", "seals"))
     )
     assert (
         f"tournament {honest_id} is entry"

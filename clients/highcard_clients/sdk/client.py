@@ -88,6 +88,7 @@ class Client:
             try:
                 return (await self.connection.request(request, p.Created)).game
             except Refusal as error:
+                await names.warn_if_lost(self.connection, request.host, error)
                 if error.code != "name_not_claimed":
                     raise
             request.host = request.host_key = None

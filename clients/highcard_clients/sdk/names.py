@@ -1,16 +1,20 @@
 """The keys behind this user's names: one for each server, so that none can relay a signature."""
 
+import logging
+from contextlib import suppress
 from typing import Final
+from urllib.parse import quote
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from msgspec import Struct
+from msgspec import Struct, json
 
-from highcard.errors import BadInput, Refusal
+from highcard.errors import BadInput, HighcardError, Refusal
 from highcard.game.names import checked_name
 from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
 from highcard.protocol.messages import Done
-from highcard.protocol.players import Claim
+from highcard.protocol.players import Claim, RatedPlayer
 from highcard.streams.signing import Hex32
+from highcard.text.wording import one_line
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.private_files import editing, read
@@ -69,6 +73,16 @@ def forget_claim(address: Address) -> None:
     """The server knows no such claim. One that only stands in for it may have another database."""
     if not address.stands_in_for:
         _set_name(address, None)
+
+
+async def warn_if_lost(connection: Connection, name: str, refusal: Refusal) -> None:
+    """Tell a user whose own name is refused to them if another key now holds it."""
+    if refusal.code == "name_taken" and (key := key_for(connection.address, name)):
+        with suppress(HighcardError, ValueError):
+            profile = await connection.get(f"/api/players/{quote(name, safe='')}")
+            if json.decode(profile, type=RatedPlayer).key != public_key_of(key):
+                lost = "warning: the name %s has changed hands, and is no longer yours"
+                logging.getLogger(__package__).warning(lost, one_line(name))
 
 
 def export_line(address: Address) -> str:

@@ -28,6 +28,7 @@ async def take_seat(
         except Refusal as refusal:
             if refusal.code in NEVER_ADMITTED:
                 lock.forget()
+            await names.warn_if_lost(connection, follower.name, refusal)
             may_vary = (numbered or not name) and len(refused) < NAMES_TRIED
             if refusal.code == "name_not_claimed" and names.key_for(address, follower.name):
                 # The operator has released it, or this is a new database.

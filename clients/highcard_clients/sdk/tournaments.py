@@ -163,6 +163,7 @@ class Tournaments:
                 return Entry(await self._follow(tournament), entered, lock, self._join)
             except Refusal as refusal:
                 lock.release()
+                await names.warn_if_lost(self._connection, tried, refusal)
                 if refusal.code in NEVER_ADMITTED:
                     tournament_tokens.forget(lock.saved)
                 if refusal.code == "name_not_claimed" and names.key_for(self._address, tried):

@@ -158,8 +158,9 @@ async def _audit_batch(evidence: Evidence, prove: bool, batch: Batch) -> list[Au
 
 def _audit_kept_copy(game_id: str, evidence: Evidence) -> Audited | None:
     """Hold what a player's client saved of a game, since withdrawn, to that player's receipts."""
-    if not (record := evidence.kept_copy(game_id)):
+    if not (kept := evidence.kept_copy(game_id)):
         return None
+    record = Record(kept[0], place=str(kept[1]))
     report = evidence.with_proof(audit_game(record, evidence), record.raw, if_its_own=True)
     withdrawn = f"the operator has withdrawn the game, so this is your copy, {record.place}"
     report.checks.append(skipped("ledger", withdrawn))

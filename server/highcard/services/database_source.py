@@ -15,6 +15,7 @@ from highcard.ledger.entries import GameSealed, Sealing, listed_id
 from highcard.ledger.proofs import Proof
 from highcard.protocol.players import Leaderboard, Profile
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary, summarize
+from highcard.rulesets.formats import read_game
 from highcard.services.database_ledger import DatabaseLedger
 from highcard.services.scratch import Scratch
 from highcard.services.source import (
@@ -43,7 +44,6 @@ from highcard.store.store import Store
 from highcard.store.stored import StoredGame
 from highcard.store.tournaments import TournamentQuery, fetch_view, list_tournaments
 from highcard.streams.finding import find_record
-from highcard.streams.log import read_game
 from highcard.streams.signing import Signer
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.log import read_tournament

@@ -15,7 +15,6 @@ from highcard.ledger.checkpoints import MAX_CHECKPOINT_BYTES, Checkpoint
 from highcard.ledger.inclusion import check_proof
 from highcard.ledger.proofs import Proof
 from highcard.rulesets.formats import parse_archive
-from highcard.services.source import Record
 from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard.streams.file_kinds import what_it_is
 from highcard.streams.log import RawLog
@@ -74,7 +73,7 @@ class Evidence:
             return Check("ledger", "failed", f"{gone}, though you hold its proof")
         return None
 
-    def kept_copy(self, game_id: str) -> Record | None:
+    def kept_copy(self, game_id: str) -> tuple[RawLog, Path] | None:
         """Return the archive that a client saved beside its receipts, when it found a fault."""
         if not (self.receipts and self.notes(game_id)):
             return None
@@ -83,7 +82,7 @@ class Evidence:
             return None
         data = read_limited(path, self._max_bytes, "--max-archive-bytes")
         try:
-            return Record(parse_archive(data), text=data, place=str(path))
+            return parse_archive(data), path
         except BadInput as error:
             raise BadInput(f"cannot read {path}: {error}") from None
 

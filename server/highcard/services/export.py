@@ -7,8 +7,8 @@ from msgspec import Struct, field
 
 from highcard.errors import Refusal
 from highcard.game.state import GameLog
-from highcard.rulesets.formats import read_game
 from highcard.protocol.summary import summarize
+from highcard.rulesets.formats import read_game
 from highcard.rulesets.highcard.csv_tables import Table
 from highcard.services.scratch import Scratch
 from highcard.services.source import Library, Record, Selection, Source, View, Withdrawal

@@ -8,7 +8,6 @@ from highcard.audit import KeptBeside, audit
 from highcard.errors import BadInput, CorruptGame, HighcardError, Refusal, Withdrawn
 from highcard.game.events import Ending
 from highcard.game.folding import folded, folded_query
-from highcard.game.state import Game
 from highcard.protocol.summary import StatusFilter, Summary
 from highcard.rulesets.formats import GAMES, read_game
 from highcard.streams.chain import canonical

@@ -1,7 +1,7 @@
 """Keeping one game that was played in this process."""
 
-from highcard.store.opening import open_store
 from highcard.game.state import GameLog
+from highcard.store.opening import open_store
 from highcard.streams.signing import Signer
 
 

@@ -77,7 +77,7 @@ def audit(
             min=1,
             max=60,
             metavar="N",
-            help="Processes that share a database or files. [default: up to one a CPU]",
+            help="Processes that share the work. [default: up to one a CPU]",
         ),
     ] = None,
     as_json: Json = False,

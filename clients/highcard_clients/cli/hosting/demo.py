@@ -8,8 +8,7 @@ from typing import Final
 
 from highcard.errors import HighcardError
 from highcard.live.app import PortUnavailable, Server
-from highcard.rulesets.formats import transcript
-from highcard.rulesets.highcard.evolve import rebuild
+from highcard.rulesets.formats import rebuild, transcript
 from highcard.rulesets.highcard.game_file import MAX_GAME_FILE_BYTES
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import headline

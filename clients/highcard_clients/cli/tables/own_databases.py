@@ -1,6 +1,6 @@
 """The databases that an embedded server may play on."""
 
-from highcard.rulesets.highcard.events import GameCreated
+from highcard.game.events import GameCreated
 from highcard.services.database_source import game_in
 from highcard_clients.cli.hosting.embedded import with_spares
 from highcard_clients.cli.options import database_of
