@@ -2,6 +2,7 @@ import sys
 import unicodedata
 
 import pytest
+from confusable_homoglyphs.confusables import confusables_data
 
 from highcard.errors import Refusal
 from highcard.game.folding import folded, folded_query
@@ -76,3 +77,13 @@ def test_normal_form_and_visibility_are_asked_only_of_a_new_name():
     assert recorded_name("\u0301") == "\u0301"
     with pytest.raises(Refusal, match="no visible character"):
         checked_name("\u0301")
+
+
+def test_every_pair_of_unicode_s_confusables_looks_alike():
+    pairs = {
+        frozenset(text.strip("\u200e") for text in (glyph, other["c"]))
+        for glyph, others in confusables_data.items()
+        for other in others
+    }
+    assert len(pairs) > 6000
+    assert not [ascii(pair) for pair in pairs if not look_alike(*(f"a{one}z" for one in pair))]

@@ -15,6 +15,19 @@ _BLANK: Final = re.compile(
     "\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
     "\U000e0000-\U000e0fff]"
 )
+# Pairs of the table that the standard's own steps leave apart, mostly since they decompose a letter
+# before they look it up. Each is given as those steps leave it.
+_ALSO_ALIKE: Final = {
+    "O\u031b": "O'", "o\u031b": "o'", "A\u0307": "A\u030a", "a\u0307": "a\u030a",
+    "O\u030b": "O\u0308", "o\u030b": "o\u0308", "g\u0301": "g\u0326", "a\u0309": "a'",
+    "\u01ab": "t\u0326", "\u0418\u0300": "\u0418\u0306", "\u1d0e\u0300": "\u1d0e\u0306",
+    "\u13ef": "\u03c9\u0303", "\u03c9\u0328\u0301": "\u03c9\u0301",
+    "\u0629": "o\u0308", "\u0674": "\u0654", "\u0762": "\u06ac",
+    "'\u05bc": "'\u0323", "\u05e9\u05bc": "\u05e9\u0307",
+    "\u05d0\u05b8": "\u05d0\u05b7", "\u05d0\u05bc": "\u05d0\u05b7",
+    "\U0001e8c8": "\u2220", "\U00010cfc": "\U00010c82", "\U00010cfa": "\U00010ca5",
+}  # fmt: skip
+_ANY_ALSO_ALIKE: Final = re.compile("|".join(_ALSO_ALIKE))
 
 
 def look_alike(one: str, other: str) -> bool:
@@ -24,12 +37,17 @@ def look_alike(one: str, other: str) -> bool:
 def skeletons(name: str) -> frozenset[str]:
     """Return the keys under which a name is filed. Two names look alike if they share one.
 
-    There are two, since a capital I passes for an l by its shape, and for an i by its case. They
+    There are two kinds, since a capital I passes for an l by shape, and for an i by case. They
     are marked apart, and the first keeps a capital L, or Ian would pass for Lan by way of lan.
     """
-    by_shape = "L".join(map(folded, _skeleton(name).split("L")))
-    by_case = folded(_skeleton(folded(unicodedata.normalize("NFKC", name))))
-    return frozenset({f"shape:{by_shape}", f"case:{by_case}"})
+    shapes = _with_also_alike(_skeleton(name))
+    cases = _with_also_alike(_skeleton(folded(unicodedata.normalize("NFKC", name))))
+    by_shape = {"shape:" + "L".join(map(folded, shape.split("L"))) for shape in shapes}
+    return frozenset(by_shape | {f"case:{folded(case)}" for case in cases})
+
+
+def _with_also_alike(skeleton: str) -> set[str]:
+    return {skeleton, _ANY_ALSO_ALIKE.sub(lambda found: _ALSO_ALIKE[found[0]], skeleton)}
 
 
 def _skeleton(name: str) -> str:
