@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from highcard.live.app import running_server
 from highcard.rulesets.formats import transcript
 from highcard.rulesets.highcard.ruleset import FORMAT_1
 from highcard.streams.chain import canonical
@@ -233,3 +234,36 @@ async def test_a_database_that_comes_back_behind_corrupts_no_log(host, url, wire
     await asyncio.gather(ada.play_on(game, 0, last_turn=2), bob.play_on(game, 1, last_turn=2))
     await bob.ok("resign", game=game)
     await assert_audits_clean(url)
+
+
+async def test_nothing_is_acknowledged_until_a_synchronous_standby_has_it(
+    postgres, wire, monkeypatch
+):
+    monkeypatch.setattr("highcard.store.backends.postgres._STATEMENT_SECONDS", 1)
+
+    async def wait_for(standby):
+        for statement in (
+            f"ALTER SYSTEM SET synchronous_standby_names = '{standby}'",
+            "SELECT pg_reload_conf(), pg_sleep(0.2)",
+        ):
+            own._run("psql", url, "--command", statement)
+
+    async def is_acknowledged(client):
+        return (await client.ask("play", game=game, turn=1, slot=0))["ok"]
+
+    with Postgres(fsync=False) as own:
+        url = own.new_database()
+        async with running_server(url) as one, running_server(url) as two:
+            ada, bob, moved = await wire(one), await wire(one), await wire(two)
+            game = await seat_two(ada, bob)
+            await wait_for("absent")
+            assert not await is_acknowledged(ada)
+            assert not await is_acknowledged(ada)
+            await moved.ask("join", game=game, name="Ada", token=token_of("Ada"))
+            assert not await is_acknowledged(moved)
+            assert not bob.events(game, "card_played")
+            await wait_for("")
+            await ada.join(game, "Ada")
+            await eventually(lambda: is_acknowledged(ada), True)
+            await bob.ok("resign", game=game)
+        await assert_audits_clean(url)

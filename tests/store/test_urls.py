@@ -42,6 +42,12 @@ async def test_libpq_s_own_parameters_are_taken(postgres):
     assert await execute(db, "SHOW work_mem") == [("7MB",)]
 
 
+async def test_a_plus_in_a_parameter_is_a_plus(postgres):
+    await execute(postgres.new_database(), "CREATE ROLE \"a+b\" LOGIN PASSWORD 'c+d'")
+    db = f"postgresql://127.0.0.1:{postgres.port}/postgres?user=a+b&password=c+d"
+    assert await execute(db, "SELECT current_user::text") == [("a+b",)]
+
+
 @pytest.mark.parametrize(
     "parameter",
     [

@@ -106,7 +106,7 @@ class _NeverCancelling(asyncpg.Connection):  # type: ignore[misc]
     and a retry would take it for safely stored. One that is left alone goes on waiting, unseen.
     """
 
-    def _cancel_current_command(self, waiter: asyncio.Future[None]) -> None:
+    def _cancel_current_command(self, waiter: asyncio.Future[None], *_: object) -> None:
         waiter.set_result(None)
         asyncio.get_running_loop().call_soon(self.terminate)
 
