@@ -108,7 +108,7 @@ async def test_one_connection_fetches_the_page_and_its_files_compressed_and_for_
                 )
                 name = path.split("/", 3)[3]
                 assert gzip.decompress(body) == (WEB_FOLDER / name).read_bytes()
-                assert name.endswith((".js", ".css")) or file.headers["Content-Security-Policy"]
+                assert file.headers["Content-Security-Policy"]
             old, _, _ = get(f"/static/{name}")
             assert (old.status, old.headers["Cache-Control"]) == (200, "no-cache")
             assert old.headers["Referrer-Policy"] == "no-referrer"

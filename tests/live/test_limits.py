@@ -1,4 +1,4 @@
-"""Clients come from other addresses by way of a trusted proxy on loopback."""
+"""Clients come from other addresses by way of a proxy on loopback."""
 
 import asyncio
 import json
@@ -6,12 +6,11 @@ import json
 import pytest
 from websockets import InvalidStatus
 
-from highcard.errors import BadInput
+from highcard.errors import BadInput, Refusal
+from highcard.live.admission.admission import Admission, Visitor
 from highcard.live.limits import Limits
 from tests.support import ROOT
 from tests.support.wire import TWO_BOTS, eventually, http, metric, token_of
-
-BEHIND_PROXY = {"proxies": ["127.0.0.1"]}
 
 
 def coming_from(address):
@@ -80,7 +79,7 @@ async def test_commands_beyond_what_may_wait_for_the_writer_get_busy(host, wire)
     ],
 )
 async def test_new_tables_are_limited_but_a_retry_is_not(host, wire, limits, code):
-    client = await wire(await host(options=BEHIND_PROXY, **limits), **coming_from("192.0.2.1"))
+    client = await wire(await host(**limits), **coming_from("192.0.2.1"))
     first = await client.create(request="first")
     await client.create()
     assert names(await client.refused("create"), code, *limits)
@@ -88,7 +87,7 @@ async def test_new_tables_are_limited_but_a_retry_is_not(host, wire, limits, cod
 
 
 async def test_a_table_that_ends_makes_room_for_another(host, wire):
-    server = await host(options=BEHIND_PROXY, tables=1, address_tables=1)
+    server = await host(tables=1, address_tables=1)
     ada = await wire(server, **coming_from("192.0.2.1"))
     game = await ada.create(bots=TWO_BOTS[:1])
     await ada.join(game, "Ada")
@@ -117,7 +116,7 @@ async def test_a_full_server_says_so_and_has_room_again_later(host, wire):
 
 
 async def test_an_address_is_the_last_hop_that_is_not_our_proxy(host, wire):
-    server = await host(options=BEHIND_PROXY, address_connections=1)
+    server = await host(address_connections=1)
     for address in ("192.0.2.1", "192.0.2.2", "2001:db8::1", "127.0.0.2", "127.0.0.2"):
         await wire(server, **coming_from(address))
     for same in ("198.51.100.9, 192.0.2.1, 127.0.0.1", "192.0.2.2:80", "[2001:db8::2]:80"):
@@ -125,14 +124,30 @@ async def test_an_address_is_the_last_hop_that_is_not_our_proxy(host, wire):
             await wire(server, **coming_from(same))
 
 
-async def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(host, wire):
-    server = await host(address_connections=1)
-    for _ in range(2):
-        await (await wire(server, **coming_from("192.0.2.1"))).ok("list")
+def test_a_forwarded_address_is_believed_only_from_loopback_or_a_trusted_proxy():
+    admission = Admission(Limits(address_connections=1), ["198.51.100.0/24"], [])
+
+    def comes_by(peer, claimed):
+        admission.enter(visitor := Visitor(), peer)
+        admission.check_request(visitor, [claimed])
+
+    comes_by("203.0.113.1", "192.0.2.1")
+    comes_by("127.0.0.1", "192.0.2.1")
+    for proxy in ("127.0.0.1", "::1", "198.51.100.7"):
+        with pytest.raises(Refusal, match="address_connections"):
+            comes_by(proxy, "192.0.2.1")
+
+
+async def test_a_forwarded_request_never_gets_the_metrics(host):
+    url = (await host()).url
+    assert (await http(url, "/metrics"))[0] == 200
+    assert (await http(url, "/metrics%0A"))[0] == 404
+    for header in ("X-Forwarded-For", "X-Forwarded-Proto", "Forwarded", "X-Real-IP", "Via"):
+        assert (await http(url, "/metrics", headers=[f"{header}: 127.0.0.1"]))[0] == 403
 
 
 async def test_an_address_s_requests_are_counted_over_http_and_websockets_together(host, wire):
-    server = await host(options=BEHIND_PROXY, address_requests_per_second=2)
+    server = await host(address_requests_per_second=2)
     client = await wire(server, **coming_from("192.0.2.1"))
     pages = [http(server.url, "/key", headers=["X-Forwarded-For: 192.0.2.1"]) for _ in range(9)]
     assert 429 in [status for status, _, _ in await asyncio.gather(*pages)]

@@ -61,7 +61,9 @@ def serve(
     ] = None,
     trusted_proxy: Annotated[
         list[str] | None,
-        typer.Option(metavar="IP[/BITS]", help="Believe this proxy's X-Forwarded-For."),
+        typer.Option(
+            metavar="IP[/BITS]", help="Believe this proxy's X-Forwarded-For, as loopback's is."
+        ),
     ] = None,
     allow_origin: Annotated[
         list[str] | None,
