@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from highcard.game.lookalike import skeletons
+
 revision = "0003"
 down_revision = "0002"
 
@@ -13,6 +15,21 @@ def upgrade() -> None:
     _drop_lists()
     _move_tournaments()
     op.create_table("exposed_games", sa.Column("game", _KEY, primary_key=True))
+    op.create_table(
+        "masks",
+        sa.Column("kind", _KEY, primary_key=True),
+        sa.Column("subject", _KEY, primary_key=True),
+    )
+    _file_names_under_more_look_alikes()
+
+
+def _file_names_under_more_look_alikes() -> None:
+    connection = op.get_bind()
+    for table in ("claimed_skeletons", "blocked_skeletons"):
+        names = connection.scalars(sa.text(f"SELECT DISTINCT name FROM {table}")).all()
+        filing = sa.text(f"INSERT INTO {table} VALUES (:key, :name) ON CONFLICT DO NOTHING")
+        if rows := [{"key": key, "name": name} for name in names for key in skeletons(name)]:
+            connection.execute(filing, rows)
 
 
 def _drop_lists() -> None:

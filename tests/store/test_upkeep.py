@@ -1,11 +1,13 @@
 import asyncio
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 
 import pytest
 
 from highcard.errors import BadInput, HighcardError
+from highcard.game.commands import RESTORED
 from highcard.ledger.entries import LedgerRestored
 from highcard.live.app import running_server
 from highcard.store import backups, copying
@@ -13,7 +15,7 @@ from highcard.store.hiding import set_hidden
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredGame
 from highcard.streams.log import RawLog
-from tests.support.holders import Holder
+from tests.support.holders import Holder, game_between
 from tests.support.programs import highcard
 from tests.support.stores import (
     assert_audits_clean,
@@ -23,7 +25,9 @@ from tests.support.stores import (
     execute,
     fill,
     finished_game,
+    stored_log,
 )
+from tests.support.wire import eventually, metric
 
 PAGE = 4096
 
@@ -181,3 +185,41 @@ async def test_a_damaged_page_costs_an_audit_and_a_copy_only_the_games_on_it(db,
     assert len(saved) == 135 - len(problems) > 110
     assert all(game in games for game in saved)
     assert harmed.id in highcard("audit", "--all", "--db", db, status=1).stdout
+
+
+async def test_games_copied_into_a_database_that_has_games_keep_their_ratings(db, tmp_path):
+    async with open_store(tmp_path / "club.db", write=True) as club:
+        holders = [await Holder(name).claims_in(club) for name in ("Ada", "Bo")]
+        await club.add([game_between(*holders, resigning=[n % 3 % 2]) for n in range(8)])
+    await fill(db, 1)
+    copied = await command("db", "copy", tmp_path / "club.db", db)
+    assert "Copied 8 games" in copied.stdout and "had 0" in copied.stdout
+    assert "rated after" in copied.stderr
+    here, there = [
+        await command("players", "--json", "--db", at) for at in (db, tmp_path / "club.db")
+    ]
+    assert here.stdout == there.stdout and "Ada" in here.stdout
+
+
+@pytest.mark.parametrize("way", ["backup into PostgreSQL", "backup among other games", "by hand"])
+async def test_any_restore_aborts_the_games_that_were_running(way, db, postgres, wire, tmp_path):
+    saved = tmp_path / "saved.db"
+    async with running_server(db) as server:
+        ada = await wire(server)
+        await ada.join(game := await ada.create(bots=[{"strategy": "lowest"}]), "Ada")
+    if way == "by hand":
+        shutil.copy(db, saved)
+    else:
+        await command("db", "backup", saved, "--db", db)
+    async with running_server(db) as server:
+        ada = await wire(server)
+        await ada.join(game, "Ada")
+        await ada.ok("resign", game=game)
+        await eventually(lambda: metric(server.url, "highcard_ledger_entries"), 1)
+    restored = saved if way == "by hand" else postgres.new_database()
+    if way != "by hand":
+        await fill(restored, 1 if "other" in way else 0)
+        await command("db", "copy", saved, restored)
+    async with running_server(restored):
+        assert (await stored_log(restored, game)).state.ending.reason == RESTORED
+    await assert_audits_clean(restored)

@@ -60,5 +60,9 @@ class Resign(Command, frozen=True):
     seat: int
 
 
+# The reason of an abort after which a tournament plays the pairing again.
+RESTORED: Final = "the server was restored from a backup, so the deck may be known"
+
+
 class Abort(Command, frozen=True):
     reason: str

@@ -50,6 +50,7 @@ from highcard.live.websocket.watching import Watching
 from highcard.protocol.messages import DEFAULT_HOST
 from highcard.protocol.players import Claim
 from highcard.rulesets.catalog import BUILT_IN, Catalog
+from highcard.services.aborting import abort_exposed
 from highcard.store import admin_log
 from highcard.store.backends.sqlite import SqliteDatabase
 from highcard.store.opening import open_store
@@ -84,6 +85,9 @@ async def running_server(
         signer = load_signer(key_file)
         server = Server(store.database.name, signer.public_key, await store.key_warning(signer))
         peers = _peers_on(store, signer.public_key)
+        seen = await admin_log.latest(store)
+        await store.read_masks()
+        await abort_exposed(store, signer)
         health, disk = Health(store), Disk(store.database, limits, metrics)
 
         # Tables, and the one path by which they change.
@@ -110,7 +114,7 @@ async def running_server(
             store, tables, pacer, names, signer, disk, limits, metrics, operations, web_client
         )
         integrator = Integrator(store, signer, metrics)
-        admin = AdminActions(store, await admin_log.latest(store), registry, queue, health, metrics)
+        admin = AdminActions(store, signer, seen, registry, queue, health, metrics)
         routes = [
             *ledger_routes(store, integrator, pacer, limits, signer.public_key),
             *review.routes(reads, pacer),

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Final
 
 from highcard.errors import BadInput, CorruptGame, StorageFailed
-from highcard.game.commands import Abort
+from highcard.game.commands import RESTORED, Abort
 from highcard.game.dealer import Dealer
 from highcard.rulesets.catalog import BUILT_IN
 from highcard.rulesets.formats import read_game
@@ -37,6 +37,14 @@ async def abort(store: Store, record_id: str, signer: Signer, reason: str = _BY_
                 await admin_log.record(store, writer, "abort", [record_id])
                 return stored.kind
     raise StorageFailed(f"it refuses the events of {record_id}")
+
+
+async def abort_exposed(store: Store, signer: Signer) -> None:
+    """End the games that were running when the database went back in time."""
+    for game_id in await store.exposed():
+        # Another server may have got there first, and a damaged game cannot be played anyway.
+        with suppress(BadInput, CorruptGame):
+            await abort(store, game_id, signer, RESTORED)
 
 
 def _cancelled(stored: StoredGame, signer: Signer, reason: str) -> StoredGame:

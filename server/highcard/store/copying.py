@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any, Final, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import Row, select, update
+from sqlalchemy import Row, Select, select, update
 
 from highcard.ledger.entries import RecordWithdrawn, Sealing, listed_id, ref
 from highcard.store import reservations, schema, withdrawals
@@ -17,7 +17,7 @@ from highcard.store.ledger.writing import integrate
 from highcard.store.players import copying as names
 from highcard.store.players.names import count_claims
 from highcard.store.players.projection import follow_ledger
-from highcard.store.store import Store
+from highcard.store.store import UNFINISHED_GAMES, Store
 from highcard.store.stored import DAMAGE, StoredGame
 from highcard.system.clock import timestamp
 
@@ -48,6 +48,7 @@ async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
             await _copy_restorations(source, target)
         # A reserved table must never be open to all, and a game is rated only after its claims.
         await reservations.copy(source.database, target.database)
+        await _copy_marks(source, target, is_replica=is_replica)
         if problems := await names.copy(source, target):
             yield Step(0, 0, problems)
         if not is_replica and await source.database.read(count_claims) > 0:
@@ -57,6 +58,23 @@ async def copy(source: Store, target: Store) -> AsyncIterator[Step]:
             yield await _copy_streams(list(streams), target)
         await _copy_withdrawals(source, target, is_replica=is_replica)
     await follow_ledger(target, await ledger_status(target))
+
+
+async def _copy_marks(source: Store, target: Store, *, is_replica: bool) -> None:
+    """Masks go along, and so does the doubt about the decks of a backup's unfinished games."""
+    exposed = await _rows(source, select(schema.exposed_games))
+    # A replica counts as a backup itself.
+    if not is_replica and (await ledger_status(source)).is_backup:
+        exposed |= await _rows(source, UNFINISHED_GAMES)
+    masks = await _rows(source, select(schema.masks))
+    for table, rows in ((schema.exposed_games, exposed), (schema.masks, masks)):
+        lacking = rows - await _rows(target, select(table))
+        async with target.database.writing() as writer:
+            await target.database.insert(writer, table, list(lacking))
+
+
+async def _rows(store: Store, query: Select[*tuple[Any, ...]]) -> set[tuple[Any, ...]]:
+    return await store.database.read(lambda at: {tuple(row) for row in at.execute(query)})
 
 
 async def _in_ledger_order(source: Store) -> AsyncIterator[list[StoredGame]]:

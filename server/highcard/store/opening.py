@@ -45,14 +45,14 @@ async def open_store(
                     "%s is from an older release, and needs upgrading first.", database.name
                 )
             async with writable(Store(database), contents, progress, adding=adding) as store:
-                yield store
+                yield await store.read_masks()
         elif contents.is_older:
             async with _upgraded_copy(database, contents, progress) as store:
-                yield store
+                yield await store.read_masks()
         elif not all(table.name in contents.tables for table in schema.LISTS):
             raise HighcardError(f"{database.name} lacks a derived table; run: highcard db rebuild")
         else:
-            yield Store(database)
+            yield await Store(database).read_masks()
 
 
 @asynccontextmanager
@@ -82,7 +82,7 @@ async def _upgraded_copy(
             store = Store(copy)
             await bring_up_to_date(store, contents, progress)
             store.lacks_ledger = "ledger" not in contents.tables
-            yield store
+            yield await store.read_masks()
 
 
 async def _look_at(database: Database) -> Contents:

@@ -68,6 +68,14 @@ stream_kinds: Final = Table(
 # Games that were unfinished when the database went back in time, so their decks may be known.
 exposed_games: Final = Table("exposed_games", metadata, Column("game", KEY, primary_key=True))
 
+# What the operator has masked: a `name`, or the `title` of the tournament with some id.
+masks: Final = Table(
+    "masks",
+    metadata,
+    Column("kind", KEY, primary_key=True),
+    Column("subject", KEY, primary_key=True),
+)
+
 # Games and tournaments that the operator has hidden or pruned.
 withdrawals: Final = Table(
     "withdrawals",

@@ -3,14 +3,15 @@
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
-from typing import Final
+from typing import Final, Self
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, bindparam, delete, exists, func, not_, select
+from sqlalchemy import Connection, bindparam, delete, exists, func, not_, select, text
 
 from highcard.errors import Refusal, Withdrawn
 from highcard.game.state import GameLog
 from highcard.ledger.entries import RecordRestored, ref
+from highcard.protocol.masks import Masks
 from highcard.protocol.summary import Summary
 from highcard.rulesets.formats import read_game
 from highcard.store import schema
@@ -31,7 +32,7 @@ _ADDED_AT_ONCE: Final = 64
 _games, _seals, _marks = schema.games.c, schema.seals.c, schema.withdrawals.c
 _kinds: Final = schema.stream_kinds.c
 # Built once: a statement is a reference cycle, which a server would keep until it next collects.
-_UNFINISHED: Final = select(_games.game).where(_games.ended_at.is_(None))
+UNFINISHED_GAMES: Final = select(_games.game).where(_games.ended_at.is_(None))
 _SHOWN: Final = select(func.count()).select_from(schema.games)
 _HIDDEN: Final = select(func.count()).where(
     _marks.reason == "hidden",
@@ -48,6 +49,9 @@ _LAST_KEY: Final = (
 _AMONG_PRUNED: Final = _marks.id.in_(bindparam("ids", expanding=True)) & (_marks.reason == "pruned")
 _PRUNED: Final = select(_marks.id, _marks.head, _marks.imported).where(_AMONG_PRUNED)
 _UNMARK: Final = delete(schema.withdrawals).where(_AMONG_PRUNED)
+_MASKS: Final = text(
+    "SELECT kind, subject FROM masks UNION SELECT 'name', name FROM blocked_skeletons"
+)
 
 
 class Store:
@@ -55,6 +59,8 @@ class Store:
 
     def __init__(self, database: Database) -> None:
         self.database = database
+        # As they were when it was opened. A server reads them again when an operator acts.
+        self.masks = Masks()
         # True of a reader's copy of a database that has none yet: the copy's must not be signed.
         self.lacks_ledger = False
 
@@ -181,15 +187,24 @@ class Store:
     async def games(self, query: GameQuery) -> GamePage:
         def read(connection: Connection) -> GamePage:
             self.require_whole_lists(connection)
-            return list_games(connection, query)
+            games, cursor = list_games(connection, query._replace(player=player))
+            return GamePage(self.masks.over(games), cursor)
 
+        player = query.player and self.masks.behind(query.player)
         return await self.database.read(read)
 
     async def summary(self, game_id: str) -> Summary | None:
         """Return what lists show of a game, an unlisted one too. If None, ask for its log."""
         if not is_game_id(game_id):
             return None
-        return await self.database.read(partial(summary_of, game_id=game_id))
+        return self.masks.over(await self.database.read(partial(summary_of, game_id=game_id)))
+
+    async def read_masks(self) -> Self:
+        """A blocked name is masked too."""
+        rows = await self.database.read(lambda connection: connection.execute(_MASKS).all())
+        names, titles = ([one for its, one in rows if its == kind] for kind in ("name", "title"))
+        self.masks = Masks(names, titles)
+        return self
 
     async def count(self) -> int:
         """Count the games that are here, unlisted and hidden ones too."""
@@ -199,9 +214,14 @@ class Store:
     async def unfinished(self) -> list[str]:
         def read(connection: Connection) -> list[str]:
             self.require_whole_lists(connection)
-            return list(connection.scalars(_UNFINISHED))
+            return list(connection.scalars(UNFINISHED_GAMES))
 
         return await self.database.read(read)
+
+    async def exposed(self) -> list[str]:
+        """Return the unfinished games whose decks may be known, since a restore."""
+        exposed = UNFINISHED_GAMES.where(_games.game.in_(select(schema.exposed_games.c.game)))
+        return await self.database.read(lambda connection: list(connection.scalars(exposed)))
 
     async def touch(self) -> None:
         """Make a write that changes nothing, to learn whether the database takes writes."""

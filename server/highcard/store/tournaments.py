@@ -73,12 +73,14 @@ async def list_tournaments(store: Store, query: TournamentQuery) -> TournamentLi
         pages = [page.where(_list.status == status) for status in STATUSES[query.status]]
         return [row for one in pages for row in connection.execute(one)]
 
-    return TournamentList(*page_of(await store.database.read(read), query.limit, _decode_summary))
+    summaries, cursor = page_of(await store.database.read(read), query.limit, _decode_summary)
+    return TournamentList(store.masks.over(summaries), cursor)
 
 
 async def fetch_view(store: Store, tournament_id: str) -> TournamentView:
     tournament = read_tournament((await store.history(tournament_id, "tournament")).raw)
-    return view_of(tournament, (await progress(store, undecided_games(tournament))).games)
+    tables = (await progress(store, undecided_games(tournament))).games
+    return store.masks.over(view_of(tournament, tables))
 
 
 async def add_tournament(store: Store, raw: RawLog) -> None:

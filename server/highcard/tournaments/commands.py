@@ -40,6 +40,12 @@ class PairRound(Struct, frozen=True):
     game_for: Callable[[Pair], str | None]
 
 
+class Replay(Struct, frozen=True):
+    pairing: int
+    head: str
+    game: str
+
+
 class Decide(Struct, frozen=True, gc=False):
     pairing: int
     result: Result
@@ -54,4 +60,4 @@ class Cancel(Struct, frozen=True):
     reason: str
 
 
-Command = Enter | Withdraw | SitOut | Return | Start | PairRound | Decide | Finish | Cancel
+Command = Enter | Withdraw | SitOut | Return | Start | PairRound | Replay | Decide | Finish | Cancel

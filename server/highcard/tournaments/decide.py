@@ -40,6 +40,13 @@ def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
             return [e.PairingDecided(seq, at, command.pairing, command.result, command.reason)]
         case c.PairRound():
             return _pair_round(tournament, command, at)
+        case c.Replay():
+            pairing = tournament.undecided().get(command.pairing)
+            if not (pairing and pairing.game and is_game_id(command.game)):
+                raise _bad(f"pairing {command.pairing} has no game to play again")
+            raised = _raised_to(2, tournament, at)
+            replayed = seq + len(raised), at, command.pairing, command.head, command.game
+            return [*raised, e.PairingReplayed(*replayed)]
         case c.Enter():
             return [_enter(tournament, command, at)]
         case c.Withdraw():

@@ -118,6 +118,14 @@ class PairingMade(Event, tag="pairing_made", frozen=True):
     game: str | None = None
 
 
+class PairingReplayed(Event, tag="pairing_replayed", frozen=True):
+    """A restore aborted its game, whose last hash is `head`. It is played again in `game`."""
+
+    pairing: int
+    head: str
+    game: str
+
+
 class PairingDecided(Event, tag="pairing_decided", frozen=True):
     pairing: int
     result: Result
@@ -145,6 +153,7 @@ TournamentEvent = (
     | TournamentStarted
     | RoundStarted
     | PairingMade
+    | PairingReplayed
     | PairingDecided
     | TournamentFinished
     | TournamentAborted

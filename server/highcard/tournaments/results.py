@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from highcard.game.events import GameFinished
+from highcard.game.commands import RESTORED
+from highcard.game.events import GameAborted, GameFinished
 from highcard.game.state import Game
 from highcard.rulesets.formats import play_points
 from highcard.tournaments.events import Result
@@ -40,6 +41,10 @@ def result_of(
         (ending.scores[first], ending.scores[second]),
         play[first] - play[second],
     )
+
+
+def is_to_be_replayed(game: Game) -> bool:
+    return isinstance(game.ending, GameAborted) and game.ending.reason == RESTORED
 
 
 def remark_on(game: Game) -> str | None:

@@ -68,6 +68,8 @@ class Tournament(Stream, kw_only=True):
     withdrawals: dict[int, e.EntrantWithdrew] = {}
     # Those who sit out for now.
     away: dict[int, e.SitOutCause] = {}
+    # By id: the games that a restore aborted, each with the event that replaced it.
+    replaced: dict[str, e.PairingReplayed] = {}
     version: int = 1
     # Those in the standings: all but who withdrew before the start.
     field: tuple[int, ...] = ()
@@ -114,7 +116,7 @@ class Tournament(Stream, kw_only=True):
 
     def decided_games(self) -> list[str]:
         pairings = (pairing for played in self.rounds for pairing in played.pairings)
-        return [pairing.game for pairing in pairings if pairing.game and pairing.decided]
+        return [*(one.game for one in pairings if one.game and one.decided), *self.replaced]
 
     def fork(self) -> "Tournament":
         """Return a copy that can evolve apart from this one. Past rounds never change."""
@@ -125,6 +127,7 @@ class Tournament(Stream, kw_only=True):
             scores=self.scores.copy(),
             withdrawals=self.withdrawals.copy(),
             away=self.away.copy(),
+            replaced=self.replaced.copy(),
             matches=self.matches.copy(),
             rounds=self.rounds[:-1] + present,
         )
@@ -142,6 +145,10 @@ def _apply(tournament: Tournament, event: Event) -> None:
             present.undecided += 1
         case e.PairingDecided():
             _decided(tournament, event)
+        case e.PairingReplayed():
+            pairings = tournament.rounds[-1].pairings
+            tournament.replaced[pairings[event.pairing].game or ""] = event
+            pairings[event.pairing] = replace(pairings[event.pairing], game=event.game)
         case e.RoundStarted():
             tournament.rounds.append(Round(event.bye, [], away=tuple(tournament.away)))
             if event.bye is not None:

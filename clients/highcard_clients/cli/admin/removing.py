@@ -34,6 +34,10 @@ async def abort(db: str | None, game: str, key_file: Path | None) -> None:
 async def _set_one(store: Store, record_id: str, *, hidden: bool) -> None:
     kind, ids = await hiding.with_its_games(store, record_id)
     if await hiding.set_hidden(store, ids, hidden=hidden):
+        if kind == "tournament":
+            # A game may have ended meanwhile. Those that end from now on are hidden as they do.
+            _, ids = await hiding.with_its_games(store, record_id)
+            await hiding.set_hidden(store, ids, hidden=hidden)
         games = f", with its {counted(len(ids) - 1, 'game')}" if ids[1:] else ""
         result(f"{'Hid' if hidden else 'Brought back'} {kind} {record_id}{games}.\n")
     else:

@@ -20,6 +20,10 @@ _Player = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="Every game of this player.")
 ]
 _Name = Annotated[str, typer.Argument(metavar="NAME")]
+_MaybeName = Annotated[str | None, typer.Argument(metavar="[NAME]")]
+_Title = Annotated[
+    str | None, typer.Option("--title", metavar="TOURNAMENT", help="This tournament's title.")
+]
 
 
 @admin_app.command()
@@ -51,8 +55,35 @@ def abort(
 
 
 @admin_app.command()
+def mask(name: _MaybeName = None, title: _Title = None, db: Db = None) -> None:
+    """Show a stand-in for a name or a title. Games, standings and archives stay whole."""
+    from highcard_clients.cli.admin import moderating
+
+    asyncio.run(moderating.set_masked(database_of(db), name, title, masked=True))
+
+
+@admin_app.command()
+def unmask(name: _MaybeName = None, title: _Title = None, db: Db = None) -> None:
+    """Show a masked name or title again."""
+    from highcard_clients.cli.admin import moderating
+
+    asyncio.run(moderating.set_masked(database_of(db), name, title, masked=False))
+
+
+@admin_app.command("list")
+def list_(
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+    db: Db = None,
+) -> None:
+    """Print what is blocked, masked or hidden."""
+    from highcard_clients.cli.admin import moderating
+
+    asyncio.run(moderating.list_measures(database_of(db), as_json=as_json))
+
+
+@admin_app.command()
 def block(name: _Name, db: Db = None) -> None:
-    """Refuse a name and its look-alikes from now on."""
+    """Refuse a name and its look-alikes from now on, and mask them."""
     from highcard_clients.cli.players import admin
 
     asyncio.run(admin.block(database_of(db), name))

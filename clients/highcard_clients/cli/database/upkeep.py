@@ -57,6 +57,12 @@ async def copy(source_db: str, target_db: str) -> None:
         open_store(source_db) as source,
         open_store(target_db, write=True, adding=False) as target,
     ):
+        ours, theirs = await ledger_status(target), await ledger_status(source)
+        if (ours.size or ours.queued) and ours.origin != theirs.origin:
+            note(
+                f"{target.database.name} has a ledger of its own, so the copied games are rated "
+                "after its games. Those played under a name that has since been released are not."
+            )
         with ProgressBar() as progress:
             stage = Stage(progress, "Copying", await source.count())
             async for step in copying.copy(source, target):

@@ -9,7 +9,7 @@ from highcard_clients.cli.output import note
 async def block(db: str | None, name: str) -> None:
     async with open_store(db, write=True, create=False) as store:
         await names.block(store, checked_name(name))
-    note(f"{name} and its look-alikes are refused from now on.")
+    note(f"{name} and its look-alikes are refused and masked from now on.")
     note("Its games stay where they are; `highcard admin hide --player NAME` withdraws them.")
 
 

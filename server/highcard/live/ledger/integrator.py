@@ -129,7 +129,8 @@ class Integrator:
         if status.queued:
             await integrate(self._store, wait=False)
             status = await ledger_status(self._store)
-            await self._heads.check()
+            # Kept outside the database, it shows any restore that loses these entries.
+            await self.checkpoint()
         # A busy queue is never seen empty, but all that it holds has come since the round began.
         if not status.queued or (last and status.size > last.size):
             self._caught_up_at = started

@@ -31,7 +31,9 @@ def routes(store: Store, pacer: Pacer, web_client: WebClient) -> list[Route]:
                 player = await profiles.find_player(store, request.path_params["name"])
         except profiles.UnknownPlayer:
             return web_client.page(request, "No such player", status=HTTPStatus.NOT_FOUND)
-        return web_client.page(request, player.name, "Rating, rivals and recent games.")
+        return web_client.page(
+            request, store.masks.name(player.name), "Rating, rivals and recent games."
+        )
 
     # A name may hold a slash.
     return [

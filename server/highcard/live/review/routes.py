@@ -3,6 +3,7 @@
 import asyncio
 from typing import Final
 
+import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -10,6 +11,7 @@ from starlette.routing import Route
 from highcard.live.http.responses import respond
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.reads import Reads
+from highcard.protocol.masks import Masks
 from highcard.rulesets.formats import format_of
 
 # The spectators of a game all ask at once. The largest review takes 6 KB.
@@ -34,6 +36,12 @@ def routes(reads: Reads, pacer: Pacer) -> list[Route]:
                         recent[head] = finished
                 if len(recent) > _REVIEWS_KEPT:
                     del recent[next(iter(recent))]
-            return respond(request, recent[head], "application/json")
+            return respond(request, _masked(recent[head], reads.masks), "application/json")
 
     return [Route("/games/{game}/review.json", review)]
+
+
+def _masked(review: bytes, masks: Masks) -> bytes:
+    fields = msgspec.json.decode(review)
+    names = [name and masks.name(name) for name in fields["names"]]
+    return review if names == fields["names"] else msgspec.json.encode(fields | {"names": names})

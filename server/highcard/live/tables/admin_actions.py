@@ -1,4 +1,4 @@
-"""Noticing what `highcard admin` and `db prune` do beside a running server."""
+"""Noticing what `highcard admin`, `db prune` and a restore do beside a running server."""
 
 import asyncio
 from typing import Final
@@ -10,19 +10,22 @@ from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.registry import Registry
+from highcard.services.aborting import abort_exposed
 from highcard.store import admin_log
 from highcard.store.admin_log import AdminAction
 from highcard.store.store import Store
+from highcard.streams.signing import Signer
 
 _POLL_SECONDS: Final = 0.5
 _WITHDRAWN_AS: Final = {"hide": "hidden", "prune": "pruned"}
-_ON_NAMES: Final = ("block", "unblock", "release")
+_ON_NAMES: Final = ("block", "unblock", "release", "mask_name", "unmask_name")
 
 
 class AdminActions:
     def __init__(
         self,
         store: Store,
+        signer: Signer,
         seen: int,
         registry: Registry,
         queue: CommandQueue,
@@ -30,6 +33,7 @@ class AdminActions:
         metrics: Metrics,
     ) -> None:
         self._store = store
+        self._signer = signer
         self._seen = seen
         self._registry = registry
         self._queue = queue
@@ -50,8 +54,12 @@ class AdminActions:
         # A database that has come back behind uses its numbers again.
         self._seen = min(self._seen, latest)
         while self._seen < latest and (actions := await admin_log.after(self._store, self._seen)):
+            await self._store.read_masks()
             for action in actions:
-                self._note(action)
+                if action.action == "restore":
+                    await abort_exposed(self._store, self._signer)
+                else:
+                    self._note(action)
             self._seen = actions[-1].number
 
     def _note(self, done: AdminAction) -> None:

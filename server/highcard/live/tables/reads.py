@@ -7,6 +7,7 @@ from highcard.game.state import GameLog
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.tables import Tables
+from highcard.protocol.masks import Masks
 from highcard.protocol.summary import Summary, summarize
 from highcard.rulesets.formats import format_of, read_game
 from highcard.store.reservations import Reservation, reservations_of
@@ -21,6 +22,10 @@ class Reads:
         self._registry = registry
         self._store = store
         self._pacer = pacer
+
+    @property
+    def masks(self) -> Masks:
+        return self._store.masks
 
     async def log(self, game_id: str) -> GameLog:
         """Return a game's log. That of a running game may grow at any later `await`."""
@@ -40,7 +45,7 @@ class Reads:
                 stored = await self._store.summary(game_id)
             if stored and stored.ended_at:
                 return stored
-        return summarize(await self.log(game_id), live=True)
+        return self.masks.over(summarize(await self.log(game_id), live=True))
 
     async def reservation(self, game_id: str) -> Reservation | None:
         if table := self._registry.by_id.get(game_id):
@@ -55,7 +60,7 @@ class Reads:
         events, transcriber, parts = log.events(), format_of(log.state.created).transcriber(), []
         for start in range(0, len(events), _EVENTS_A_SLICE):
             await self._pacer.turn()
-            parts.append(transcriber.feed(events[start : start + _EVENTS_A_SLICE]))
+            parts.append(transcriber.feed(self.masks.over(events[start : start + _EVENTS_A_SLICE])))
         return "".join(parts)
 
     def _runs_here(self, game_id: str) -> bool:

@@ -25,9 +25,9 @@ from highcard.store.store import Store
 from highcard.store.tournaments import tables_left_waiting, undecided_games
 from highcard.system.clock import epoch_seconds_of
 from highcard.system.ids import new_game_id
-from highcard.tournaments.commands import Cancel, Decide, Finish, PairRound, SitOut
+from highcard.tournaments.commands import Cancel, Decide, Finish, PairRound, Replay, SitOut
 from highcard.tournaments.decide import absentees, has_round_to_play
-from highcard.tournaments.results import forfeit, remark_on, result_of
+from highcard.tournaments.results import forfeit, is_to_be_replayed, remark_on, result_of
 from highcard.tournaments.state import Pairing, Tournament
 from highcard.tournaments.tables import table_settings
 
@@ -141,7 +141,9 @@ def _decide(logs: dict[str, GameLog], change: Change) -> None:
         gone = state.gone_from(pairing.entrants)
         if pairing.game is None:
             change.run(Decide(number, forfeit(gone)))
-        elif (log := logs.get(pairing.game)) and log.state.ending:
+        elif (log := logs.get(pairing.game)) and is_to_be_replayed(log.state) and not any(gone):
+            change.run(Replay(number, log.entries[-1].hash.hex(), new_game_id()))
+        elif log and log.state.ending:
             result = result_of(log.state, log.entries[-1].hash, state.names_of(pairing), gone)
             change.run(Decide(number, result, remark_on(log.state)))
             for entrant in absentees(state, state.rounds[-1].pairings[number]):

@@ -45,7 +45,9 @@ class Showing:
     async def get(self, request: p.GetTournament, caller: Caller) -> p.GotTournament:
         running = await self._registry.current(request.tournament)
         name = running.name_with(token_hash(running.id, request.token)) if request.token else None
-        return p.GotTournament(request.id, True, summarize(running.state), name)
+        return p.GotTournament(
+            request.id, True, self._store.masks.over(summarize(running.state)), name
+        )
 
     async def watch(self, request: p.WatchTournament, caller: Caller) -> Done:
         running = await self._registry.current(request.tournament)
@@ -67,7 +69,9 @@ class Showing:
                 summary = summarize((await self._named_by(request)).state)
             except Refusal as refusal:
                 return web_client.page(request, status=status_of(refusal))
-            return web_client.page(request, summary.title, _description(summary))
+            return web_client.page(
+                request, self._store.masks.over(summary).title, _description(summary)
+            )
 
         async def archive(request: Request) -> Response:
             return await self._archive(request, with_games=True)
@@ -100,16 +104,20 @@ class Showing:
         running = await self._named_by(request)
         rounds = range(1, shown_rounds(running.state) + 1)
         if len(rounds) * len(running.state.field) <= 2 * PAIRINGS_A_PAGE:
-            return respond_json(request, running.view(rounds))
+            return respond_json(request, self._store.masks.over(running.view(rounds)))
         return StreamingResponse(self._round_by_round(running), media_type=JSON)
 
     async def _round_by_round(self, running: RunningTournament) -> AsyncIterator[bytes]:
-        state, tables = running.state, running.tables
-        before, _, after = msgspec.json.encode(running.view(range(0))).partition(b'"rounds":[]')
+        state, tables, masks = running.state, running.tables, self._store.masks
+        before, _, after = msgspec.json.encode(masks.over(running.view(range(0)))).partition(
+            b'"rounds":[]'
+        )
         yield before + b'"rounds":['
         for number in range(1, shown_rounds(state) + 1):
             await self._pacer.turn()
-            yield b"," * (number > 1) + msgspec.json.encode(round_view(state, number, tables))
+            yield b"," * (number > 1) + msgspec.json.encode(
+                masks.over(round_view(state, number, tables))
+            )
         yield b"]" + after
 
     async def _archive(self, request: Request, *, with_games: bool) -> Response:

@@ -9,7 +9,9 @@ from highcard.live.sending.caller import Caller
 from highcard.live.sending.frames import frame
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tournaments.running import RunningTournament
+from highcard.protocol.masks import Masks
 from highcard.protocol.tournaments import TournamentPush
+from highcard.store.store import Store
 from highcard.tournaments.view import shown_rounds
 
 PAIRINGS_A_PAGE: Final = 512
@@ -31,7 +33,8 @@ class _Crowd:
 
 
 class Watchers:
-    def __init__(self, pacer: Pacer, limits: Limits) -> None:
+    def __init__(self, store: Store, pacer: Pacer, limits: Limits) -> None:
+        self._store = store
         self._pacer = pacer
         self._limits = limits
         self._crowds: dict[str, _Crowd] = {}
@@ -50,7 +53,7 @@ class Watchers:
         while caller.outbox.is_open and not shown.version:
             await caller.outbox.drained()
             await self._pacer.turn()
-            push, shown = _next_push(running, shown.round)
+            push, shown = _next_push(running, shown.round, self._store.masks)
             caller.outbox.send(push)
         if not running.state.ending:
             self._crowds.setdefault(running.id, _Crowd()).shown[caller] = shown
@@ -79,7 +82,7 @@ class Watchers:
         for caller, shown in list(crowd.shown.items()):
             if shown.version != running.version and not caller.outbox.is_backed_up:
                 if shown.round not in pushes:
-                    pushes[shown.round] = _next_push(running, shown.round)
+                    pushes[shown.round] = _next_push(running, shown.round, self._store.masks)
                 push, crowd.shown[caller] = pushes[shown.round]
                 caller.outbox.send(push)
                 sent += len(push)
@@ -94,11 +97,11 @@ class Watchers:
         return running.id not in self._crowds
 
 
-def _next_push(running: RunningTournament, first: int) -> tuple[bytes, _Shown]:
+def _next_push(running: RunningTournament, first: int, masks: Masks) -> tuple[bytes, _Shown]:
     state = running.state
     present = shown_rounds(state)
     first = max(1, min(first, present))
     size = len(state.rounds[0].pairings) if present else 1
     last = min(present, first - 1 + max(1, PAIRINGS_A_PAGE // size))
-    push = frame(TournamentPush(running.id, running.view(range(first, last + 1))))
+    push = frame(TournamentPush(running.id, masks.over(running.view(range(first, last + 1)))))
     return push, _Shown(running.version, max(last, 1)) if last == present else _Shown(0, last + 1)

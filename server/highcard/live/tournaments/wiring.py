@@ -36,7 +36,7 @@ class Tournaments:
         web_client: WebClient,
     ) -> None:
         registry = TournamentRegistry(store, signer, pacer, metrics)
-        watchers = Watchers(pacer, limits)
+        watchers = Watchers(store, pacer, limits)
         changing = Changing(registry, names, signer, disk, limits)
         showing = Showing(registry, watchers, store, pacer)
         director = Director(

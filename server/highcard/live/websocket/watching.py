@@ -29,7 +29,9 @@ class Watching:
         summary = await self._reads.summary(request.game)
         reservation = summary.status == "waiting" and await self._reads.reservation(request.game)
         reserved_for = list(reservation.holders.values()) if reservation else []
-        return p.Got(request.id, True, summary, self._public_key, reserved_for)
+        return self._reads.masks.over(
+            p.Got(request.id, True, summary, self._public_key, reserved_for)
+        )
 
     async def transcript(self, request: p.Transcript) -> p.Text:
         return p.Text(request.id, True, await self._reads.transcript(request.game))

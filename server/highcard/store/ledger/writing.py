@@ -9,17 +9,28 @@ import secrets
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
-from sqlalchemy import Text, bindparam, cast, delete, select, update
+from sqlalchemy import Text, bindparam, cast, delete, insert, select, update
 
-from highcard.ledger.entries import LedgerRestored, Sealing, decode_entry, encode_entry, ref_of
+from highcard.ledger.entries import (
+    LedgerRestored,
+    RecordWithdrawn,
+    Sealing,
+    decode_entry,
+    encode_entry,
+    ref,
+    ref_of,
+)
 from highcard.ledger.origins import restored_origin
 from highcard.ledger.tree import Frontier, leaf_hash
+from highcard.store import admin_log, schema, withdrawals
 from highcard.store.database import WriteConnection
 from highcard.store.ledger import tables
 from highcard.store.ledger.queries import decoded
+from highcard.store.ledger.queue import queue_entries
 from highcard.store.ledger.reading import PAGE, Ledger, Status
 from highcard.store.ledger.records import sealings
-from highcard.store.store import Store
+from highcard.store.reservations import reservations
+from highcard.store.store import UNFINISHED_GAMES, Store
 from highcard.system.clock import timestamp
 
 _queue: Final = tables.queue.c
@@ -33,6 +44,12 @@ _DEQUEUE: Final = delete(tables.queue).where(
 )
 _LOCK: Final = select(tables.state.c.origin).with_for_update()
 _TRY_LOCK: Final = select(tables.state.c.origin).with_for_update(skip_locked=True)
+_OF_HIDDEN_TOURNAMENTS: Final = select(reservations.c.game).where(
+    reservations.c.game.in_(bindparam("ids", expanding=True)),
+    reservations.c.tournament,
+    ~withdrawals.is_shown(reservations.c.scope),
+    withdrawals.is_shown(reservations.c.game),
+)
 
 
 async def integrate(
@@ -69,9 +86,9 @@ async def append(
     """Store entries after a frontier, which grows by them."""
     rows = []
     for body in bodies:
-        position, ref = frontier.size, ref_of(decode_entry(body))
+        position, about = frontier.size, ref_of(decode_entry(body))
         hashes = b"".join(frontier.append(leaf_hash(body)))
-        rows.append((position, body.decode(), tables.subject(ref) if ref else None, hashes))
+        rows.append((position, body.decode(), tables.subject(about) if about else None, hashes))
     await store.database.insert(writer, tables.entries, rows)
 
 
@@ -98,6 +115,7 @@ async def _integrate_page(store: Store, *, wait: bool) -> int:
         ]
         bodies = await _not_yet_entered(ledger, due)
         await append(store, writer, await Frontier.of(ledger, status.size), bodies)
+        await _hide_with_their_tournaments(store, writer, list(games))
         await connection.execute(_DEQUEUE, {"positions": [row[0] for row in queued]})
         return len(queued)
 
@@ -107,7 +125,10 @@ async def _not_yet_entered(ledger: Ledger, due: Sequence[bytes]) -> list[bytes]:
     entries = [decoded(body, "an entry in its queue") for body in due]
     earlier = await ledger.about(entry.ref for entry in entries if isinstance(entry, Sealing))
     entered = {
-        ref for ref, history in earlier.items() for _, one in history if isinstance(one, Sealing)
+        about
+        for about, history in earlier.items()
+        for _, one in history
+        if isinstance(one, Sealing)
     }
     bodies = []
     for entry, body in zip(entries, due, strict=True):
@@ -119,7 +140,25 @@ async def _not_yet_entered(ledger: Ledger, due: Sequence[bytes]) -> list[bytes]:
     return bodies
 
 
+async def _hide_with_their_tournaments(
+    store: Store, writer: WriteConnection, ids: list[str]
+) -> None:
+    """A cancelled tournament can be hidden while some of its games are still being played."""
+    if ids and await writer.connection.scalar(_OF_HIDDEN_TOURNAMENTS, {"ids": ids}):
+        await admin_log.lock(writer)
+        due = (await writer.connection.scalars(_OF_HIDDEN_TOURNAMENTS, {"ids": ids})).all()
+        await withdrawals.hide(store, writer, due)
+        await queue_entries(writer, [RecordWithdrawn(timestamp(), ref(i), "hidden") for i in due])
+        await admin_log.record(store, writer, "hide", due)
+
+
 async def _declare_restore(store: Store, writer: WriteConnection, status: Status) -> None:
+    """Games that are running now may have ended in the lost history, and shown their decks."""
+    await writer.connection.execute(delete(schema.exposed_games))
+    await writer.connection.execute(
+        insert(schema.exposed_games).from_select(["game"], UNFINISHED_GAMES)
+    )
+    await admin_log.record(store, writer, "restore", [status.origin])
     frontier = await Frontier.of(Ledger(writer.connection), status.size)
     restored = encode_entry(LedgerRestored(timestamp(), status.origin))
     await append(store, writer, frontier, [restored])

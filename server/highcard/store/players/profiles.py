@@ -38,18 +38,19 @@ class UnknownPlayer(Refusal):
 
 
 async def leaderboard(store: Store) -> p.Leaderboard:
-    return await store.database.read(_leaderboard)
+    return store.masks.over(await store.database.read(_leaderboard))
 
 
 async def find_player(store: Store, name: str) -> Player:
     """Return the holder of a name, typed in any case."""
     if not is_inert(name):
         raise UnknownPlayer(name)
-    return await store.database.read(partial(_holder, name=name))
+    return await store.database.read(partial(_holder, name=store.masks.behind(name)))
 
 
 async def profile(store: Store, name: str) -> p.Profile:
-    return await store.database.read(partial(_profile, player=await find_player(store, name)))
+    player = await find_player(store, name)
+    return store.masks.over(await store.database.read(partial(_profile, player=player)))
 
 
 def _leaderboard(connection: Connection) -> p.Leaderboard:

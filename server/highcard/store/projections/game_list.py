@@ -12,7 +12,7 @@ from highcard.tournaments.state import Tournament
 
 NAME: Final = "lists"
 # Raise it whenever these rows change, a summary's fields too, and every database rebuilds them.
-VERSION: Final = 1
+VERSION: Final = 2
 
 # One stream's rows, by the name of their table.
 Derived = Mapping[str, Sequence[tuple[Any, ...]]]
@@ -35,7 +35,7 @@ def derive(log: GameLog) -> Derived:
     """Return the rows that a game should have."""
     summary = summarize(log)
     times, text = (summary.created_at, summary.ended_at), canonical(summary).decode()
-    row = GameRow(summary.id, "highcard", summary.status, summary.unlisted, *times, text)
+    row = GameRow(summary.id, summary.ruleset, summary.status, summary.unlisted, *times, text)
     names = sorted({folded(seat.name) for seat in summary.players})
     return {"games": [row], "player_games": [row.of_player(name) for name in names]}
 
@@ -51,4 +51,5 @@ def derive_tournament(tournament: Tournament) -> Derived:
 
 
 def games_of(tournament: Tournament) -> set[str]:
-    return {one.game for played in tournament.rounds for one in played.pairings if one.game}
+    paired = {one.game for played in tournament.rounds for one in played.pairings if one.game}
+    return paired | tournament.replaced.keys()

@@ -1,20 +1,22 @@
 """Running every check over a tournament, and over its games as they come."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, Final
 
 from highcard.audit import Report
 from highcard.audit.unproven import NO_KEY
+from highcard.game.state import GameLog
 from highcard.streams.checks import examine
 from highcard.streams.log import RawLog
 from highcard.streams.report import Broken, Check, CheckName, Unproven, passed, skipped
 from highcard.streams.stream import is_game_id
 from highcard.text.wording import counted
 from highcard.tournaments.audit.decisions import decide_again
-from highcard.tournaments.audit.games import check_game
-from highcard.tournaments.events import PairingMade
+from highcard.tournaments.audit.games import check_game, check_replaced
+from highcard.tournaments.events import PairingMade, PairingReplayed
 from highcard.tournaments.log import TOURNAMENTS
-from highcard.tournaments.state import Pairing, Tournament
+from highcard.tournaments.state import Tournament
 
 _RULES: Final[tuple[CheckName, ...]] = ("pairings", "games", "results", "standings")
 _NOT_ENDED: Final = Unproven(
@@ -51,14 +53,13 @@ class TournamentAudit:
                 self._tournament.head, self._tournament.imported = raw.rows[-1][2], raw.imported
             except Broken as broken:
                 self._note(broken.check)
-        # By game: its round and its pairing, until it is seen.
-        self._awaited: dict[str, tuple[int, Pairing]] = {
-            pairing.game: (number, pairing)
-            for number, played in enumerate(self._tournament.rounds if self._tournament else (), 1)
-            for pairing in played.pairings
-            if pairing.game and pairing.decided
-        }
-        named = (event.game for event in events if isinstance(event, PairingMade) and event.game)
+        # By game, until it is seen: the event that rests on it, and what it is to be held to.
+        self._awaited = _due_from(self._tournament) if self._tournament else {}
+        named = (
+            event.game
+            for event in events
+            if isinstance(event, PairingMade | PairingReplayed) and event.game
+        )
         self.games = list(self._awaited if self._tournament else dict.fromkeys(named))
 
     def add_game(self, report: Report) -> None:
@@ -70,11 +71,11 @@ class TournamentAudit:
             message = f"game {report.game} is here twice, or is not one of the tournament's"
             self._note(Check("games", "failed", message))
             return
-        round_number, pairing = self._awaited.pop(report.game)
+        seq, check = self._awaited.pop(report.game)
         if not (report.ok and report.log):
             message = f"game {report.game} fails its own audit: {report.failure}"
-            self._note(Check("games", "failed", message, _decided_at(pairing)))
-        elif fault := check_game(self._tournament, round_number, pairing, report.log):
+            self._note(Check("games", "failed", message, seq))
+        elif fault := check(report.log):
             self._note(fault)
         self._unproven |= dict.fromkeys(report.unproven)
 
@@ -83,10 +84,10 @@ class TournamentAudit:
         self._withdrawn += self._awaited.pop(game_id, None) is not None
 
     def report(self) -> TournamentReport:
-        for game_id, (_, pairing) in list(self._awaited.items())[:1]:
+        for game_id, (seq, _) in list(self._awaited.items())[:1]:
             more = len(self._awaited) - 1
             message = f"game {game_id} is missing" + (f", and {more:,} more" if more else "")
-            self._note(Check("games", "failed", message, _decided_at(pairing)))
+            self._note(Check("games", "failed", message, seq))
         raw = self._raw
         return TournamentReport(
             game=raw.id if is_game_id(raw.id) else None,
@@ -130,5 +131,12 @@ class TournamentAudit:
         return passed(name, "the points, tie-breaks and order follow from the results")
 
 
-def _decided_at(pairing: Pairing) -> int | None:
-    return pairing.decided.seq if pairing.decided else None
+def _due_from(tournament: Tournament) -> dict[str, tuple[int, Callable[[GameLog], Check | None]]]:
+    decided = {
+        pairing.game: (pairing.decided.seq, partial(check_game, tournament, number, pairing))
+        for number, played in enumerate(tournament.rounds, 1)
+        for pairing in played.pairings
+        if pairing.game and pairing.decided
+    }
+    replaced = tournament.replaced.items()
+    return {**decided, **{game: (by.seq, partial(check_replaced, by)) for game, by in replaced}}

@@ -35,7 +35,7 @@ def decide_again(events: Sequence[Event]) -> Tournament:
             if event.seq > len(events):
                 raise Broken(Check("pairings", "failed", "the round lacks a pairing", event.seq))
             _compare(event, events[event.seq - 1])
-            if isinstance(event, e.PairingMade) and event.game:
+            if isinstance(event, e.PairingMade | e.PairingReplayed) and event.game:
                 if event.game in games:
                     raise Broken(Check("pairings", "failed", "a game is used twice", event.seq))
                 games.add(event.game)
@@ -49,6 +49,8 @@ def _command(event: Event, events: Sequence[Event], tournament: Tournament) -> c
             return c.Decide(event.pairing, event.result, event.reason)
         case e.RoundStarted():
             return _pair_round(event, events, tournament)
+        case e.PairingReplayed():
+            return c.Replay(event.pairing, event.head, event.game)
         case e.EntrantEntered():
             return c.Enter(event.name, event.bot, event.proof, event.token_hash)
         case e.EntrantWithdrew():

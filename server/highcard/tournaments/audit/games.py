@@ -6,7 +6,8 @@ from highcard.game.events import GameFinished
 from highcard.game.state import GameLog
 from highcard.streams.differences import first_difference
 from highcard.streams.report import Check, failed
-from highcard.tournaments.results import remark_on, result_of
+from highcard.tournaments.events import PairingReplayed
+from highcard.tournaments.results import is_to_be_replayed, remark_on, result_of
 from highcard.tournaments.state import Pairing, Tournament
 from highcard.tournaments.tables import table_settings
 
@@ -43,3 +44,11 @@ def check_game(
     if not tournament.is_arena and decided.reason not in (None, remark_on(game)):
         return differing("ended for another reason", remark_on(game), decided.reason)
     return None
+
+
+def check_replaced(replayed: PairingReplayed, log: GameLog) -> Check | None:
+    """Return the fault, if a game was played again although no restore had aborted it."""
+    if is_to_be_replayed(log.state) and log.entries[-1].hash.hex() == replayed.head:
+        return None
+    message = f"game {log.state.id} was played again, though no restore aborted it"
+    return Check("results", "failed", message, replayed.seq)
