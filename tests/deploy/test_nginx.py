@@ -1,10 +1,13 @@
+import asyncio
 import http.client
 import json
+import resource
 import ssl
 from contextlib import ExitStack, closing
 
 import pytest
 from websockets import InvalidStatus
+from websockets.asyncio import client
 from websockets.sync.client import connect
 
 from tests.support import ROOT, golden
@@ -12,8 +15,6 @@ from tests.support.nginx import VISITOR_HEADER, Nginx, nginx_program
 from tests.support.programs import highcard
 
 pytestmark = pytest.mark.skipif(not nginx_program(), reason="nginx is not installed")
-
-BEHIND_NGINX = ("--trusted-proxy", "127.0.0.1")
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def ask(socket, op, **fields):
 
 
 def test_a_game_is_played_and_audited_over_tls(serve, site):
-    nginx = site(serve(*BEHIND_NGINX))
+    nginx = site(serve())
     played = highcard("run", ROOT / "cardgame.txt", "--server", nginx.url)
     assert played.stdout == golden("game-682")
     highcard("audit", "--all", "--server", nginx.url)
@@ -66,7 +67,7 @@ def test_a_game_is_played_and_audited_over_tls(serve, site):
     status, headers, page = get(over_tls(nginx), "/")
     assert (status, "<title>Highcard" in page) == (200, True)
     assert "max-age" in headers["Strict-Transport-Security"]
-    for spelling in ("/metrics", "//metrics", "/%6detrics"):
+    for spelling in ("/metrics", "//metrics", "/%6detrics", "/metrics%0A"):
         assert get(over_tls(nginx), spelling)[0] == 403
     status, headers, _ = get(
         http.client.HTTPConnection("127.0.0.1", nginx.redirecting_port), "/key"
@@ -75,7 +76,7 @@ def test_a_game_is_played_and_audited_over_tls(serve, site):
 
 
 def test_only_our_own_pages_connect_and_the_log_holds_no_unlisted_id(serve, site, tmp_path):
-    nginx = site(serve(*BEHIND_NGINX))
+    nginx = site(serve())
     with websocket(nginx, origin=nginx.url) as socket:
         game = ask(socket, "create", unlisted=True)["game"]
     assert get(over_tls(nginx), f"/games/{game}")[0] == 200
@@ -87,7 +88,7 @@ def test_only_our_own_pages_connect_and_the_log_holds_no_unlisted_id(serve, site
 
 
 def test_limits_count_the_visitors_address_whatever_it_claims(serve, site):
-    nginx = site(serve(*BEHIND_NGINX, "--limit", "address_tables=1"))
+    nginx = site(serve("--limit", "address_tables=1"))
 
     def create(visitor, claimed):
         headers = {VISITOR_HEADER: visitor, "X-Forwarded-For": claimed}
@@ -101,7 +102,7 @@ def test_limits_count_the_visitors_address_whatever_it_claims(serve, site):
 
 def test_a_games_clients_meet_on_one_server_and_move_when_it_dies(serve, site, postgres):
     db = postgres.new_database()
-    servers = [serve(*BEHIND_NGINX, db=db) for _ in range(2)]
+    servers = [serve(db=db) for _ in range(2)]
     nginx = site(*servers)
 
     def followers():
@@ -118,3 +119,21 @@ def test_a_games_clients_meet_on_one_server_and_move_when_it_dies(serve, site, p
         servers[counts.index(6)].kill()
     with websocket(nginx, f"?game={game}") as socket:
         assert ask(socket, "watch", game=game)["ok"]
+
+
+async def test_it_holds_two_thousand_websockets_with_the_manual_s_settings(serve, tmp_path):
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if most_files < 8192:
+        pytest.skip("this user may not open enough files")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    server, sockets = serve(), []
+    with Nginx(tmp_path, [server.port], tls=False) as nginx:
+        url = f"ws://127.0.0.1:{nginx.port}/v1"
+        try:
+            for _ in range(20):
+                sockets += await asyncio.gather(
+                    *(client.connect(url, proxy=None) for _ in range(100))
+                )
+            assert "highcard_connections 2001.0" in server.get("/metrics")
+        finally:
+            await asyncio.gather(*(socket.close() for socket in sockets))

@@ -11,7 +11,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.support import ROOT
+from tests.support import ROOT, commands_in
 from tests.support.programs import wait_until
 
 # Every real visitor here comes from loopback, so this header lets a test stand somewhere else.
@@ -19,7 +19,8 @@ VISITOR_HEADER = "X-Test-Visitor"
 
 _AROUND_THE_SITE = """
     daemon off; master_process off; pid nginx.pid;
-    events {{ worker_connections 4096; }}
+    worker_processes 1;
+    events {{ worker_connections 768; }}
     http {{
         client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
         uwsgi_temp_path temp; scgi_temp_path temp;
@@ -54,6 +55,9 @@ class Nginx:
         (folder / "nginx.conf").write_text(
             _AROUND_THE_SITE.format(site=site, header=VISITOR_HEADER)
         )
+        # What surrounds the site is as Debian has it, until the manual's step changes it.
+        (step,) = commands_in("operations", "worker_connections")
+        subprocess.run(step.replace("/etc/nginx", str(folder)), shell=True, check=True)
         _make_certificate(self.certificate, folder / "privkey.pem")
 
     def __enter__(self):
