@@ -10,8 +10,8 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.entries import GameSealed, LedgerRestored, ref, ref_of
 from highcard.ledger.origins import lineage
 from highcard.store.copying import copy
-from highcard.store.ledger.copying import carrying_ledger
 from highcard.store.ledger.writing import integrate
+from highcard.store.ledger_copying import carrying_ledger
 from highcard.store.opening import open_store
 from highcard.store.tournaments import add_tournament
 from highcard.system.keyfile import load_signer

@@ -9,7 +9,7 @@ from highcard.errors import Refusal
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.live.tables.pacer import Pacer
 from highcard.services import mirror_fetching, parallel
-from highcard.store.ledger.mirroring import Mirror
+from highcard.store.mirroring import Mirror
 from highcard.store.opening import open_store
 from highcard.store.tournaments import add_tournament
 from highcard.system.keyfile import load_signer

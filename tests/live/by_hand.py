@@ -19,8 +19,8 @@ from highcard.live.tables.registry import Registry
 from highcard.protocol import messages as p
 from highcard.rulesets.catalog import BUILT_IN
 from highcard.rulesets.highcard.ruleset import HIGHCARD
-from highcard.store.projections.game_list import derive
-from highcard.store.stored import StoredGame
+from highcard.store.list_rows import derive
+from highcard.store.stored import StoredStream
 from highcard.streams.log import Log
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_dealer, new_game_id
@@ -125,5 +125,5 @@ async def stored_game(store, *entrants, **settings):
     for join in joins:
         secrets[recorder.run(join, at)[0].seq] = f"the hash of {join.name}'s token"
     log = Log(recorder.state, recorder.entries)
-    await store.append([StoredGame(log.raw(), derive(log), secrets)])
+    await store.append([StoredStream(log.raw(), derive(log), secrets)])
     return log.state.id

@@ -12,10 +12,10 @@ from sqlalchemy import text
 from highcard.errors import Refusal
 from highcard.protocol.summary import summarize
 from highcard.store import reservations, schema
+from highcard.store.list_rows import GameRow
 from highcard.store.list_statements import prefer_index_order
 from highcard.store.listing import GameQuery, search_for
 from highcard.store.opening import open_store
-from highcard.store.projections.game_list import GameRow
 from highcard.streams.stream import game_id_from
 from highcard.system.clock import timestamp
 from tests.support.stores import execute, finished_game

@@ -2,8 +2,10 @@
 
 import json
 
+from highcard.rulesets.highcard.strategies import highest
 from highcard.store.opening import open_store
 from highcard_clients.cli.hosting.serving import WEB_FOLDER
+from highcard_clients.sdk import Client
 from tests.support.holders import Holder, game_between
 from tests.support.stores import command, fill, listed
 from tests.support.wire import eventually, http
@@ -106,3 +108,16 @@ async def test_a_hidden_tournament_s_running_game_is_hidden_when_it_ends(any_db,
     await command("audit", "--all", "--db", any_db)
     await command("admin", "unhide", tournament, "--db", any_db)
     assert await listed(any_db) == {game}
+
+
+async def test_a_masked_entrant_plays_on(db, host, wire):
+    await fill(db, 0)
+    await command("admin", "mask", "Rude", "--db", db)
+    server = await host()
+    tournament = await create(organiser := await wire(server), bots=["Bot"])
+    async with Client(server.url) as client:
+        entry = await client.tournaments.enter(tournament, "Rude")
+        await organise(organiser, "start_tournament", tournament)
+        await entry.play_with(highest)
+        assert (entry.standing.games, entry.standing.forfeits) == (1, 0)
+        assert entry.standing.name.startswith("Masked ")

@@ -13,7 +13,7 @@ from highcard.store import copying, schema  # noqa: F401 - it brings in every ta
 from highcard.store.database import Conflict
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.chain import link
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Signer
@@ -28,7 +28,7 @@ async def store(any_db):
 
 
 def part(log, start, end):
-    return StoredGame(RawLog(log.state.id, log.raw().rows[start:end]))
+    return StoredStream(RawLog(log.state.id, log.raw().rows[start:end]))
 
 
 async def ids(store, **query):
@@ -123,11 +123,11 @@ async def test_of_ten_writers_who_race_for_a_seq_one_wins(store, any_db):
 
 async def test_a_tail_holds_the_later_events_with_their_secrets_and_the_seal(store):
     log, current = finished_game(), finished_game()
-    await store.append([replace(StoredGame.of(log), secrets={1: "early", 20: "late"})])
+    await store.append([replace(StoredStream.of(log), secrets={1: "early", 20: "late"})])
     await store.add([current])
     tails = await store.tails({log.state.id: 10, current.state.id: current.state.seq})
     expected = replace(log.raw(), rows=log.raw().rows[10:])
-    assert tails == {log.state.id: StoredGame(expected, None, {20: "late"})}
+    assert tails == {log.state.id: StoredStream(expected, None, {20: "late"})}
 
 
 async def test_lists_go_newest_first_and_page_without_gaps(store):
@@ -164,7 +164,7 @@ async def test_nothing_lists_an_unlisted_game(store):
 async def test_a_row_that_does_not_chain_is_reported_by_its_seq(store):
     log = finished_game()
     rows = [(seq, body.replace(b"North", b"Nort"), digest) for seq, body, digest in log.raw().rows]
-    await store.append([StoredGame(RawLog(log.state.id, rows))])
+    await store.append([StoredStream(RawLog(log.state.id, rows))])
     with pytest.raises(CorruptGame, match="event 2 does not match its hash"):
         await store.log(log.state.id)
 
@@ -186,7 +186,7 @@ async def test_an_append_that_chains_from_another_history_is_refused(store, any_
     other = body.replace(b'"at":"2', b'"at":"3')
     rival = RawLog(log.state.id, [(seq, other, link(log.entries[3].hash, other))])
     async with open_store(any_db, write=True) as elsewhere:
-        assert await elsewhere.append([StoredGame(rival)]) == set()
+        assert await elsewhere.append([StoredStream(rival)]) == set()
     assert await store.append([part(log, 5, 9)]) == {log.state.id}
     assert (await store.log(log.state.id)).state.seq == 5
 

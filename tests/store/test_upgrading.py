@@ -13,9 +13,9 @@ import pytest
 
 from highcard.errors import StorageFailed
 from highcard.store import upgrading
+from highcard.store.list_projection import LISTS
 from highcard.store.opening import open_as_it_is
-from highcard.store.projections.lists import LISTS
-from highcard.store.projections.projection import restart, steps
+from highcard.store.projection import restart, steps
 from highcard.store.schema import REVISION
 from highcard.store.store import Store
 from tests.support import DATA

@@ -13,7 +13,7 @@ from highcard.live.app import running_server
 from highcard.store import backups, copying
 from highcard.store.hiding import set_hidden
 from highcard.store.opening import open_store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.log import RawLog
 from tests.support.holders import Holder, game_between
 from tests.support.programs import highcard
@@ -161,7 +161,7 @@ async def test_a_copy_never_touches_a_different_game_with_the_same_id(db, tmp_pa
     game_id = (await everything_in(db))[0].raw.id
     other = RawLog(game_id, finished_game().raw().rows[:3])
     async with open_store(tmp_path / "other.db", write=True) as target:
-        await target.append([StoredGame(other)])
+        await target.append([StoredStream(other)])
     (step,) = await copy(db, tmp_path / "other.db")
     assert step.problems == [f"the target holds a different game {game_id}"]
     assert [game.raw for game in await everything_in(tmp_path / "other.db")] == [other]

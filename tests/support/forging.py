@@ -17,7 +17,7 @@ from highcard.game.dealer import Dealer
 from highcard.rulesets.formats import parse_archive
 from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.store.opening import open_store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.chain import GENESIS, canonical, link
 from highcard.streams.signing import Signer
 from tests.support.settings import classic_settings
@@ -164,7 +164,7 @@ def rearranged(events):
 
 async def put(db, *tables):
     """Store games as a server would, with their secrets."""
-    games = [replace(StoredGame.of(t.log()), secrets={1: t.dealer.secret}) for t in tables]
+    games = [replace(StoredStream.of(t.log()), secrets={1: t.dealer.secret}) for t in tables]
     async with open_store(db, write=True) as store:
         assert not await store.append(games)
 

@@ -8,7 +8,7 @@ from highcard.errors import HighcardError
 from highcard.store.copying import copy
 from highcard.store.database import Conflict
 from highcard.store.opening import open_store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.store.tournaments import TournamentQuery, add_tournament, fetch_view, list_tournaments
 from highcard.streams.recorder import Recorder
 from highcard.system.keyfile import load_signer
@@ -37,7 +37,7 @@ def entering(state, name):
     recorder = Recorder(state.fork(), decide)
     recorder.run(Enter(name), state.at)
     after = recorder.state
-    return StoredGame.of_tournament(recorder.written(load_signer()), {after.seq: name}), after
+    return StoredStream.of_tournament(recorder.written(load_signer()), {after.seq: name}), after
 
 
 async def append(store, change, _after):

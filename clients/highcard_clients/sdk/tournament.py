@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from highcard.errors import HighcardError, Refusal
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done
+from highcard.protocol.masks import stand_in
 from highcard.rulesets.highcard.seat_view import Strategy
 from highcard.tournaments.view import RoundView, Standing, TournamentView
 from highcard_clients.sdk.channel import Channel, Frame
@@ -94,6 +95,8 @@ class Entry(Tournament):
     ) -> None:
         super().__init__(follower)
         self.name = name
+        # The operator may mask it at any time.
+        self._shown_as = {name, stand_in(name)}
         self._lock = lock
         self._join = join
         self._seat: Seat | None = None
@@ -101,13 +104,13 @@ class Entry(Tournament):
     @property
     def standing(self) -> Standing | None:
         """None after a withdrawal or a removal before the start."""
-        return next((one for one in self.view.standings if one.name == self.name), None)
+        return next((one for one in self.view.standings if one.name in self._shown_as), None)
 
     @property
     def game(self) -> str | None:
         """The id of the game that this entrant is due at now."""
         pairings = self.view.rounds[-1].pairings if self.view.rounds else []
-        ours = (pairing for pairing in pairings if self.name in pairing.names)
+        ours = (pairing for pairing in pairings if self._shown_as & {*pairing.names})
         return next((one.game for one in ours if one.status in ("waiting", "playing")), None)
 
     async def games(self) -> AsyncIterator[Seat]:

@@ -20,15 +20,13 @@ _NAMING: Final = frozenset({"name", "names", "winners", "forfeits", "bye", "rese
 class Masks:
     def __init__(self, names: Iterable[str] = (), tournaments: Iterable[str] = ()) -> None:
         """A name stands for its look-alikes too. A tournament's id stands for its title."""
-        self._names = {_stand_in(name): name for name in sorted(names)}
-        self._by_skeleton = {
-            key: stand_in for stand_in, name in self._names.items() for key in _skeletons(name)
-        }
+        self._names = {stand_in(name): name for name in sorted(names)}
+        self._skeletons = {key for name in self._names.values() for key in _skeletons(name)}
         self._tournaments = frozenset(tournaments)
 
     def name(self, name: str) -> str:
-        keys = _skeletons(name) & self._by_skeleton.keys() if self._names else None
-        return self._by_skeleton[min(keys)] if keys else name
+        is_masked = self._names and not self._skeletons.isdisjoint(_skeletons(name))
+        return stand_in(name) if is_masked else name
 
     def behind(self, name: str) -> str:
         """Return the name that a stand-in is for, so that a link to it leads somewhere."""
@@ -60,7 +58,8 @@ class Masks:
         return replace(value, **fields)
 
 
-def _stand_in(name: str) -> str:
+def stand_in(name: str) -> str:
+    """It follows from the name alone, so that a masked entrant's client can find itself."""
     return f"Masked {sha256(folded(name).encode()).hexdigest()[:6]}"
 
 

@@ -11,7 +11,7 @@ from highcard.rulesets.formats import read_game
 from highcard.store import admin_log
 from highcard.store.database import Conflict
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.recorder import Recorder
 from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
@@ -47,17 +47,17 @@ async def abort_exposed(store: Store, signer: Signer) -> None:
             await abort(store, game_id, signer, RESTORED)
 
 
-def _cancelled(stored: StoredGame, signer: Signer, reason: str) -> StoredGame:
+def _cancelled(stored: StoredStream, signer: Signer, reason: str) -> StoredStream:
     recorder = Recorder(read_tournament(stored.raw), decide)
     recorder.run(Cancel(reason), timestamp())
-    return StoredGame.of_tournament(recorder.written(signer))
+    return StoredStream.of_tournament(recorder.written(signer))
 
 
-def _aborted(stored: StoredGame, signer: Signer, reason: str) -> StoredGame:
+def _aborted(stored: StoredStream, signer: Signer, reason: str) -> StoredStream:
     game = read_game(stored.raw).state
     dealer = Dealer(str(stored.secrets.get(1, "")))
     if dealer.commitment(game.id) != game.created.commitment:
         raise CorruptGame(game.id, "its secret is missing, so no audit could pass its ending")
     recorder = Recorder(game, BUILT_IN.of(game.created).referee(dealer).decide)
     recorder.run(Abort(reason), timestamp())
-    return StoredGame.of(recorder.written(signer))
+    return StoredStream.of(recorder.written(signer))

@@ -34,14 +34,14 @@ from highcard.store.database import NoDatabase
 from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import entry_pages, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
+from highcard.store.list_rows import derive_tournament
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.store.paging import STATUSES, cursor_at, place_of
 from highcard.store.players import profiles
-from highcard.store.projections.game_list import derive_tournament
 from highcard.store.reading import Span, hidden_ids
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.store.tournaments import TournamentQuery, fetch_view, list_tournaments
 from highcard.streams.finding import find_record
 from highcard.streams.signing import Signer
@@ -278,7 +278,7 @@ class _Spans:
         return [_record(stored) for span in self._spans for stored in await store.read(span)]
 
 
-def _record(stored: StoredGame) -> Record:
+def _record(stored: StoredStream) -> Record:
     if stored.kind == "game":
         return Record(stored.raw, withdrawn=stored.withdrawn, beside=kept_beside(stored))
     return Record(

@@ -18,7 +18,7 @@ from msgspec import msgpack
 
 from highcard.errors import HighcardError
 from highcard.game.state import GameLog
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Signer
 from highcard.system.collector import collect_rarely
@@ -34,7 +34,7 @@ _BATCHES_AHEAD: Final = 14
 # A server that waits to write tries again every millisecond, and has to find the lock free.
 _PAUSE_SECONDS: Final = 0.002
 _SECONDS_BETWEEN_LEDGER_UPDATES: Final = 1
-_decode_game: Final = msgpack.Decoder(StoredGame).decode
+_decode_game: Final = msgpack.Decoder(StoredStream).decode
 
 
 class Destination(NamedTuple):
@@ -51,7 +51,7 @@ class Destination(NamedTuple):
 
 def packed(log: GameLog) -> bytes:
     """Return a game as `GameWriter.add` takes it. This is far quicker than pickling its events."""
-    return msgpack.encode(StoredGame.of(log))
+    return msgpack.encode(StoredStream.of(log))
 
 
 class GameWriter:
@@ -129,7 +129,7 @@ class _Worker:
         return await self.store.key_warning(to.signer())
 
     async def add_games(self, games: list[bytes]) -> None:
-        from highcard.store.ledger.upkeep import settle
+        from highcard.store.ledger_upkeep import settle
 
         if lost := await self.store.append(list(map(_decode_game, games))):
             raise HighcardError(f"the database refused game {min(lost)}")

@@ -16,7 +16,7 @@ from highcard.services.file_source import FileSource
 from highcard.services.scratch import Scratch
 from highcard.services.source import Kind, Record
 from highcard.store.opening import open_store
-from highcard.store.projections.projection import PAUSE_SECONDS
+from highcard.store.projection import PAUSE_SECONDS
 from highcard.store.store import Store
 from highcard.store.tournaments import add_sealed
 from highcard.system.stages import Progress, Stage, unwatched

@@ -18,9 +18,9 @@ from highcard.ledger.remote import Downloads, RemoteLedger, signer_of
 from highcard.services.ledger import LONGEST_LAG_SECONDS, EntryIndex
 from highcard.services.mirror_fetching import Fetcher
 from highcard.store.backends.sqlite import SqliteDatabase
-from highcard.store.ledger.mirroring import Mirror
 from highcard.store.ledger.reading import Status, entry_pages, ledger_status
-from highcard.store.ledger.upkeep import settle
+from highcard.store.ledger_upkeep import settle
+from highcard.store.mirroring import Mirror
 from highcard.store.opening import open_store
 from highcard.system.files import replace_file
 from highcard.system.home import data_folder

@@ -18,9 +18,9 @@ from highcard.services.database_source import DatabaseSource
 from highcard.services.evidence import Evidence
 from highcard.services.parallel import in_order, jobs_for
 from highcard.services.source import Record
-from highcard.store.ledger.mirroring import Mirror
-from highcard.store.projections.game_list import derive
-from highcard.store.stored import StoredGame
+from highcard.store.list_rows import derive
+from highcard.store.mirroring import Mirror
+from highcard.store.stored import StoredStream
 from highcard.system.stages import Progress, Stage
 
 # More would only wait for the one connection that writes.
@@ -32,7 +32,7 @@ Download = tuple[Mapping[int, Sealing], Mapping[int, Packed]]
 class _Judged(Struct):
     """What became of one download, by the positions of the entries."""
 
-    games: dict[int, StoredGame] = {}
+    games: dict[int, StoredStream] = {}
     faults: dict[int, str] = {}
     absent: list[int] = []
 
@@ -129,7 +129,7 @@ async def _judge(download: Download) -> _Judged:
         if fault := _fault(window[position], record, report):
             judged.faults[position] = fault
         elif report.log:
-            judged.games[position] = StoredGame(record.raw, derive(report.log))
+            judged.games[position] = StoredStream(record.raw, derive(report.log))
     return judged
 
 

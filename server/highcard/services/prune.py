@@ -12,7 +12,7 @@ from highcard.rulesets.formats import parse_archive, read_game
 from highcard.store import pruning
 from highcard.store.drafts import new_file
 from highcard.store.opening import open_store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.system.stages import Progress, Stage, unwatched
 from highcard.text.moments import moment
 
@@ -34,7 +34,7 @@ class _Archive:
         self.digest = hashlib.sha256()
         self._file = file
 
-    def add(self, game: StoredGame) -> None:
+    def add(self, game: StoredStream) -> None:
         game_id = game.raw.id
         try:
             log = read_game(game.raw)

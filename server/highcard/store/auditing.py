@@ -7,13 +7,13 @@ import msgspec
 
 from highcard.audit import KeptBeside
 from highcard.store import schema
-from highcard.store.projections.game_list import Derived, GameRow, derive
-from highcard.store.stored import StoredGame
+from highcard.store.list_rows import Derived, GameRow, derive
+from highcard.store.stored import StoredStream
 from highcard.streams.differences import first_difference
 from highcard.streams.report import Check, failed, passed
 
 
-def kept_beside(stored: StoredGame) -> KeptBeside:
+def kept_beside(stored: StoredStream) -> KeptBeside:
     secret, listed = stored.secrets.get(1), (stored.derived or {}).get("games", ())
     return KeptBeside(
         listed_as_ended=bool(stored.withdrawn) or any(GameRow(*row).ended_at for row in listed),
@@ -22,7 +22,7 @@ def kept_beside(stored: StoredGame) -> KeptBeside:
     )
 
 
-def check_derived(stored: StoredGame, if_shown: Derived) -> Check:
+def check_derived(stored: StoredStream, if_shown: Derived) -> Check:
     due, found = {} if stored.withdrawn else if_shown, stored.derived or {}
     if due != found and (ours := _spelled_out(due)) != (theirs := _spelled_out(found)):
         message = "the rows that lists read do not follow from the events (db rebuild repairs them)"

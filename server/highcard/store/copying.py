@@ -10,15 +10,15 @@ from highcard.ledger.entries import RecordWithdrawn, Sealing, listed_id, ref
 from highcard.store import reservations, schema, withdrawals
 from highcard.store.backends.locating import locate
 from highcard.store.backends.sqlite import SqliteDatabase
-from highcard.store.ledger.copying import carrying_ledger
-from highcard.store.ledger.queue import queue_entries
 from highcard.store.ledger.reading import entry_pages, ledger_status, reading_ledger
 from highcard.store.ledger.writing import integrate
+from highcard.store.ledger_copying import carrying_ledger
+from highcard.store.ledger_queue import queue_entries
 from highcard.store.players import copying as names
 from highcard.store.players.names import count_claims
 from highcard.store.players.projection import follow_ledger
 from highcard.store.store import UNFINISHED_GAMES, Store
-from highcard.store.stored import DAMAGE, StoredGame
+from highcard.store.stored import DAMAGE, StoredStream
 from highcard.system.clock import timestamp
 
 _PAGE: Final = 128
@@ -77,7 +77,7 @@ async def _rows(store: Store, query: Select[*tuple[Any, ...]]) -> set[tuple[Any,
     return await store.database.read(lambda at: {tuple(row) for row in at.execute(query)})
 
 
-async def _in_ledger_order(source: Store) -> AsyncIterator[list[StoredGame]]:
+async def _in_ledger_order(source: Store) -> AsyncIterator[list[StoredStream]]:
     """Ratings depend on the order in which games are entered."""
     async for entries in entry_pages(source):
         ids = [listed_id(entry) or "" for _, entry in entries if isinstance(entry, Sealing)]
@@ -85,7 +85,7 @@ async def _in_ledger_order(source: Store) -> AsyncIterator[list[StoredGame]]:
             yield list((await source.fetch(ids[start : start + _PAGE], hidden=True)).values())
 
 
-async def _copy_streams(page: Sequence[StoredGame], target: Store) -> Step:
+async def _copy_streams(page: Sequence[StoredStream], target: Store) -> Step:
     ids = [stream.raw.id for stream in page]
     present, withdrawn = await target.fetch(ids, None, hidden=True), await target.withdrawn(ids)
     changes, problems, games = [], [], set()
@@ -106,7 +106,7 @@ async def _copy_streams(page: Sequence[StoredGame], target: Store) -> Step:
             secrets = {seq: value for seq, value in stream.secrets.items() if seq > len(held)}
             tail = replace(stream.raw, rows=rows[len(held) :])
             listing = None if one in withdrawn else derived
-            changes.append(StoredGame(tail, listing, secrets, kind=stream.kind))
+            changes.append(StoredStream(tail, listing, secrets, kind=stream.kind))
     refused = await target.append(changes) if changes else set()
     problems += [f"the events of {one} do not follow on" for one in refused]
     games -= refused

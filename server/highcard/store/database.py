@@ -1,17 +1,18 @@
 """What the store needs of a database. Each of `backends/` fills in its part."""
 
 import asyncio
+import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from typing import Any, ClassVar, Final, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Table
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import DatabaseError, DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from highcard.errors import BadInput, HighcardError, StorageFailed
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 
 _T = TypeVar("_T")
 
@@ -168,7 +169,7 @@ class Database(ABC):
         """Insert whole rows."""
 
     @abstractmethod
-    async def append(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+    async def append(self, writer: WriteConnection, changes: Sequence[StoredStream]) -> set[str]:
         """Store games' next events, with the rows beside them, in the caller's transaction.
 
         Events follow on when the one before them is the last, and has the hash that they chain
@@ -176,19 +177,30 @@ class Database(ABC):
         """
 
     @abstractmethod
-    async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
+    async def commit(self, changes: Sequence[StoredStream]) -> set[str]:
         """The same in a transaction of its own, as cheaply as can be."""
 
     @abstractmethod
     def logs(
         self, connection: Connection, heads: Mapping[str, int], most: int = ALL
-    ) -> Iterator[StoredGame]:
+    ) -> Iterator[StoredStream]:
         """Yield up to `most` events after each seq, in their order. Leave out those with none."""
 
     @abstractmethod
-    async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
+    async def tails(self, heads: Mapping[str, int]) -> list[StoredStream]:
         """Return `logs` for a server's commits, which must not wait behind its readers."""
 
     @abstractmethod
     def free_bytes(self) -> int | None:
         """Return the room left on the database's disk, where that can be known."""
+
+
+@contextmanager
+def unless_malformed() -> Iterator[None]:
+    """Give the block up if it meets a damaged page of a SQLite file."""
+    try:
+        yield
+    except (sqlite3.DatabaseError, DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        if not getattr(cause, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
+            raise

@@ -12,9 +12,9 @@ from highcard.game.folding import folded, folded_query
 from highcard.ledger.entries import RecordRestored, RecordWithdrawn, ref
 from highcard.rulesets.formats import read_game
 from highcard.store import admin_log, schema, withdrawals
-from highcard.store.ledger.queue import queue_entries
-from highcard.store.projections.game_list import games_of
-from highcard.store.projections.projection import PAUSE_SECONDS
+from highcard.store.ledger_queue import queue_entries
+from highcard.store.list_rows import games_of
+from highcard.store.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.store import Store
 from highcard.system.clock import timestamp

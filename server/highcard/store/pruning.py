@@ -15,10 +15,10 @@ from highcard.ledger.entries import RecordWithdrawn, ref
 from highcard.protocol.summary import Summary
 from highcard.store import admin_log, schema, withdrawals
 from highcard.store.ledger.queries import LedgerDamaged
-from highcard.store.ledger.queue import queue_entries
 from highcard.store.ledger.writing import integrate
+from highcard.store.ledger_queue import queue_entries
 from highcard.store.players.projection import games_with_proofs
-from highcard.store.projections.projection import PAUSE_SECONDS
+from highcard.store.projection import PAUSE_SECONDS
 from highcard.store.reading import read_withdrawals
 from highcard.store.reservations import reservations
 from highcard.store.store import Store

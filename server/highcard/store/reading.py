@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, text
 
 from highcard.store import schema
-from highcard.store.backends.sqlite_rows import unless_malformed
-from highcard.store.database import Database
-from highcard.store.stored import KINDS, KindName, StoredGame
+from highcard.store.database import Database, unless_malformed
+from highcard.store.stored import KINDS, KindName, StoredStream
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Seal
 
@@ -81,7 +80,7 @@ def hidden_ids(connection: Connection) -> list[str]:
 
 def read_span(
     connection: Connection, database: Database, span: Span, kind: KindName | None, *, derived: bool
-) -> Iterator[StoredGame]:
+) -> Iterator[StoredStream]:
     lists: dict[str, dict[str, list[tuple[Any, ...]]]] = defaultdict(lambda: defaultdict(list))
     for table in schema.LISTS if derived else ():
         for row in connection.execute(select(table).where(span.holds(table.c[0]))).all():
@@ -92,7 +91,7 @@ def read_span(
     withdrawn = read_withdrawals(connection, span.ids)
     wanted = {one for one, its_kind in kinds.items() if kind in (None, its_kind)}
 
-    def completed(stream: StoredGame) -> StoredGame:
+    def completed(stream: StoredStream) -> StoredStream:
         wanted.discard(one := stream.raw.id)
         rows = dict(lists.get(one, {})) if derived else None
         return replace(stream, derived=rows, withdrawn=withdrawn.get(one), kind=kinds[one])
@@ -100,4 +99,4 @@ def read_span(
     starts = {one: 0 for one in span.ids if one in wanted}
     yield from map(completed, database.logs(connection, starts))
     for without_events in sorted(wanted & {*seals, *lists}, key=str):
-        yield completed(StoredGame(RawLog(without_events, (), *seals.get(without_events, ()))))
+        yield completed(StoredStream(RawLog(without_events, (), *seals.get(without_events, ()))))

@@ -14,14 +14,13 @@ from highcard.ledger.entries import RecordRestored, ref
 from highcard.protocol.masks import Masks
 from highcard.protocol.summary import Summary
 from highcard.rulesets.formats import read_game
-from highcard.store import schema
+from highcard.store import list_rows, schema
 from highcard.store.database import ALL, Conflict, Database, WriteConnection
-from highcard.store.ledger.queue import queue_entries
+from highcard.store.ledger_queue import queue_entries
 from highcard.store.listing import GamePage, GameQuery, list_games, summary_of
-from highcard.store.projections import game_list
-from highcard.store.projections.states import require_whole
+from highcard.store.projection_states import require_whole
 from highcard.store.reading import Span, next_span, read_kinds, read_span, read_withdrawals
-from highcard.store.stored import KINDS, KindName, StoredGame
+from highcard.store.stored import KINDS, KindName, StoredStream
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Signer
 from highcard.streams.stream import is_game_id
@@ -73,11 +72,11 @@ class Store:
         """The same in the caller's transaction. Only a few games are in memory at a time."""
         remaining = iter(logs)
         while batch := list(islice(remaining, _ADDED_AT_ONCE)):
-            games = [StoredGame.of(log) for log in await _take_back_pruned(writer, batch)]
+            games = [StoredStream.of(log) for log in await _take_back_pruned(writer, batch)]
             if lost := await self.write(writer, games):
                 raise Conflict(f"the database already holds a game {min(lost)}")
 
-    async def append(self, changes: Sequence[StoredGame]) -> set[str]:
+    async def append(self, changes: Sequence[StoredStream]) -> set[str]:
         """Store many games' next events in one commit.
 
         Return the games of which nothing was stored, because their events did not follow on.
@@ -90,32 +89,32 @@ class Store:
         half = len(changes) // 2
         return await self.append(changes[:half]) | await self.append(changes[half:])
 
-    async def write(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+    async def write(self, writer: WriteConnection, changes: Sequence[StoredStream]) -> set[str]:
         """The same in the caller's transaction, which a lost race may also fail with Conflict."""
         return await self.database.append(writer, changes) if changes else set()
 
-    async def tails(self, heads: Mapping[str, int]) -> dict[str, StoredGame]:
+    async def tails(self, heads: Mapping[str, int]) -> dict[str, StoredStream]:
         """Return what follows each game's seq. A game with nothing new is left out."""
         return {game.raw.id: game for game in await self.database.tails(heads)}
 
     async def fetch(
         self, ids: Iterable[str], kind: KindName | None = "game", *, hidden: bool = False
-    ) -> dict[str, StoredGame]:
+    ) -> dict[str, StoredStream]:
         """Return those of these streams that have events, without their derived rows."""
         wanted = list(filter(is_game_id, ids))
 
-        def read(connection: Connection) -> dict[str, StoredGame]:
+        def read(connection: Connection) -> dict[str, StoredStream]:
             withdrawn = () if hidden else read_withdrawals(connection, wanted)
             starts = {one: 0 for one in wanted if one not in withdrawn}
             return self._logs(connection, starts, kind, ALL)
 
         return await self.database.read(read)
 
-    async def page(self, stream_id: str, kind: KindName, after: int, most: int) -> StoredGame:
+    async def page(self, stream_id: str, kind: KindName, after: int, most: int) -> StoredStream:
         """Return the events after a seq, withdrawn or not. Only the last page has the seal."""
         starts = {stream_id: after} if is_game_id(stream_id) else {}
         found = await self.database.read(lambda at: self._logs(at, starts, kind, most + 1))
-        stream = found.get(stream_id) or StoredGame(RawLog(stream_id, []), kind=kind)
+        stream = found.get(stream_id) or StoredStream(RawLog(stream_id, []), kind=kind)
         if len(stream.raw.rows) <= most:
             return stream
         return replace(stream, raw=RawLog(stream_id, stream.raw.rows[:most]))
@@ -139,7 +138,7 @@ class Store:
             return Withdrawn(f"{kind or 'game'} {stream_id}", reason)
         return KINDS[kind or "game"].unknown(stream_id)
 
-    async def history(self, stream_id: str, kind: KindName | None = "game") -> StoredGame:
+    async def history(self, stream_id: str, kind: KindName | None = "game") -> StoredStream:
         for stream in (await self.fetch([stream_id], kind)).values():
             return stream
         raise await self.absence(stream_id, kind)
@@ -147,7 +146,7 @@ class Store:
     async def log(self, game_id: str) -> GameLog:
         return read_game((await self.history(game_id)).raw)
 
-    async def stored(self, stream_id: str, kind: KindName | None = "game") -> StoredGame:
+    async def stored(self, stream_id: str, kind: KindName | None = "game") -> StoredStream:
         """Return every row that names a stream, as an audit needs them."""
         if is_game_id(stream_id):
             for stream in [*await self.read(Span.around(stream_id), kind)]:
@@ -165,7 +164,7 @@ class Store:
 
     async def read(
         self, span: Span, kind: KindName | None = "game", *, derived: bool = True
-    ) -> Iterator[StoredGame]:
+    ) -> Iterator[StoredStream]:
         database = self.database
         return await database.in_bulk(
             lambda at: read_span(at, database, span, kind, derived=derived)
@@ -173,7 +172,7 @@ class Store:
 
     async def scan(
         self, kind: KindName | None = "game", *, derived: bool = True
-    ) -> AsyncIterator[Iterator[StoredGame]]:
+    ) -> AsyncIterator[Iterator[StoredStream]]:
         """Yield every stream, a page at a time. No snapshot outlives its page."""
         if kind in (None, "game"):
             async for span in self.spans():
@@ -245,11 +244,11 @@ class Store:
 
     def require_whole_lists(self, connection: Connection) -> None:
         """Call this in any snapshot that takes the lists to hold every stream."""
-        require_whole(connection, game_list.NAME)
+        require_whole(connection, list_rows.NAME)
 
     def _logs(
         self, connection: Connection, starts: Mapping[str, int], kind: KindName | None, most: int
-    ) -> dict[str, StoredGame]:
+    ) -> dict[str, StoredStream]:
         kinds = read_kinds(connection, starts)
         starts = {one: seq for one, seq in starts.items() if kind in (None, kinds[one])}
         return {

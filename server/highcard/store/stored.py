@@ -9,7 +9,7 @@ from msgspec import Struct
 from highcard.errors import CorruptGame, Refusal, UnknownGame
 from highcard.game.state import GameLog
 from highcard.rulesets.formats import read_game
-from highcard.store.projections.game_list import Derived, derive, derive_tournament
+from highcard.store.list_rows import Derived, derive, derive_tournament
 from highcard.streams.log import Log, RawLog
 from highcard.tournaments.log import CorruptTournament, UnknownTournament, read_tournament
 from highcard.tournaments.state import Tournament
@@ -32,7 +32,7 @@ KINDS: Final[Mapping[KindName, Kind]] = {
 DAMAGE: Final = (CorruptGame, CorruptTournament)
 
 
-class StoredGame(Struct, frozen=True):
+class StoredStream(Struct, frozen=True):
     """All that a database holds of one stream, or just what is new since some event."""
 
     raw: RawLog
@@ -45,11 +45,11 @@ class StoredGame(Struct, frozen=True):
     kind: KindName = "game"
 
     @classmethod
-    def of(cls, log: GameLog) -> "StoredGame":
+    def of(cls, log: GameLog) -> "StoredStream":
         return cls(log.raw(), derive(log))
 
     @classmethod
-    def of_tournament(cls, log: Log[Tournament], tokens: Mapping[int, str] = {}) -> "StoredGame":
+    def of_tournament(cls, log: Log[Tournament], tokens: Mapping[int, str] = {}) -> "StoredStream":
         return cls(log.raw(), derive_tournament(log.state), tokens, kind="tournament")
 
     def due_rows(self) -> Derived:
@@ -64,7 +64,7 @@ class RowsBeside(NamedTuple):
     rows: dict[str, list[tuple[Any, ...]]]
 
     @classmethod
-    def of(cls, changes: Iterable[StoredGame]) -> "RowsBeside":
+    def of(cls, changes: Iterable[StoredStream]) -> "RowsBeside":
         outdated, rows = beside = cls(defaultdict(list), defaultdict(list))
         for change in changes:
             raw = change.raw

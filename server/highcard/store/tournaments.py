@@ -10,11 +10,11 @@ from sqlalchemy import Connection, bindparam, exists, false, select, tuple_
 from highcard.protocol.summary import StatusFilter
 from highcard.store import schema
 from highcard.store.database import Conflict, WriteConnection
+from highcard.store.list_rows import derive_tournament
 from highcard.store.paging import AFTER_ALL, ANY, PREFIX, STATUSES, UNFINISHED, page_of, place_of
-from highcard.store.projections.game_list import derive_tournament
 from highcard.store.reservations import reservations
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.log import RawLog
 from highcard.streams.stream import Status
 from highcard.text.wording import is_inert
@@ -91,9 +91,8 @@ async def add_tournament(store: Store, raw: RawLog) -> None:
 
 async def add_sealed(store: Store, writer: WriteConnection, raw: RawLog) -> None:
     """The same in the caller's transaction."""
-    if await store.write(
-        writer, [StoredGame(raw, derive_tournament(read_tournament(raw)), kind="tournament")]
-    ):
+    derived = derive_tournament(read_tournament(raw))
+    if await store.write(writer, [StoredStream(raw, derived, kind="tournament")]):
         raise Conflict(f"the database already holds a tournament {raw.id}")
 
 

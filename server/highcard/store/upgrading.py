@@ -10,11 +10,11 @@ from sqlalchemy import Connection
 import highcard
 from highcard.errors import HighcardError, StorageFailed
 from highcard.store import schema
-from highcard.store.ledger.upkeep import adding_to_ledger
+from highcard.store.ledger_upkeep import adding_to_ledger
+from highcard.store.list_projection import LISTS
 from highcard.store.players.projection import RATINGS
-from highcard.store.projections.lists import LISTS
-from highcard.store.projections.projection import Projection, prepare, restart, steps
-from highcard.store.projections.states import state_of
+from highcard.store.projection import Projection, prepare, restart, steps
+from highcard.store.projection_states import state_of
 from highcard.store.revisions import Contents, contents_of
 from highcard.store.store import Store
 from highcard.system.stages import Progress, Stage, unwatched

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Table, delete, exists, select
 
 from highcard.store import schema
 from highcard.store.database import WriteConnection
-from highcard.store.projections.lists import derive_all, write_rows
+from highcard.store.list_projection import derive_all, write_rows
 from highcard.store.store import Store
 
 

@@ -7,9 +7,9 @@ from highcard.errors import BadInput, HighcardError
 from highcard.store import copying, upgrading
 from highcard.store.backups import back_up
 from highcard.store.ledger.reading import ledger_status
-from highcard.store.ledger.upkeep import adding_to_ledger
+from highcard.store.ledger_upkeep import adding_to_ledger
+from highcard.store.list_projection import LISTS
 from highcard.store.opening import open_as_it_is, open_store
-from highcard.store.projections.lists import LISTS
 from highcard.store.schema import REVISION
 from highcard.store.store import Store
 from highcard.system.stages import Stage

@@ -16,8 +16,8 @@ from highcard.live.monitoring.metrics import Metrics
 from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import Status, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
-from highcard.store.ledger.upkeep import notice_restore
 from highcard.store.ledger.writing import integrate
+from highcard.store.ledger_upkeep import notice_restore
 from highcard.store.players.projection import follow_ledger
 from highcard.store.store import Store
 from highcard.streams.signing import Signer

@@ -14,13 +14,13 @@ from highcard.live.tables.pending_commit import QueuedCommand
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
 from highcard.live.tables.timer import Timer
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 
 _TABLES_A_ROUND: Final = 1000
 
 Batch = dict[Table, list[QueuedCommand]]
 # A game's first events, and whether they were stored: False if its id is taken.
-NewGame = tuple[StoredGame, "asyncio.Future[bool]"]
+NewGame = tuple[StoredStream, "asyncio.Future[bool]"]
 
 
 class CommandQueue:
@@ -59,7 +59,7 @@ class CommandQueue:
         self.submit(table, command)
         await command.outcome()
 
-    async def store_new(self, game: StoredGame) -> bool:
+    async def store_new(self, game: StoredStream) -> bool:
         """Store a game's first events. Return False if its id is taken."""
         self._admit()
         stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()

@@ -19,7 +19,7 @@ from highcard.live.tables.share import Share
 from highcard.live.tables.table import Table
 from highcard.live.tables.timer import Timer
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.signing import Signer
 from highcard.system.clock import timestamp
 
@@ -204,7 +204,9 @@ class CommitLoop:
             self._decide_again(table, commands)
         return None
 
-    async def _commit(self, pendings: list[PendingCommit], new_games: list[StoredGame]) -> set[str]:
+    async def _commit(
+        self, pendings: list[PendingCommit], new_games: list[StoredStream]
+    ) -> set[str]:
         changes = [pending.change(self._signer) for pending in pendings] + new_games
         if not changes:
             return set()

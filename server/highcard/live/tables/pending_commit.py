@@ -9,8 +9,8 @@ from typing import Final
 from highcard.errors import Refusal
 from highcard.game.commands import Abort, Command, Move
 from highcard.live.tables.table import Table, changes_seating
-from highcard.store.projections.game_list import derive
-from highcard.store.stored import StoredGame
+from highcard.store.list_rows import derive
+from highcard.store.stored import StoredStream
 from highcard.streams.recorder import Recorder
 from highcard.streams.signing import Signer
 from highcard.streams.stream import Event
@@ -72,10 +72,10 @@ class PendingCommit:
             else:
                 self.run(Abort("nobody played for too long"))
 
-    def change(self, signer: Signer) -> StoredGame:
+    def change(self, signer: Signer) -> StoredStream:
         log = self._written = self.recorder.written(signer)
         is_relisted = self.game.ending or changes_seating(self.table.log.state, self.game)
-        return StoredGame(log.raw(), derive(log) if is_relisted else None, self.secrets)
+        return StoredStream(log.raw(), derive(log) if is_relisted else None, self.secrets)
 
     def apply(self) -> None:
         self.table.apply(self._written, self.secrets)

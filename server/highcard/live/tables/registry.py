@@ -15,7 +15,7 @@ from highcard.rulesets.catalog import Catalog
 from highcard.rulesets.formats import read_game
 from highcard.store.reservations import Reservation, reservations_of
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.signing import Signer
 
 
@@ -75,7 +75,7 @@ class Registry:
                 table.restart_clock()
         return table
 
-    def reopen(self, game: StoredGame, reservation: Reservation | None) -> Table:
+    def reopen(self, game: StoredStream, reservation: Reservation | None) -> Table:
         try:
             return self.open(read_game(game.raw), game.secrets, reservation, created=False)
         except CorruptGame as damage:

@@ -16,10 +16,10 @@ from highcard.live.tables.peers import Peers
 from highcard.live.tables.quota import Quota
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
-from highcard.store.projections.game_list import derive
+from highcard.store.list_rows import derive
 from highcard.store.reservations import Reservation, reservations_of, reserve
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.log import Log
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_dealer, new_game_id
@@ -85,7 +85,7 @@ class Tables:
         with self._quota.room_for_one(len(self._registry.unfinished), creator):
             if reservation:
                 await reserve(self._store.database, game_id, reservation)
-            stored = await self._queue.store_new(StoredGame(log.raw(), derive(log), secrets))
+            stored = await self._queue.store_new(StoredStream(log.raw(), derive(log), secrets))
         if stored:
             self._queue.wake(self._registry.open(log, secrets, reservation, created=True))
             if creator:

@@ -16,7 +16,7 @@ from highcard.live.tables.pacer import Pacer
 from highcard.live.tournaments.running import RunningTournament
 from highcard.services.tournament_archive import EVENTS_A_PAGE
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.streams.log import advance
 from highcard.streams.recorder import Recorder
 from highcard.streams.signing import Signer
@@ -111,7 +111,7 @@ class TournamentRegistry:
         """Store a new tournament, unless another try has."""
         recorder = new_tournament(tournament_id, settings, timestamp())
         log = recorder.written(self._signer)
-        await self._store.append([StoredGame.of_tournament(log, {1: organiser})])
+        await self._store.append([StoredStream.of_tournament(log, {1: organiser})])
         await self.take_up(tournament_id)
 
     async def change(self, running: RunningTournament, decide: Callable[[Change], _T]) -> _T:
@@ -135,7 +135,7 @@ class TournamentRegistry:
 
     async def _commit(self, running: RunningTournament, change: Change) -> bool:
         state = change.state
-        stored = StoredGame.of_tournament(change.recorder.written(self._signer), change.tokens)
+        stored = StoredStream.of_tournament(change.recorder.written(self._signer), change.tokens)
         if await self._store.append([stored]):
             return False
         self._show(running, state, change.tokens)

@@ -24,7 +24,7 @@ from highcard.services.arena.referee import Batch, Played, rotations
 from highcard.services.arena.results import Results, results_of
 from highcard.services.arena.scoreboard import Scoreboard
 from highcard.services.game_writer import Destination, game_writer
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.system.collector import collect_rarely
 from highcard.system.home import data_folder
 from highcard.system.interrupts import on_interrupt
@@ -117,7 +117,7 @@ def show_deal(plan: Plan, to: Destination, deal: int) -> Iterator[tuple[str, lis
                     forfeit = (
                         f"{names[outcome.result.forfeits.index(True)]} {outcome.forfeit.fault}"
                     )
-                log = read_game(msgpack.decode(outcome.game, type=StoredGame).raw)
+                log = read_game(msgpack.decode(outcome.game, type=StoredStream).raw)
                 games.append(ShownGame(names, transcript(log.events()), forfeit))
             yield played.printed.decode(errors="replace"), games
 

@@ -21,7 +21,7 @@ from highcard.errors import BadInput
 from highcard.store import schema
 from highcard.store.backends.postgres_url import PostgresUrl
 from highcard.store.database import ALL, Database, WriteConnection
-from highcard.store.stored import RowsBeside, StoredGame
+from highcard.store.stored import RowsBeside, StoredStream
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Seal
 
@@ -198,7 +198,7 @@ class PostgresDatabase(Database):
             statement = f"INSERT INTO {table.name} SELECT * FROM unnest({arrays})"
             await writer.driver.execute(statement, *zip(*rows, strict=True))
 
-    async def append(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+    async def append(self, writer: WriteConnection, changes: Sequence[StoredStream]) -> set[str]:
         logs = [change.raw for change in changes]
         rows = [(log.id, *row, row is log.rows[0]) for log in logs for row in log.rows]
         lost = {row[0] for row in await writer.driver.fetch(_APPEND, *zip(*rows, strict=True))}
@@ -210,18 +210,18 @@ class PostgresDatabase(Database):
             await self.insert(writer, schema.metadata.tables[name], new_rows)
         return lost
 
-    async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
+    async def commit(self, changes: Sequence[StoredStream]) -> set[str]:
         only_events = not any(game.derived or game.secrets or game.raw.seal for game in changes)
         async with self.writer() if only_events else self.writing() as writer:
             return await self.append(writer, changes)
 
     def logs(
         self, connection: Connection, heads: Mapping[str, int], most: int = ALL
-    ) -> Iterator[StoredGame]:
+    ) -> Iterator[StoredStream]:
         wanted = list(heads), list(heads.values()), most
         return map(_game, connection.exec_driver_sql(_LOGS, wanted))
 
-    async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
+    async def tails(self, heads: Mapping[str, int]) -> list[StoredStream]:
         async with self.writer() as writer:
             rows = await writer.driver.fetch(_LOGS, list(heads), list(heads.values()), ALL)
         return list(map(_game, rows))
@@ -266,8 +266,8 @@ async def _staying_cancelled() -> AsyncIterator[None]:
         raise asyncio.CancelledError
 
 
-def _game(row: Sequence[Any]) -> StoredGame:
+def _game(row: Sequence[Any]) -> StoredStream:
     game_id, seqs, bodies, hashes, key, signature, imported, secret_seqs, secrets = row
     seal = None if key is None else Seal(key, signature)
     raw = RawLog(game_id, list(zip(seqs, bodies, hashes, strict=True)), seal, bool(imported))
-    return StoredGame(raw, None, dict(zip(secret_seqs or (), secrets or (), strict=True)))
+    return StoredStream(raw, None, dict(zip(secret_seqs or (), secrets or (), strict=True)))

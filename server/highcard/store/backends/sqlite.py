@@ -22,7 +22,7 @@ from highcard.store.backends.sqlite_connections import ThreadedConnection, conne
 from highcard.store.backends.sqlite_files import SqliteFiles
 from highcard.store.backends.sqlite_readers import DISK_ERRORS, Readers, plain
 from highcard.store.database import ALL, Database, WriteConnection
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 
 _T = TypeVar("_T")
 
@@ -167,25 +167,25 @@ class SqliteDatabase(Database):
         if rows:
             await writer.driver.run(sqlite_rows.insert, table.name, rows)
 
-    async def append(self, writer: WriteConnection, changes: Sequence[StoredGame]) -> set[str]:
+    async def append(self, writer: WriteConnection, changes: Sequence[StoredStream]) -> set[str]:
         lost: set[str] = await writer.driver.append(changes)
         return lost
 
-    async def commit(self, changes: Sequence[StoredGame]) -> set[str]:
+    async def commit(self, changes: Sequence[StoredStream]) -> set[str]:
         async with self.writer() as writer:
             return await self.append(writer, changes)
 
     def logs(
         self, connection: Connection, heads: Mapping[str, int], most: int = ALL
-    ) -> Iterator[StoredGame]:
+    ) -> Iterator[StoredStream]:
         return sqlite_rows.read_logs(plain(connection), heads, most)
 
-    async def tails(self, heads: Mapping[str, int]) -> list[StoredGame]:
-        def read(connection: sqlite3.Connection) -> list[StoredGame]:
+    async def tails(self, heads: Mapping[str, int]) -> list[StoredStream]:
+        def read(connection: sqlite3.Connection) -> list[StoredStream]:
             return list(sqlite_rows.read_logs(connection, heads, ALL))
 
         async with self.writer() as writer:
-            games: list[StoredGame] = await writer.driver.run(read)
+            games: list[StoredStream] = await writer.driver.run(read)
             return games
 
     def free_bytes(self) -> int | None:

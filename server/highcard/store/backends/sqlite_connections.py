@@ -9,7 +9,7 @@ from typing import Any, Final, TypeVar
 import aiosqlite
 
 from highcard.store.backends.sqlite_rows import Appender
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 
 _T = TypeVar("_T")
 
@@ -69,7 +69,7 @@ class ThreadedConnection(aiosqlite.Connection):
         """The connection itself, which may be used while the thread has no work."""
         return self._conn
 
-    async def append(self, changes: Sequence[StoredGame]) -> set[str]:
+    async def append(self, changes: Sequence[StoredStream]) -> set[str]:
         return await self.run(lambda _: self._appender.append(changes))
 
     @cached_property

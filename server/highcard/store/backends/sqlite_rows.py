@@ -6,10 +6,9 @@ from contextlib import contextmanager, nullcontext
 from itertools import chain
 from typing import Any, Final
 
-from sqlalchemy.exc import DatabaseError
-
 from highcard.store import schema
-from highcard.store.stored import RowsBeside, StoredGame
+from highcard.store.database import unless_malformed
+from highcard.store.stored import RowsBeside, StoredStream
 from highcard.streams.chain import Row, link
 from highcard.streams.log import RawLog
 from highcard.streams.signing import Seal
@@ -27,7 +26,7 @@ _HASH: Final = "SELECT CAST(hash AS BLOB) FROM events WHERE game = ? AND seq = ?
 
 def read_logs(
     connection: sqlite3.Connection, heads: Mapping[str, int], most: int
-) -> Iterator[StoredGame]:
+) -> Iterator[StoredStream]:
     for head in heads.items():
         rows: list[Row] = []
         whole = False
@@ -39,18 +38,7 @@ def read_logs(
             raw = RawLog(head[0], rows)
             for key, signature, imported in connection.execute(_SEAL, head[:1]):
                 raw = RawLog(head[0], rows, Seal(str(key), str(signature)), bool(imported))
-            yield StoredGame(raw, None, dict(connection.execute(_SECRETS, head)))
-
-
-@contextmanager
-def unless_malformed() -> Iterator[None]:
-    """Give the block up if it meets a damaged page."""
-    try:
-        yield
-    except (sqlite3.DatabaseError, DatabaseError) as error:
-        cause = getattr(error, "orig", error)
-        if not getattr(cause, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
-            raise
+            yield StoredStream(raw, None, dict(connection.execute(_SECRETS, head)))
 
 
 class Appender:
@@ -63,7 +51,7 @@ class Appender:
         # The last hashes of running streams that went in here, with no other writer since.
         self._heads: dict[str, bytes] = {}
 
-    def append(self, changes: Sequence[StoredGame]) -> set[str]:
+    def append(self, changes: Sequence[StoredStream]) -> set[str]:
         """Append in the open transaction, or else in one of its own."""
         connection = self._connection
         lost = self._not_following_on([change.raw for change in changes])

@@ -9,14 +9,14 @@ from highcard.errors import Refusal
 from highcard.ledger.entries import LedgerEntry, Numbered, decode_entry, ref_of
 from highcard.ledger.tiles import Tile, bundle
 from highcard.ledger.tree import HASH_BYTES, Subtree, TreeHead, fold, subtrees
-from highcard.store.ledger import tables
+from highcard.store import schema
 
-_entries: Final = tables.entries.c
+_entries: Final = schema.ledger_entries.c
 _body: Final = cast(_entries.body, Text)
 _STATUS: Final = select(
-    tables.state,
+    schema.ledger,
     select(func.coalesce(func.max(_entries.position) + 1, 0)).scalar_subquery(),
-    select(func.count()).select_from(select(tables.queue.c.position).limit(10_000).subquery())
+    select(func.count()).select_from(select(schema.ledger_queue.c.position).limit(10_000).subquery())
     .scalar_subquery(),
 )  # fmt: skip
 _IN_RANGE: Final = (_entries.position >= bindparam("start"), _entries.position < bindparam("stop"))
@@ -100,7 +100,7 @@ def entries(connection: Connection, start: int, stop: int) -> list[Numbered]:
 def about(connection: Connection, refs: Iterable[str]) -> dict[str, list[Numbered]]:
     """Return each ref's entries in order: its sealing, then withdrawals and restorations."""
     found: dict[str, list[Numbered]] = {ref: [] for ref in refs}
-    subjects = [tables.subject(ref) for ref in found]
+    subjects = [subject(ref) for ref in found]
     for at, text in sorted(connection.execute(_ABOUT, {"subjects": subjects}) if found else ()):
         entry = decoded(text.encode(), f"entry {at}")
         if (ref := ref_of(entry)) and ref in found:
@@ -115,6 +115,11 @@ def tile(connection: Connection, wanted: Tile) -> bytes | None:
     if wanted.level is None:
         return bundle(bodies(connection, wanted.numbers.start, wanted.numbers.stop))
     return b"".join(hashes(connection, wanted.subtrees))
+
+
+def subject(ref: str) -> int:
+    """Return the start of a ref, which keeps its index small enough to write to at random."""
+    return int(ref[:15], 16)
 
 
 def decoded(body: bytes, what: str) -> LedgerEntry | None:

@@ -12,7 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from highcard.ledger.entries import LedgerEntry, Numbered, Sealing, decode_entry, ref_of
 from highcard.ledger.inclusion import entry_fault
 from highcard.ledger.tree import Frontier, Subtree, TreeHead, leaf_hash
-from highcard.store.ledger import queries, tables
+from highcard.store import schema
+from highcard.store.ledger import queries
 from highcard.store.ledger.queries import LedgerDamaged
 from highcard.store.ledger.queries import Status as Status
 from highcard.store.store import Store
@@ -46,7 +47,7 @@ class Ledger:
 
     async def queued_about(self) -> dict[str, list[LedgerEntry]]:
         """The same for all that waits in the queue, apart from games."""
-        queue, found = tables.queue.c, defaultdict(list)
+        queue, found = schema.ledger_queue.c, defaultdict(list)
         waiting = select(cast(queue.body, Text)).where(queue.game.is_(None))
         for text in await self.connection.scalars(waiting.order_by(queue.position)):
             if (entry := queued_entry(text)) and (ref := ref_of(entry)):
@@ -54,17 +55,19 @@ class Ledger:
         return dict(found)
 
     async def queued_games(self, ids: Collection[str]) -> set[str]:
-        game = tables.queue.c.game
+        game = schema.ledger_queue.c.game
         return set(await self.connection.scalars(select(game).where(game.in_(ids))))
 
     async def awaited(self, positions: Collection[int]) -> dict[int, bool]:
         """Return those that a mirror has yet to fetch, and whether its server withheld each."""
-        awaited = select(tables.awaited).where(tables.awaited.c.position.in_(positions))
+        awaited = select(schema.ledger_awaited).where(
+            schema.ledger_awaited.c.position.in_(positions)
+        )
         return {row.position: row.withheld for row in await self.connection.execute(awaited)}
 
     async def checked_page(self, frontier: Frontier, size: int) -> list[Numbered]:
         """Grow a tree by the next entries, and raise unless the stored hashes are the same."""
-        rows, stop, page = tables.entries.c, min(frontier.size + PAGE, size), []
+        rows, stop, page = schema.ledger_entries.c, min(frontier.size + PAGE, size), []
         stored = await self.connection.execute(
             select(
                 rows.position, cast(rows.body, Text), rows.subject, cast(rows.hashes, LargeBinary)
@@ -90,7 +93,7 @@ def _checked_entry(position: int, text: str, subject: int | None) -> LedgerEntry
     except ValueError:
         raise LedgerDamaged(f"entry {position} cannot be read") from None
     about = ref_of(entry)
-    if about and subject != tables.subject(about):
+    if about and subject != queries.subject(about):
         raise LedgerDamaged(f"entry {position} is filed under another's ref")
     if isinstance(entry, Sealing) and (fault := entry_fault(entry)):
         raise LedgerDamaged(f"entry {position} is malformed: {fault}")

@@ -24,26 +24,26 @@ from highcard.ledger.origins import restored_origin
 from highcard.ledger.tree import Frontier, leaf_hash
 from highcard.store import admin_log, schema, withdrawals
 from highcard.store.database import WriteConnection
-from highcard.store.ledger import tables
+from highcard.store.ledger import queries
 from highcard.store.ledger.queries import decoded
-from highcard.store.ledger.queue import queue_entries
 from highcard.store.ledger.reading import PAGE, Ledger, Status
 from highcard.store.ledger.records import sealings
+from highcard.store.ledger_queue import queue_entries
 from highcard.store.reservations import reservations
 from highcard.store.store import UNFINISHED_GAMES, Store
 from highcard.system.clock import timestamp
 
-_queue: Final = tables.queue.c
+_queue: Final = schema.ledger_queue.c
 _QUEUED: Final = (
     select(_queue.position, _queue.game, cast(_queue.body, Text))
     .order_by(_queue.position)
     .limit(PAGE)
 )
-_DEQUEUE: Final = delete(tables.queue).where(
+_DEQUEUE: Final = delete(schema.ledger_queue).where(
     _queue.position.in_(bindparam("positions", expanding=True))
 )
-_LOCK: Final = select(tables.state.c.origin).with_for_update()
-_TRY_LOCK: Final = select(tables.state.c.origin).with_for_update(skip_locked=True)
+_LOCK: Final = select(schema.ledger.c.origin).with_for_update()
+_TRY_LOCK: Final = select(schema.ledger.c.origin).with_for_update(skip_locked=True)
 _OF_HIDDEN_TOURNAMENTS: Final = select(reservations.c.game).where(
     reservations.c.game.in_(bindparam("ids", expanding=True)),
     reservations.c.tournament,
@@ -88,8 +88,8 @@ async def append(
     for body in bodies:
         position, about = frontier.size, ref_of(decode_entry(body))
         hashes = b"".join(frontier.append(leaf_hash(body)))
-        rows.append((position, body.decode(), tables.subject(about) if about else None, hashes))
-    await store.database.insert(writer, tables.entries, rows)
+        rows.append((position, body.decode(), queries.subject(about) if about else None, hashes))
+    await store.database.insert(writer, schema.ledger_entries, rows)
 
 
 async def _integrate_page(store: Store, *, wait: bool) -> int:
@@ -163,4 +163,4 @@ async def _declare_restore(store: Store, writer: WriteConnection, status: Status
     restored = encode_entry(LedgerRestored(timestamp(), status.origin))
     await append(store, writer, frontier, [restored])
     origin = restored_origin(status.origin, secrets.token_hex(5))
-    await writer.connection.execute(update(tables.state).values(origin=origin, is_backup=False))
+    await writer.connection.execute(update(schema.ledger).values(origin=origin, is_backup=False))

@@ -17,11 +17,11 @@ from highcard.rulesets.formats import read_game
 from highcard.store import schema
 from highcard.store.database import WriteConnection
 from highcard.store.ledger.reading import PAGE, Ledger, Status
-from highcard.store.ledger.tables import awaited
 from highcard.store.players.standings import as_text, rate_again_from, rate_next_games
 from highcard.store.players.tables import AWAITS_RATING, claims, holdings, ratings, results
-from highcard.store.projections.projection import Projection, Step, catch_up
-from highcard.store.projections.states import state_of
+from highcard.store.projection import Projection, Step, catch_up
+from highcard.store.projection_states import state_of
+from highcard.store.schema import ledger_awaited
 from highcard.store.store import Store
 
 _TABLES: Final = (holdings, results, ratings)
@@ -84,7 +84,7 @@ async def _advance(store: Store, writer: WriteConnection, position: str) -> Step
         return Step(position, 0, [])
     start = int(position)
     # A mirror cannot get past a game that it has yet to fetch.
-    missing = await connection.scalar(select(func.min(awaited.c.position)))
+    missing = await connection.scalar(select(func.min(ledger_awaited.c.position)))
     stop = start + PAGE if missing is None else min(start + PAGE, missing)
     page = await Ledger(connection).entries(start, stop)
     folded = await _fold(store, writer, page)

@@ -6,10 +6,10 @@ from typing import Final
 from sqlalchemy import insert
 
 from highcard.ledger.entries import LedgerEntry, encode_entry
+from highcard.store import schema
 from highcard.store.database import WriteConnection
-from highcard.store.ledger import tables
 
-_ENQUEUE: Final = insert(tables.queue)
+_ENQUEUE: Final = insert(schema.ledger_queue)
 
 
 async def queue_entries(writer: WriteConnection, entries: Iterable[LedgerEntry]) -> None:

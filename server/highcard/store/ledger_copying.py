@@ -9,10 +9,10 @@ from sqlalchemy import delete, exists, insert, select, update
 from highcard.ledger.entries import ref
 from highcard.ledger.tree import Frontier
 from highcard.store import schema
-from highcard.store.ledger import queries, tables
+from highcard.store.ledger import queries
 from highcard.store.ledger.reading import PAGE, Ledger, Status, ledger_status, reading_ledger
-from highcard.store.ledger.upkeep import adding_to_ledger
 from highcard.store.ledger.writing import append, lock
+from highcard.store.ledger_upkeep import adding_to_ledger
 from highcard.store.store import Store
 
 
@@ -38,7 +38,7 @@ async def carrying_ledger(source: Store, target: Store) -> AsyncIterator[bool]:
     # If the source has gone on meanwhile, this is a copy of its past, as a backup is.
     is_backup = before.is_backup or await ledger_status(source) != before
     async with target.database.writing() as writer:
-        await writer.connection.execute(update(tables.state).values(is_backup=is_backup))
+        await writer.connection.execute(update(schema.ledger).values(is_backup=is_backup))
 
 
 async def _take_over(source: Store, target: Store) -> Status | None:
@@ -50,12 +50,12 @@ async def _take_over(source: Store, target: Store) -> Status | None:
             held = await Frontier.of(Ledger(connection), ours.size)
             if not (same_kind and await held.leads_to(await original.head(), original)):
                 return None
-        state = {column.name: getattr(theirs, column.name) for column in tables.state.columns}
+        state = {column.name: getattr(theirs, column.name) for column in schema.ledger.columns}
         # Until the copy is whole it counts as a backup, in case somebody starts to use it.
-        await connection.execute(update(tables.state).values(state | {"is_backup": True}))
-        await connection.execute(delete(tables.awaited))
-        awaited = await original.connection.execute(select(tables.awaited))
-        await target.database.insert(writer, tables.awaited, awaited.all())
+        await connection.execute(update(schema.ledger).values(state | {"is_backup": True}))
+        await connection.execute(delete(schema.ledger_awaited))
+        awaited = await original.connection.execute(select(schema.ledger_awaited))
+        await target.database.insert(writer, schema.ledger_awaited, awaited.all())
     return theirs
 
 
@@ -72,7 +72,7 @@ async def _copy_entries(source: Store, target: Store, size: int) -> None:
 
 async def _unqueue_copied(target: Store) -> None:
     """Copying a record has queued it again. Keep only the sealings that the entries lack."""
-    queue, after = tables.queue.c, 0
+    queue, after = schema.ledger_queue.c, 0
     while True:
         async with target.database.writing() as writer:
             later = select(queue.position, queue.game).where(queue.position > after)
@@ -82,13 +82,15 @@ async def _unqueue_copied(target: Store) -> None:
                 return
             entered = await Ledger(writer.connection).about(filter(None, refs.values()))
             done = [position for position, one in refs.items() if not one or entered[one]]
-            await writer.connection.execute(delete(tables.queue).where(queue.position.in_(done)))
+            await writer.connection.execute(
+                delete(schema.ledger_queue).where(queue.position.in_(done))
+            )
         after = max(refs)
 
 
 async def _copy_queue(source: Store, target: Store) -> None:
     """Queue what the source has queued, in its order. A stream that was not copied is left out."""
-    queue = tables.queue.c
+    queue = schema.ledger_queue.c
     queued = select(queue.game, queue.body).order_by(queue.position)
     rest = await source.database.read(lambda at: at.execute(queued).all())
     for start in range(0, len(rest), PAGE):
@@ -96,6 +98,6 @@ async def _copy_queue(source: Store, target: Store) -> None:
         async with target.database.writing() as writer:
             connection = writer.connection
             copied = await Ledger(connection).queued_games([row.game for row in rows if row.game])
-            await connection.execute(delete(tables.queue).where(queue.game.in_(copied)))
+            await connection.execute(delete(schema.ledger_queue).where(queue.game.in_(copied)))
             if due := [row._asdict() for row in rows if not row.game or row.game in copied]:
-                await connection.execute(insert(tables.queue), due)
+                await connection.execute(insert(schema.ledger_queue), due)

@@ -26,13 +26,12 @@ from highcard.ledger.inclusion import named
 from highcard.ledger.tree import Frontier
 from highcard.store import schema, withdrawals
 from highcard.store.database import WriteConnection
-from highcard.store.ledger import tables
 from highcard.store.ledger.reading import Ledger, reading_ledger
 from highcard.store.ledger.records import due_entries
 from highcard.store.ledger.writing import append, lock
 from highcard.store.players.changes import handovers_since, ratings_at
 from highcard.store.store import Store
-from highcard.store.stored import StoredGame
+from highcard.store.stored import StoredStream
 from highcard.store.tournaments import add_sealed
 from highcard.streams.log import RawLog
 
@@ -57,7 +56,7 @@ class Mirror:
                 raise BadInput(f"{name} has games of its own; a mirror needs a new database")
             is_held = status.size == checkpoint.head.size
             await writer.connection.execute(
-                update(tables.state).values(
+                update(schema.ledger).values(
                     origin=checkpoint.head.origin,
                     is_backup=False,
                     mirror_of=url,
@@ -84,7 +83,7 @@ class Mirror:
                 self._rated_before = size, await writer.connection.run_sync(ratings_at, size)
             await self._follow_withdrawals(writer, (await ledger.about(refs)).values())
             if frontier.size == checkpoint.head.size:
-                held = update(tables.state).values(held_checkpoint=checkpoint.text)
+                held = update(schema.ledger).values(held_checkpoint=checkpoint.text)
                 await writer.connection.execute(held)
 
     async def ratings_moved(self) -> list[tuple[str, int, int | None]]:
@@ -125,19 +124,19 @@ class Mirror:
 
     async def count_awaited(self) -> int:
         async with reading_ledger(self.store) as ledger:
-            counting = select(func.count()).select_from(tables.awaited)
+            counting = select(func.count()).select_from(schema.ledger_awaited)
             return await ledger.connection.scalar(counting) or 0
 
     async def awaited(self, start: int, width: int) -> dict[int, Sealing]:
         """Return the first awaited entry from a position on, and those within `width` of it."""
-        position = tables.awaited.c.position
+        position = schema.ledger_awaited.c.position
         async with reading_ledger(self.store) as ledger:
             later = select(position).where(position >= start).order_by(position).limit(width)
             positions = (await ledger.connection.scalars(later)).all()
             page = await ledger.entries(positions[0], positions[0] + width) if positions else []
         return {at: entry for at, entry in page if at in positions and isinstance(entry, Sealing)}
 
-    async def add_games(self, games: Mapping[int, StoredGame]) -> None:
+    async def add_games(self, games: Mapping[int, StoredStream]) -> None:
         """Store audited games, by the positions of their entries."""
         async with self._receiving(games) as writer:
             await self.store.write(writer, list(games.values()))
@@ -147,10 +146,10 @@ class Mirror:
             await add_sealed(self.store, writer, raw)
 
     async def mark_withheld(self, positions: Collection[int]) -> None:
-        among = tables.awaited.c.position.in_(positions)
+        among = schema.ledger_awaited.c.position.in_(positions)
         async with self.store.database.writing() as writer:
             await writer.connection.execute(
-                update(tables.awaited).where(among).values(withheld=True)
+                update(schema.ledger_awaited).where(among).values(withheld=True)
             )
 
     @asynccontextmanager
@@ -189,11 +188,15 @@ class Mirror:
         await withdrawals.prune(self.store, writer, marks["pruned"])
 
     async def _await(self, writer: WriteConnection, positions: Iterable[int]) -> None:
-        await self.store.database.insert(writer, tables.awaited, [(at, False) for at in positions])
+        await self.store.database.insert(
+            writer, schema.ledger_awaited, [(at, False) for at in positions]
+        )
 
     async def _stop_awaiting(self, writer: WriteConnection, positions: Collection[int]) -> int:
-        among = tables.awaited.c.position.in_(positions)
-        return (await writer.connection.execute(delete(tables.awaited).where(among))).rowcount
+        among = schema.ledger_awaited.c.position.in_(positions)
+        return (
+            await writer.connection.execute(delete(schema.ledger_awaited).where(among))
+        ).rowcount
 
     def _shared(self) -> HighcardError:
         return HighcardError(f"another `highcard mirror` is writing to {self.store.database.name}")

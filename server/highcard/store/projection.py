@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, delete, insert, inspect, update
 
 from highcard.store import schema
 from highcard.store.database import WriteConnection
-from highcard.store.projections.states import STATE, State, state_of
+from highcard.store.projection_states import STATE, State, state_of
 from highcard.store.store import Store
 
 # Long enough for a server that is waiting to write to get its turn.

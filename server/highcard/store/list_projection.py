@@ -5,20 +5,19 @@ from typing import Final
 
 from sqlalchemy import Connection, delete
 
-from highcard.store import schema
+from highcard.store import list_rows, schema
 from highcard.store.database import WriteConnection
-from highcard.store.projections import game_list
-from highcard.store.projections.game_list import Derived
-from highcard.store.projections.projection import Projection, Step
+from highcard.store.list_rows import Derived
+from highcard.store.projection import Projection, Step
 from highcard.store.reading import Span, next_span, read_span
 from highcard.store.store import Store
-from highcard.store.stored import DAMAGE, StoredGame
+from highcard.store.stored import DAMAGE, StoredStream
 
 # The position is the last id that was rebuilt, and this sorts after every id.
 _END: Final = "~"
 
 
-def derive_all(streams: Iterable[StoredGame]) -> tuple[list[Derived], dict[str, str]]:
+def derive_all(streams: Iterable[StoredStream]) -> tuple[list[Derived], dict[str, str]]:
     """Return the rows of the sound streams, and what is wrong with each of the others."""
     listings, damaged = [], {}
     for stream in streams:
@@ -40,7 +39,7 @@ async def _advance(store: Store, writer: WriteConnection, after: str) -> Step | 
     if after == _END:
         return None
 
-    def next_page(connection: Connection) -> tuple[Span, list[StoredGame]]:
+    def next_page(connection: Connection) -> tuple[Span, list[StoredStream]]:
         span = next_span(connection, after)
         streams = read_span(connection, store.database, span, None, derived=False)
         return span, [stream for stream in streams if not stream.withdrawn]
@@ -57,5 +56,5 @@ async def _advance(store: Store, writer: WriteConnection, after: str) -> Step | 
 
 
 LISTS: Final = Projection(
-    game_list.NAME, game_list.VERSION, schema.LISTS, _advance, stays_whole=True
+    list_rows.NAME, list_rows.VERSION, schema.LISTS, _advance, stays_whole=True
 )

@@ -1,1 +1,0 @@
-"""Tables that follow from the records, and can be built again from them."""
