@@ -16,7 +16,7 @@ from benchmarks.faults.promises import (
     TournamentPromises,
 )
 from highcard.store.opening import open_store
-from highcard.store.players.tables import claims
+from highcard.store.players.schema import claims
 from highcard.store.store import Store
 from highcard.store.tournaments import fetch_view
 from highcard.streams.log import RawLog

@@ -6,11 +6,11 @@ from statistics import fmean
 
 import pytest
 
+from highcard.players.intervals import Sample
 from highcard.services.arena.entrants import Entrant
 from highcard.services.arena.plan import Conditions, Plan
 from highcard.services.arena.referee import Batch, Referee
 from highcard.services.arena.scoreboard import Scoreboard
-from highcard.services.arena.statistics import Sample
 from highcard.services.game_writer import Destination
 
 ENTRANTS = Entrant("a", "random", "random"), Entrant("b", "random", "random")

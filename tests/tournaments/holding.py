@@ -14,7 +14,7 @@ from highcard.tournaments.decide import has_round_to_play
 from highcard.tournaments.events import Result, Settings
 from highcard.tournaments.log import new_tournament
 from highcard.tournaments.results import forfeit, result_of
-from highcard.tournaments.tables import table_settings
+from highcard.tournaments.schedules import table_settings
 
 FIRST_WINS, TIE, SECOND_WINS = (2, 0), (1, 1), (0, 2)
 

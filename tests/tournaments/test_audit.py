@@ -15,9 +15,9 @@ from highcard.tournaments.audit import TournamentAudit
 from highcard.tournaments.commands import Cancel, Decide, Finish, Withdraw
 from highcard.tournaments.log import TOURNAMENTS, parse_tournament
 from highcard.tournaments.results import forfeit, result_of
+from highcard.tournaments.schedules import table_settings
 from highcard.tournaments.standings import places
 from highcard.tournaments.state import begin
-from highcard.tournaments.tables import table_settings
 from tests.support.stores import finished_game
 from tests.tournaments.holding import Held, events_of, sealed_anew
 

@@ -11,7 +11,7 @@ from highcard.system.ids import new_game_id
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.audit import TournamentAudit
 from highcard.tournaments.commands import Replay
-from highcard.tournaments.tables import table_settings
+from highcard.tournaments.schedules import table_settings
 from tests.support.stores import command, stored_log
 from tests.tournaments.holding import Held
 from tests.tournaments.on_the_wire import create, ended, game_of, shown, standings

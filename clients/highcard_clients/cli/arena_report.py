@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from textwrap import wrap
 from typing import Final
 
+from highcard.players.intervals import Estimate
 from highcard.services.arena.plan import Plan
 from highcard.services.arena.results import Results
 from highcard.services.arena.scoreboard import FirstForfeit
-from highcard.services.arena.statistics import Estimate
 from highcard.services.game_writer import Destination
 from highcard.system.shell import command_line
 from highcard.text.wording import counted, one_line

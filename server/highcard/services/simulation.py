@@ -18,8 +18,8 @@ from highcard.services.strategy_names import labels, short_names
 from highcard.streams.signing import Signer
 from highcard.system.collector import collect_rarely
 from highcard.system.ids import new_game_ids
-from highcard.system.interrupts import on_interrupt
 from highcard.system.stages import Progress, Stage
+from highcard.system.workers import on_interrupt
 
 
 class Simulation(NamedTuple):

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from highcard.game.lookalike import look_alike
 from highcard.store import admin_log, schema
-from highcard.store.players.tables import blocked_skeletons
+from highcard.store.players.schema import blocked_skeletons
 from highcard.store.store import Store
 
 MaskKind = Literal["name", "title"]

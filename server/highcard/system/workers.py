@@ -1,4 +1,4 @@
-"""Worker processes, for work that needs another core or must not hold up this process."""
+"""Worker processes, for work that needs another core or must not hold this one up; and Ctrl-C."""
 
 import multiprocessing
 import os
@@ -41,6 +41,24 @@ def worker_pool(
         raise HighcardError(f"a process {doing} was killed") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def on_interrupt(notice: Callable[[], object]) -> Iterator[None]:
+    """Have the first Ctrl-C call `notice`. A second one interrupts as usual."""
+
+    def handle(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        notice()
+
+    usual = signal.getsignal(signal.SIGINT)
+    # A program that was started with Ctrl-C ignored, as a background job is, leaves it so.
+    if callable(usual):
+        signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 @contextmanager

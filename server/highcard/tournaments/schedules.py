@@ -1,4 +1,4 @@
-"""Who meets whom in the next round. It follows from the log, with no chance in it."""
+"""Who meets whom in the next round, and at what table. It follows from the log, with no chance."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,8 @@ from itertools import combinations
 from typing import Final, NamedTuple
 
 from highcard.cards.shuffles import MAX_SEED, mix
-from highcard.tournaments.events import Settings
+from highcard.game.commands import Settings
+from highcard.tournaments import events
 from highcard.tournaments.matching import match
 from highcard.tournaments.standings import by_points
 from highcard.tournaments.state import Pair, Tournament
@@ -20,7 +21,7 @@ class Schedule(NamedTuple):
     bye: int | None = None
 
 
-def rounds_for(settings: Settings, entrants: int) -> int:
+def rounds_for(settings: events.Settings, entrants: int) -> int:
     if settings.rounds:
         return settings.rounds
     if settings.format == "swiss":
@@ -41,6 +42,23 @@ def deal_seed(arena_seed: int, round_number: int) -> int:
     """Return the seed of every game in one round of an arena."""
     mixed = mix("highcard deal v1", str(arena_seed), str(round_number))
     return 1 + int.from_bytes(mixed) % MAX_SEED
+
+
+def table_settings(tournament: Tournament, round_number: int, pair: Pair) -> Settings:
+    settings = tournament.settings
+    bots = sum(tournament.entrants[entrant].bot is not None for entrant in pair)
+    if settings.seed is not None:
+        seed = deal_seed(settings.seed, round_number)
+        return Settings(
+            options={"packs": settings.packs}, bots=bots, seed=seed, unlisted=settings.unlisted
+        )
+    return Settings(
+        options={"packs": settings.packs},
+        bots=bots,
+        clock_ms=settings.clock_ms,
+        pace_ms=settings.pace_ms,
+        unlisted=settings.unlisted,
+    )
 
 
 def _circle(field: Sequence[int], index: int) -> list[Pair]:

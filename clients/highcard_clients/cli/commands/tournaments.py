@@ -15,7 +15,7 @@ from highcard_clients.cli.opening import Place
 from highcard_clients.cli.options import Db, Json, Server, server_of
 from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.tournaments import organising
-from highcard_clients.cli.tournaments.tables import list_text, tournament_text
+from highcard_clients.cli.tournaments.text import list_text, tournament_text
 
 app = typer.Typer()
 tournament_app = typer.Typer(

@@ -10,7 +10,7 @@ from highcard_clients.cli.tables.following import follow, say_where, tell_checks
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.plain_play import PlainPlayer
 from highcard_clients.cli.tables.tasks import alongside, first_of
-from highcard_clients.cli.tournaments.tables import round_text, standings_text
+from highcard_clients.cli.tournaments.text import round_text, standings_text
 from highcard_clients.phrases import is_still_in, tournament_outcome
 from highcard_clients.sdk import Client, Entry, Seat, Tournament
 

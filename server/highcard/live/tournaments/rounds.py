@@ -28,8 +28,8 @@ from highcard.system.ids import new_game_id
 from highcard.tournaments.commands import Cancel, Decide, Finish, PairRound, Replay, SitOut
 from highcard.tournaments.decide import absentees, has_round_to_play
 from highcard.tournaments.results import forfeit, is_to_be_replayed, remark_on, result_of
+from highcard.tournaments.schedules import table_settings
 from highcard.tournaments.state import Pairing, Tournament
-from highcard.tournaments.tables import table_settings
 
 Step = Callable[[], Awaitable[None]]
 

@@ -19,67 +19,28 @@ class BadAnswer(Exception):
     """The message follows the entrant's name, and goes before "in turn 3"."""
 
 
-class WireTurn(msgspec.Struct, gc=False):
-    cards: list[str]
-    slots: tuple[int, ...]
-    winner: int | None
-
-
-class WireView(msgspec.Struct, gc=False):
-    seat: int
-    turn: int
-    turns: int
-    packs: int
-    hand: list[str | None]
-    playable: list[tuple[int, str]]
-    scores: tuple[int, ...]
-    cards_left: int
-    history: list[WireTurn]
-    luck: float
-
-
 def view_line(view: SeatView, *, whole: bool) -> bytes:
     """Unless it is to be `whole`, it has only the last turn, and `read_views` keeps the rest."""
-    history = view.history if whole else view.history[-1:]
-    hand = [card.code if card else None for card in view.hand]
-    sent = WireView(
-        view.seat,
-        view.turn,
-        view.turns,
-        view.packs,
-        hand,
-        [(slot, code) for slot, code in enumerate(hand) if code],
-        view.scores,
-        view.cards_left,
-        [WireTurn([card.code for card in turn.cards], turn.slots, turn.winner) for turn in history],
-        view.luck,
-    )
+    sent = msgspec.structs.asdict(view)
+    sent["hand"] = hand = [card and card.code for card in view.hand]
+    sent["playable"] = [(slot, code) for slot, code in enumerate(hand) if code]
+    sent["history"] = [
+        {"cards": [card.code for card in turn.cards], "slots": turn.slots, "winner": turn.winner}
+        for turn in (view.history if whole else view.history[-1:])
+    ]
     return msgspec.json.encode(sent) + b"\n"
 
 
 def read_views(lines: Iterable[bytes]) -> Iterator[SeatView]:
-    decode = msgspec.json.Decoder(WireView).decode
     history: tuple[Turn, ...] = ()
-    for line in lines:
-        sent = decode(line)
-        if sent.turn == 1:
-            history = ()
-        for turn in sent.history:
-            history += (
-                Turn(tuple([BY_CODE[code] for code in turn.cards]), turn.slots, turn.winner),
-            )
-        hand = tuple([BY_CODE[code] if code else None for code in sent.hand])
-        yield SeatView(
-            sent.seat,
-            sent.turn,
-            sent.turns,
-            sent.packs,
-            hand,
-            sent.scores,
-            sent.cards_left,
-            history,
-            sent.luck,
-        )
+    for sent in map(msgspec.json.decode, lines):
+        history = history[: sent["turn"] - 1]
+        for turn in sent["history"]:
+            cards = tuple([BY_CODE[code] for code in turn["cards"]])
+            history += (Turn(cards, tuple(turn["slots"]), turn["winner"]),)
+        hand = tuple(map(BY_CODE.get, sent["hand"]))
+        del sent["playable"]
+        yield SeatView(**sent | {"hand": hand, "scores": tuple(sent["scores"]), "history": history})
 
 
 def answer_line(answer: int, view: SeatView) -> bytes:

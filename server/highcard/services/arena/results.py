@@ -4,8 +4,8 @@ from collections import defaultdict
 from itertools import combinations, pairwise
 from typing import Final, NamedTuple
 
+from highcard.players.intervals import Estimate, Sample
 from highcard.services.arena.scoreboard import Conduct, Scoreboard
-from highcard.services.arena.statistics import Estimate, Sample
 from highcard.tournaments.standings import ranking
 from highcard.tournaments.state import Pair, Round
 from highcard.tournaments.view import Standing, view_of

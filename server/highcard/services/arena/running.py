@@ -27,10 +27,9 @@ from highcard.services.game_writer import Destination, game_writer
 from highcard.store.stored import StoredStream
 from highcard.system.collector import collect_rarely
 from highcard.system.home import data_folder
-from highcard.system.interrupts import on_interrupt
 from highcard.system.keyfile import key_path
 from highcard.system.stages import Progress, Stage
-from highcard.system.workers import worker_pool
+from highcard.system.workers import on_interrupt, worker_pool
 from highcard.tournaments.state import Pair
 
 # The first batches are small, so that a bad entrant is soon found and Ctrl-C finds whole rounds.

@@ -5,10 +5,10 @@ from itertools import combinations
 from typing import Final, NamedTuple
 
 from highcard.game.limits import MAX_REASON_LENGTH
+from highcard.players.intervals import Estimate, Sample
 from highcard.services.arena.plan import Plan
 from highcard.services.arena.players import Forfeit, Timing
 from highcard.services.arena.referee import Outcome
-from highcard.services.arena.statistics import Estimate, Sample
 from highcard.streams.recorder import Recorder
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id

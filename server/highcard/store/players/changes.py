@@ -7,8 +7,8 @@ from sqlalchemy import Connection, func, select
 from highcard.ledger.entries import name_hash
 from highcard.protocol.players import Handover
 from highcard.store.ledger import queries
+from highcard.store.players.schema import holdings, ratings, results
 from highcard.store.players.standings import decode_standing
-from highcard.store.players.tables import holdings, ratings, results
 
 
 def ratings_at(connection: Connection, size: int) -> dict[tuple[str, str], int]:

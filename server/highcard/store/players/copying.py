@@ -7,7 +7,7 @@ from sqlalchemy import Select, select
 from highcard.errors import Refusal
 from highcard.ledger.entries import name_hash
 from highcard.store.players import names
-from highcard.store.players.tables import blocked_skeletons, claims, holdings
+from highcard.store.players.schema import blocked_skeletons, claims, holdings
 from highcard.store.store import Store
 
 _CLAIMS: Final = select(claims.c.name, claims.c.key, claims.c.signature)

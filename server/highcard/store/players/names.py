@@ -12,7 +12,7 @@ from highcard.ledger.entries import NameClaimed, NameReleased, name_hash
 from highcard.store import admin_log
 from highcard.store.database import Conflict
 from highcard.store.ledger_queue import queue_entries
-from highcard.store.players.tables import blocked_skeletons, claimed_skeletons, claims
+from highcard.store.players.schema import blocked_skeletons, claimed_skeletons, claims
 from highcard.store.store import Store
 from highcard.system.clock import timestamp
 

@@ -15,8 +15,8 @@ from highcard.players.seat_results import SeatResult
 from highcard.protocol import players as p
 from highcard.store.players.changes import handovers_of
 from highcard.store.players.projection import RATINGS
+from highcard.store.players.schema import claims, holdings, ratings, results
 from highcard.store.players.standings import Player, Standing, decode_result, decode_standing
-from highcard.store.players.tables import claims, holdings, ratings, results
 from highcard.store.projection_states import require_whole
 from highcard.store.store import Store
 from highcard.text.wording import is_inert

@@ -17,8 +17,8 @@ from highcard.rulesets.formats import read_game
 from highcard.store import schema
 from highcard.store.database import WriteConnection
 from highcard.store.ledger.reading import PAGE, Ledger, Status
+from highcard.store.players.schema import AWAITS_RATING, claims, holdings, ratings, results
 from highcard.store.players.standings import as_text, rate_again_from, rate_next_games
-from highcard.store.players.tables import AWAITS_RATING, claims, holdings, ratings, results
 from highcard.store.projection import Projection, Step, catch_up
 from highcard.store.projection_states import state_of
 from highcard.store.schema import ledger_awaited

@@ -14,7 +14,7 @@ from highcard.game.folding import folded
 from highcard.ledger.entries import name_hash
 from highcard.players.ratings import Rating, Record, rate
 from highcard.players.seat_results import SeatResult
-from highcard.store.players.tables import AWAITS_RATING, ratings, results
+from highcard.store.players.schema import AWAITS_RATING, ratings, results
 
 # Few enough that a server's plays hardly wait for the writer.
 _GAMES_A_STEP: Final = 16

@@ -8,8 +8,8 @@ from highcard.streams.differences import first_difference
 from highcard.streams.report import Check, failed
 from highcard.tournaments.events import PairingReplayed
 from highcard.tournaments.results import is_to_be_replayed, remark_on, result_of
+from highcard.tournaments.schedules import table_settings
 from highcard.tournaments.state import Pairing, Tournament
-from highcard.tournaments.tables import table_settings
 
 
 def check_game(
