@@ -122,9 +122,12 @@ async def test_a_phone_shows_the_name_of_an_entrant_who_is_out(visit, club):
     async with Client(club.url) as client:
         cup = await client.tournaments.create("Cup", bots=["counter", "highest", "lowest"])
         await client.tournaments.start(cup)
+        phone = await visit(f"{club.url}/tournaments/{cup}", **PHONE)
+        # There are no standings until the first round has been paired.
+        await region(phone, "Standings").wait_for()
         await client.tournaments.remove(cup, "counter")
         await client.tournaments.cancel(cup)
-    phone = await visit(f"{club.url}/tournaments/{cup}", **PHONE)
+    await expect(phone.locator(".stage-name")).to_have_text("Cancelled")
     name = region(phone, "Standings").locator("[data-out] .name")
     assert await name.evaluate("name => name.scrollWidth - name.clientWidth") == 0
     await assert_usable(phone)

@@ -12,7 +12,7 @@
  * @property {() => Promise<Page>} load
  */
 
-const TABLE = ["cards", "table", "centre", "seats", "viewer", "history", "dealing"];
+const TABLE = ["cards", "table", "seats", "viewer", "history"];
 
 /**
  * @param {URL} url

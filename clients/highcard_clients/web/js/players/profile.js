@@ -43,7 +43,8 @@ export function profileView(profile, hidden) {
       ` Another key has held this name since ${dateText(handover.at)}.`,
       " Earlier games under it may have been someone else's.",
     );
-  if (hidden) return [title, newHolder, h("p", { class: "empty" }, "Results are hidden."), recent, key];
+  if (hidden)
+    return [title, newHolder, h("p", { class: "empty" }, "Results are hidden."), recent, key];
 
   const chart =
     profile.history.length > 1

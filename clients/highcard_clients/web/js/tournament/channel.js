@@ -7,8 +7,6 @@ import { setTitle } from "../ui/notices.js";
 import { loadStyles, message } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
 import { followTournament } from "./feed.js";
-import { createHeading } from "./heading.js";
-import { createStandings } from "./standings.js";
 import { pointsText, stageText } from "./words.js";
 
 const LEADERS_SHOWN = 5;
@@ -22,16 +20,18 @@ const LEADERS_SHOWN = 5;
  * @returns {Promise<Channel>}
  */
 export async function tournamentChannel(id, screen, connection, signal) {
-  await loadStyles("tournament", "results");
+  await loadStyles("tournament");
   const strip = h("a", { class: "strip", href: tournamentPath(id), hidden: true });
-  const [heading, standings] = [createHeading(signal), createStandings(() => {})];
-  const interval = h("div", { class: "interval stack" }, heading.element, standings.element);
+  const interval = h("div", { class: "interval stack" });
+  /** @type {ReturnType<typeof loadInterval> | undefined} */
+  let drawInterval;
   screen.before(strip);
   let draw = () => {};
   onResultsToggled(() => draw(), signal);
   return {
     standBy() {
       if (!interval.isConnected) fill(screen, interval);
+      drawInterval ??= loadInterval(interval, signal);
       draw();
     },
     follow: (changed) =>
@@ -56,8 +56,7 @@ export async function tournamentChannel(id, screen, connection, signal) {
               h("span", {}, `${rank}. `, h("bdi", {}, name), " ", h("b", {}, pointsText(points))),
             ),
           ]);
-          heading.render(tournament);
-          standings.render(tournament, {});
+          drawInterval?.then((render) => render(tournament));
           if (interval.isConnected) setTitle(title);
         };
         draw();
@@ -70,5 +69,24 @@ export async function tournamentChannel(id, screen, connection, signal) {
         });
         changed(games.sort((a, b) => a.rank - b.rank));
       }),
+  };
+}
+
+/**
+ * The standings are fetched only when there is no game to show.
+ * @param {HTMLElement} interval
+ * @param {AbortSignal} signal
+ */
+async function loadInterval(interval, signal) {
+  const [{ createHeading }, { createStandings }] = await Promise.all([
+    import("./heading.js"),
+    import("./standings.js"),
+    loadStyles("results"),
+  ]);
+  const [heading, standings] = [createHeading(signal), createStandings(() => {})];
+  fill(interval, heading.element, standings.element);
+  return (/** @type {import("./shapes.js").Tournament} */ tournament) => {
+    heading.render(tournament);
+    standings.render(tournament, {});
   };
 }

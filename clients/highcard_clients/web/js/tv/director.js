@@ -3,7 +3,7 @@
 import { endingOf } from "../game/frames.js";
 import { glance } from "../net/glances.js";
 import { seatAt } from "../net/seats.js";
-import { showGame } from "../pages/game.js";
+import { showGame } from "../viewer/viewer.js";
 
 /**
  * @typedef {{id: string, people: boolean, turns: number}} LiveGame

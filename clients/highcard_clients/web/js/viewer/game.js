@@ -13,7 +13,6 @@ import { announce, setTitle } from "../ui/notices.js";
 import { icon, loadStyles } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
 import { createAbout } from "./about.js";
-import { createActions } from "./actions.js";
 import { createChart } from "./chart.js";
 import { createControls } from "./controls.js";
 import { bindKeys } from "./keys.js";
@@ -30,7 +29,7 @@ const LONGEST_MOTION_MS = 1100;
  * @param {Options} options
  * @param {AbortSignal} signal
  */
-export function createGameViewer(source, { address }, signal) {
+export function createGameViewer(source, { address, createActions }, signal) {
   const { created, feed } = source;
   const turns = turnsOf(created);
   const linked = (/** @type {string} */ name) => (address ? queryNumber(name) : null);
@@ -47,7 +46,7 @@ export function createGameViewer(source, { address }, signal) {
   const viewpoint = createViewpoint(linked("as") ? Number(linked("as")) - 1 : null, render);
   const controls = createControls(playhead, viewpoint.element);
   const about = createAbout(source, () => (playhead.following ? "" : `?turn=${playhead.index}`));
-  const actions = feed && createActions(source, feed, () => seek(Infinity), signal);
+  const actions = feed && createActions?.(source, feed, () => seek(Infinity), signal);
   const reviewed = h("div", { class: "analysis" });
   const chart = createChart(turns, seek);
   const turnList = createTurnList(seek);
