@@ -11,6 +11,8 @@ def start() -> None:
         from highcard.system.collector import spare_start_and_exit
 
         spare_start_and_exit()
+        # httpx does without its own command line, which would load Rich and Pygments.
+        sys.modules["httpx._main"] = None  # type: ignore[assignment]
         from highcard_clients.cli.main import main
 
         main()

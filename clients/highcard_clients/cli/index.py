@@ -22,7 +22,7 @@ SECTIONS: Final = {
         "watch": Listing("tables", "Follow a game or a tournament live, or open the lobby."),
         "games": Listing("games", "List and search games."),
         "replay": Listing("replay", "Step through a game, or print its transcript."),
-        "review": Listing("teaching", "Split a game's score into the deal and the play."),
+        "review": Listing("review", "Split a game's score into the deal and the play."),
         "players": Listing("players", "Print the leaderboard, or a profile."),
     },
     "Play": {
@@ -46,7 +46,7 @@ SECTIONS: Final = {
         "run": Listing("offline", "Play cardgame.txt, and print the transcript."),
         "deck": Listing("offline", "Deal a deck out, unshuffled and shuffled."),
         "deal": Listing("offline", "Deal a deck to several hands."),
-        "check": Listing("teaching", "Grade what other programs printed for the game."),
+        "check": Listing("check", "Grade what other programs printed for the game."),
         "simulate": Listing("strategies", "Play many games between strategies."),
         "arena": Listing("strategies", "Rank many strategies fairly, each in its own process."),
     },

@@ -1,17 +1,16 @@
 """A server as a source of records. They are downloaded and judged here, never taken on trust."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from types import UnionType
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, TypeVar
 from urllib.parse import quote
 
 import msgspec
 from msgspec.structs import replace
 
 from highcard.errors import BadInput, HighcardError, Refusal, UnknownGame, Withdrawn
-from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed, listed_id, ref
 from highcard.ledger.inclusion import named
 from highcard.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, fetch_proof, signer_of
@@ -22,6 +21,7 @@ from highcard.rulesets.formats import parse_archive
 from highcard.services.ledger import LONGEST_LAG_SECONDS, Latest, Ledger
 from highcard.services.source import (
     Batch,
+    Download,
     Kind,
     Library,
     Record,
@@ -105,14 +105,12 @@ class ServerSource(Library):
     async def scan_games(self) -> AsyncIterator[Batch]:
         ledger = await self.ledger()
         for window in ledger.windows(GameSealed):
-            shown = ledger.shown(window)
-            yield _Download(shown, await ledger.remote.logs(shown))
+            yield await ledger.download(window)
 
     async def scan_tournaments(self) -> AsyncIterator[Record]:
         ledger = await self.ledger()
         for window in ledger.windows(TournamentSealed):
-            shown = ledger.shown(window)
-            for record in await _Download(shown, await ledger.remote.logs(shown)).records():
+            for record in await (await ledger.download(window)).records():
                 yield record
 
     async def ledger(self) -> "_ServerLedger":
@@ -209,14 +207,6 @@ class ServerSource(Library):
             raise HighcardError(f"the server's answer cannot be read: {error}") from None
 
 
-class _Download(NamedTuple):
-    entries: Mapping[int, Sealing]
-    logs: Mapping[int, Packed]
-
-    async def records(self) -> Iterable[Record]:
-        return (_record(self.entries[at], packed) for at, packed in self.logs.items())
-
-
 class _ServerLedger(Ledger):
     def __init__(self, client: Client, remote: RemoteLedger, key: str) -> None:
         super().__init__(remote.head, "server", key)
@@ -235,19 +225,20 @@ class _ServerLedger(Ledger):
             if window := {at: one for at, one in listed.items() if isinstance(one, kind)}:
                 yield window
 
-    def shown(self, window: Mapping[int, Sealing]) -> dict[int, Sealing]:
-        return {at: one for at, one in window.items() if not self.index.withdrawal(one.ref)}
+    async def download(self, window: Mapping[int, Sealing]) -> Download:
+        shown = {at: one for at, one in window.items() if not self.index.withdrawal(one.ref)}
+        return Download(shown, await self.remote.logs(shown))
 
     async def records(
         self, window: Mapping[int, Sealing]
     ) -> AsyncIterator[tuple[int, Record | Withdrawal | None]]:
         """Yield each log, unchecked, or None if it is neither given nor withdrawn."""
-        logs = await self.remote.logs(shown := self.shown(window))
-        if len(logs) < len(shown):
+        download = await self.download(window)
+        if len(download.logs) < len(download.entries):
             await self.catch_up()
         for position, entry in window.items():
-            if position in logs:
-                yield position, _record(entry, logs[position])
+            if position in download.logs:
+                yield position, download.record(position)
             elif reason := self.index.withdrawal(entry.ref):
                 yield position, Withdrawal(listed_id(entry) or "", reason)
             else:
@@ -284,7 +275,3 @@ class _ServerLedger(Ledger):
                 yield summary.id
             if not (cursor := page.cursor):
                 return
-
-
-def _record(entry: Sealing, packed: Packed) -> Record:
-    return Record(packed.log(entry), "game" if isinstance(entry, GameSealed) else "tournament")

@@ -9,7 +9,6 @@ from typing import Any, Final
 from msgspec import Struct, msgpack
 
 from highcard.audit import Report
-from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed
 from highcard.ledger.inclusion import named
 from highcard.ledger.remote import WINDOW, RemoteLedger
@@ -17,7 +16,7 @@ from highcard.services.audit import Audited, audit_game, audit_record
 from highcard.services.database_source import DatabaseSource
 from highcard.services.evidence import Evidence
 from highcard.services.parallel import in_order, jobs_for
-from highcard.services.source import Record
+from highcard.services.source import Download, Record
 from highcard.store.list_rows import derive
 from highcard.store.mirroring import Mirror
 from highcard.store.stored import StoredStream
@@ -25,8 +24,6 @@ from highcard.system.stages import Progress, Stage
 
 # More would only wait for the one connection that writes.
 _MOST_PROCESSES: Final = 4
-
-Download = tuple[Mapping[int, Sealing], Mapping[int, Packed]]
 
 
 class _Judged(Struct):
@@ -79,7 +76,7 @@ class Fetcher:
 
         async def download() -> Download | None:
             window = await anext(windows, None)
-            return None if window is None else (window, await ledger.logs(window))
+            return None if window is None else Download(window, await ledger.logs(window))
 
         windows = self._windows(GameSealed)
         coming = asyncio.create_task(download())
@@ -123,8 +120,8 @@ class Fetcher:
 async def _judge(download: Download) -> _Judged:
     (window, logs), evidence = download, Evidence()
     judged = _Judged(absent=[position for position in window if position not in logs])
-    for position, packed in logs.items():
-        record = Record(packed.log(window[position]))
+    for position in logs:
+        record = download.record(position)
         report = audit_game(record, evidence)
         if fault := _fault(window[position], record, report):
             judged.faults[position] = fault

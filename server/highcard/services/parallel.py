@@ -13,7 +13,7 @@ Done = TypeVar("Done")
 Work = Callable[[Task], Coroutine[Any, Any, Done]]
 
 # A process takes about as long to start as this many games take to audit.
-GAMES_WORTH_A_PROCESS: Final = 500
+GAMES_WORTH_A_PROCESS: Final = 1000
 _MOST_PROCESSES: Final = 8
 
 

@@ -1,15 +1,19 @@
 """Wherever games and tournaments are kept: a database, a server, or some files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 from highcard.audit import KeptBeside, audit
 from highcard.errors import BadInput, CorruptGame, HighcardError, Refusal, Withdrawn
 from highcard.game.events import Ending
 from highcard.game.folding import folded, folded_query
+from highcard.ledger.batches import Packed
+from highcard.ledger.entries import GameSealed, Sealing
+from highcard.protocol.players import Leaderboard, Profile
 from highcard.protocol.summary import StatusFilter, Summary
 from highcard.rulesets.formats import GAMES, read_game
+from highcard.services.ledger import Ledger
 from highcard.streams.chain import canonical
 from highcard.streams.checks import examine
 from highcard.streams.json_lines import read_objects
@@ -17,12 +21,8 @@ from highcard.streams.log import RawLog
 from highcard.streams.report import Check
 from highcard.streams.stream import Event
 from highcard.text.moments import moment
-
-if TYPE_CHECKING:
-    from highcard.protocol.players import Leaderboard, Profile
-    from highcard.services.ledger import Ledger
-    from highcard.tournaments.state import Tournament
-    from highcard.tournaments.view import TournamentSummary, TournamentView
+from highcard.tournaments.state import Tournament
+from highcard.tournaments.view import TournamentSummary, TournamentView
 
 Kind = Literal["game", "tournament"]
 
@@ -83,7 +83,7 @@ class Record(NamedTuple):
     withdrawn: str | None = None
     # What a database holds beside a game's log, and beside a tournament's.
     beside: KeptBeside | None = None
-    check_derived: "Callable[[Tournament], Check] | None" = None
+    check_derived: Callable[[Tournament], Check] | None = None
     # A game that follows its tournament in a file. A scan leaves it to that tournament.
     in_tournament: bool = False
 
@@ -125,6 +125,21 @@ class Batch(Protocol):
     async def records(self) -> Iterable[Record | BadInput]: ...
 
 
+class Download(NamedTuple):
+    """A batch from a server: logs by the positions of their entries."""
+
+    entries: Mapping[int, Sealing]
+    logs: Mapping[int, Packed]
+
+    def record(self, position: int) -> Record:
+        entry = self.entries[position]
+        kind: Kind = "game" if isinstance(entry, GameSealed) else "tournament"
+        return Record(self.logs[position].log(entry), kind)
+
+    async def records(self) -> Iterable[Record]:
+        return map(self.record, self.logs)
+
+
 class Signed(NamedTuple):
     """A checkpoint or a proof. One that fails is evidence, so it is given all the same."""
 
@@ -162,7 +177,7 @@ class Source(ABC):
     def scan_tournaments(self) -> AsyncIterator[Record]:
         """Call this after `scan_games`."""
 
-    async def ledger(self) -> "Ledger | None":
+    async def ledger(self) -> Ledger | None:
         return None
 
     async def shows_withdrawn(self) -> bool:
@@ -198,16 +213,16 @@ class Library(Source):
     @abstractmethod
     async def tournaments(
         self, status: StatusFilter | None, limit: int, cursor: str | None
-    ) -> "tuple[Sequence[TournamentSummary], str | None]": ...
+    ) -> tuple[Sequence[TournamentSummary], str | None]: ...
 
     @abstractmethod
-    async def tournament(self, tournament_id: str) -> "TournamentView": ...
+    async def tournament(self, tournament_id: str) -> TournamentView: ...
 
     @abstractmethod
-    async def leaderboard(self) -> "Leaderboard": ...
+    async def leaderboard(self) -> Leaderboard: ...
 
     @abstractmethod
-    async def profile(self, name: str) -> "Profile": ...
+    async def profile(self, name: str) -> Profile: ...
 
     @abstractmethod
     def published(self, chosen: Selection) -> AsyncIterator[Record | Withdrawal]:

@@ -1,5 +1,6 @@
 """Commands for live tables."""
 
+import asyncio
 from typing import Annotated
 
 import typer
@@ -7,6 +8,9 @@ import typer
 from highcard.errors import BadInput
 from highcard.game.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
 from highcard_clients.cli.options import Server, server_instead_of_database, server_of
+from highcard_clients.cli.tables import playing, staying, watching
+from highcard_clients.cli.tables.bot import seat_bot
+from highcard_clients.new_table import NewTable, is_own_strategy
 
 app = typer.Typer()
 
@@ -24,10 +28,6 @@ Plain = Annotated[
 @app.command()
 def watch(game: OptionalGame = None, plain: Plain = False, server: Server = None) -> None:
     """Follow a game or a tournament live, or open the lobby."""
-    import asyncio
-
-    from highcard_clients.cli.tables import watching
-
     asyncio.run(watching.watch(game, server_of(server), plain=plain))
 
 
@@ -78,11 +78,6 @@ def play(
     ] = None,
 ) -> None:
     """Take a seat, start a game, enter a tournament, or open the lobby."""
-    import asyncio
-
-    from highcard_clients.cli.tables import playing
-    from highcard_clients.new_table import NewTable, is_own_strategy
-
     bots = bots or []
     own = [spec for spec in bots if is_own_strategy(spec)]
     # The user's own bots can also come along to a table that exists.
@@ -120,11 +115,6 @@ def bot(
     """Seat a strategy at a table, enter it in a tournament, or let it wait for players."""
     if stay == (game is not None):
         raise BadInput("give either a GAME to play in, or --stay for a table of the bot's own")
-
-    import asyncio
-
-    from highcard_clients.cli.tables import staying
-    from highcard_clients.cli.tables.bot import seat_bot
 
     if game is None:
         asyncio.run(staying.stay(strategy, name, server_of(server)))

@@ -1,7 +1,9 @@
-"""The work of `review`. It is worked out here from the events, wherever they come from."""
+"""`review`. It is worked out here from the events, wherever they come from."""
 
 from textwrap import wrap
 from typing import Final
+
+import typer
 
 from highcard.rulesets.highcard.review import Review, review
 from highcard.rulesets.highcard.review.words import (
@@ -10,10 +12,14 @@ from highcard.rulesets.highcard.review.words import (
     seat_names,
     swing_sentence,
 )
+from highcard.streams.archive import MAX_ARCHIVE_BYTES
 from highcard.text.wording import counted
 from highcard_clients.cli.columns import columns
 from highcard_clients.cli.opening import Place, note_origin
+from highcard_clients.cli.options import Db, GameOrFile, Json, MaxBytes, Server
 from highcard_clients.cli.output import print_json_lines, result
+
+app = typer.Typer()
 
 _WIDTH: Final = 79
 _KEY: Final = (
@@ -23,8 +29,16 @@ _KEY: Final = (
 )
 
 
-def print_review(place: Place, game: str, *, as_json: bool) -> None:
-    view = place.view(game)
+@app.command("review")
+def print_review(
+    game: GameOrFile,
+    as_json: Json = False,
+    db: Db = None,
+    server: Server = None,
+    max_bytes: MaxBytes = MAX_ARCHIVE_BYTES,
+) -> None:
+    """Tell how much of an ended game was the deal, and how much the play."""
+    view = Place(db, server, max_bytes).view(game)
     view.raise_failure()
     note_origin(view)
     reviewed = review(view.events)
