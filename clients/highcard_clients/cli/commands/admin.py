@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from highcard_clients.cli.admin import moderating, names, removing
 from highcard_clients.cli.options import Db, KeyFile, database_of
 
 app = typer.Typer()
@@ -29,16 +30,12 @@ _Title = Annotated[
 @admin_app.command()
 def hide(game: _Record = None, player: _Player = None, db: Db = None) -> None:
     """Withdraw ended games from every list, page and download."""
-    from highcard_clients.cli.admin import removing
-
     asyncio.run(removing.set_hidden(database_of(db), game, player, hidden=True))
 
 
 @admin_app.command()
 def unhide(game: _Record = None, player: _Player = None, db: Db = None) -> None:
     """Bring hidden games back."""
-    from highcard_clients.cli.admin import removing
-
     asyncio.run(removing.set_hidden(database_of(db), game, player, hidden=False))
 
 
@@ -49,24 +46,18 @@ def abort(
     key_file: KeyFile = None,
 ) -> None:
     """End a table or a tournament, and seal it with the server's key."""
-    from highcard_clients.cli.admin import removing
-
     asyncio.run(removing.abort(database_of(db), game, key_file))
 
 
 @admin_app.command()
 def mask(name: _MaybeName = None, title: _Title = None, db: Db = None) -> None:
     """Show a stand-in for a name or a title. Games, standings and archives stay whole."""
-    from highcard_clients.cli.admin import moderating
-
     asyncio.run(moderating.set_masked(database_of(db), name, title, masked=True))
 
 
 @admin_app.command()
 def unmask(name: _MaybeName = None, title: _Title = None, db: Db = None) -> None:
     """Show a masked name or title again."""
-    from highcard_clients.cli.admin import moderating
-
     asyncio.run(moderating.set_masked(database_of(db), name, title, masked=False))
 
 
@@ -76,30 +67,22 @@ def list_(
     db: Db = None,
 ) -> None:
     """Print what is blocked, masked or hidden."""
-    from highcard_clients.cli.admin import moderating
-
     asyncio.run(moderating.list_measures(database_of(db), as_json=as_json))
 
 
 @admin_app.command()
 def block(name: _Name, db: Db = None) -> None:
     """Refuse a name and its look-alikes from now on, and mask them."""
-    from highcard_clients.cli.players import admin
-
-    asyncio.run(admin.block(database_of(db), name))
+    asyncio.run(names.block(database_of(db), name))
 
 
 @admin_app.command()
 def unblock(name: _Name, db: Db = None) -> None:
     """Allow a blocked name again."""
-    from highcard_clients.cli.players import admin
-
-    asyncio.run(admin.unblock(database_of(db), name))
+    asyncio.run(names.unblock(database_of(db), name))
 
 
 @admin_app.command()
 def release(name: _Name, db: Db = None) -> None:
     """Free a claimed name whose key is lost."""
-    from highcard_clients.cli.players import admin
-
-    asyncio.run(admin.release(database_of(db), name))
+    asyncio.run(names.release(database_of(db), name))

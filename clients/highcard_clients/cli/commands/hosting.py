@@ -25,7 +25,7 @@ def demo(
     ] = 0.33,
 ) -> None:
     """Stream a game live, replay it from the database, and compare the two."""
-    from highcard_clients.cli.hosting.demo import demo
+    from highcard_clients.cli.demo.game import demo
     from highcard_clients.cli.hosting.serving import run_fast
 
     run_fast(demo(database_of(db), port, pace))

@@ -15,7 +15,7 @@ from highcard.rulesets.highcard.review.words import headline
 from highcard.rulesets.highcard.strategies import HIGHEST
 from highcard.services.database_source import open_database
 from highcard.system.shell import command_line
-from highcard_clients.cli.hosting.demo_tournament import hold_tournaments, running_tournament
+from highcard_clients.cli.demo.tournament import hold_tournaments, running_tournament
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
 from highcard_clients.cli.output import note

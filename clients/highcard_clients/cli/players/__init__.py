@@ -1,1 +1,0 @@
-"""The work of `players` and `name`, and what `admin` does to names."""
