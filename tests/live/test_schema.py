@@ -5,9 +5,11 @@ import os
 import msgspec
 from jsonschema import Draft202012Validator
 
+from highcard.engine.events import PileEvent
 from highcard.protocol import messages as protocol
 from highcard.protocol import tournaments as t
 from highcard.protocol.players import Claim
+from highcard.rulesets.highcard.events import ClassicEvent
 from tests.support import ROOT
 
 PUBLISHED = ROOT / "docs" / "protocol.schema.json"
@@ -17,14 +19,18 @@ def generated():
     kinds = {
         "Request": protocol.Request | Claim | t.TournamentRequest,
         "Push": protocol.Push | t.TournamentPush,
+        "EventOfFormat1": ClassicEvent,
+        "EventOfFormat2": PileEvent,
     }
     replies = list((protocol.Reply | t.TournamentReply).__args__)
     schemas, parts = msgspec.json.schema_components([*kinds.values(), *replies])
     named = dict(zip(kinds, schemas, strict=False)) | {"Reply": {"anyOf": schemas[len(kinds) :]}}
+    formats = [{"$ref": f"#/$defs/EventOfFormat{number}"} for number in (1, 2)]
+    parts["EventsPush"]["properties"]["events"]["items"] = {"anyOf": formats}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A message of Highcard's protocol at /v1",
-        "anyOf": [{"$ref": f"#/$defs/{name}"} for name in named],
+        "anyOf": [{"$ref": f"#/$defs/{name}"} for name in ("Request", "Push", "Reply")],
         "$defs": named | parts,
     }
 

@@ -11,16 +11,18 @@ from highcard.cards.deck import Deck
 from highcard.cards.shuffles import fair_words, glibc_rand, mix, msvc_rand
 from highcard.game.commands import Resign
 from highcard.game.receipts import parse_notes
-from highcard.game.seat_proofs import sign_claim
+from highcard.game.seat_proofs import sign_claim, sign_move
 from highcard.rulesets.highcard.events import DealOut
 from highcard.streams.chain import canonical
 from highcard.streams.signing import Receipt
+from highcard.system.ruleset_files import load_ruleset
 from tests.support import ROOT
 from tests.support.damaged import NAME_KEY, PROOF
 from tests.support.forging import GAME, SECRET, SIGNER, Table, aborted_game, audited, eventful_game
+from tests.support.rulesets import CUT, Played
 
 PAGE = (ROOT / "docs" / "format.md").read_text(encoding="utf-8")
-VECTORS = PAGE[PAGE.index("## Test vectors") :]
+VECTORS = PAGE[PAGE.index("## Test vectors") : PAGE.index("## Format 2")]
 ARCHIVE, SINGLES, RECEIPTS = (
     block.encode() for block in re.findall(r"```jsonl?\n(.*?)```", VECTORS, re.DOTALL)
 )
@@ -29,6 +31,20 @@ ARCHIVE, SINGLES, RECEIPTS = (
 def test_the_engine_writes_the_documented_archive():
     table = Table(clock_ms=30_000, pace_ms=1000).start().turn(0, 2).run(Resign(1))
     assert table.archive() == ARCHIVE
+
+
+def test_the_engine_writes_the_documented_archive_of_format_2():
+    documented = re.findall(r"```jsonl\n(.*?)```", PAGE, re.DOTALL)[-1].encode()
+    game = Played(load_ruleset(str(CUT)), entropy={0: PROOF})
+    ours, theirs = (game.choices(seat).split()[:1] for seat in (0, 1))
+    game.move(ours, 0, sign_move(NAME_KEY, game.created, game.prompt_of(0), ours))
+    game.move(theirs, 1)
+    assert game.archive() == documented
+    for line in documented.splitlines():
+        event = {
+            key: value for key, value in json.loads(line).items() if key not in ("hash", "seal")
+        }
+        assert line.startswith(rfc8785.dumps(event)[:-1])
 
 
 def test_the_documented_archive_passes_with_the_documented_receipts():

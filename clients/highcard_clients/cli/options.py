@@ -77,6 +77,24 @@ Until = Annotated[
 ]
 
 
+RulesetFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--ruleset", metavar="FILE.py", help="Add this ruleset. Repeat it for more."),
+]
+OneRuleset = Annotated[
+    str | None,
+    typer.Option(
+        "--ruleset",
+        metavar="NAME|FILE.py",
+        help="The game to play; see `highcard ruleset list`. [default: highcard]",
+    ),
+]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="KEY=VALUE", help="One of the ruleset's options. Repeatable."),
+]
+
+
 def database_of(db: str | None) -> str | None:
     """Return the database that the user named, if any."""
     return db or os.environ.get("HIGHCARD_DB") or None

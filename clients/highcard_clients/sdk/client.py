@@ -4,23 +4,29 @@ import asyncio
 import logging
 import os
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from datetime import date
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
+import msgspec
+
 from highcard.cards.shuffles import ShuffleName
 from highcard.errors import HighcardError, Refusal, UnknownGame
+from highcard.game.commands import ANY, CLASSIC, OptionValue
 from highcard.game.names import checked_name
 from highcard.game.seat_proofs import public_key_of
 from highcard.ledger.remote import shown_key
 from highcard.protocol import messages as p
+from highcard.protocol.rulesets import Rulesets, RulesetSummary
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.rulesets.formats import parse_archive, read_game
 from highcard.rulesets.highcard.review import Review, review
 from highcard.streams.finding import find_record
 from highcard.streams.stream import is_game_id
+from highcard.system.ruleset_files import load_catalog
 from highcard_clients.sdk import names
 from highcard_clients.sdk.address import DEFAULT_SERVER, Address, locate
 from highcard_clients.sdk.connection import Connection
@@ -30,6 +36,7 @@ from highcard_clients.sdk.known_keys import remember_key
 from highcard_clients.sdk.lobby import lobby_of
 from highcard_clients.sdk.seat import Seat
 from highcard_clients.sdk.seating import take_seat
+from highcard_clients.sdk.subscription import Subscription
 from highcard_clients.sdk.table import Table
 from highcard_clients.sdk.tournaments import Tournaments
 
@@ -38,15 +45,25 @@ class Client:
     """Use it in `async with`. It reconnects by itself, and repeats what went unanswered.
 
     A request is given up after `patience` seconds. A table is followed until it is closed.
+    `ruleset_files` let a seat audit its game against rules that are not installed.
     """
 
-    def __init__(self, address: str | Address | None = None, *, patience: float = 30) -> None:
+    def __init__(
+        self,
+        address: str | Address | None = None,
+        *,
+        patience: float = 30,
+        ruleset_files: Sequence[str | Path] = (),
+    ) -> None:
         address = address or os.environ.get("HIGHCARD_SERVER") or DEFAULT_SERVER
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.connection = Connection(self.address, patience)
         self.tournaments = Tournaments(self.connection, self.join)
         self.key_warning: str | None = None
-        self._lobby = lobby_of(self.connection)
+        self._lobby: tuple[str, Subscription[list[Summary]]] | None = None
+        # By id: the ruleset of each table that this client has created, but for classic ones.
+        self._created: dict[str, str] = {}
+        self._rulesets = load_catalog(ruleset_files)
         self._key: str | None = None
 
     async def __aenter__(self) -> Self:
@@ -63,7 +80,9 @@ class Client:
     async def create(
         self,
         *,
-        seats: int = 2,
+        ruleset: str = CLASSIC,
+        options: Mapping[str, OptionValue] | None = None,
+        seats: int | None = None,
         packs: int = 1,
         bots: Sequence[str | tuple[str, str]] = (),
         seed: int | None = None,
@@ -80,6 +99,13 @@ class Client:
         bot_seats = [p.BotSeat(bot) if isinstance(bot, str) else p.BotSeat(*bot) for bot in bots]
         once = secrets.token_urlsafe(16)
         request = p.Create(0, seats, packs, seed, shuffle, bot_seats, clock, pace, unlisted, once)
+        request.ruleset, request.options = ruleset, dict(options or {})
+        game = await self._create(request, host)
+        if ruleset != CLASSIC:
+            self._created[game] = ruleset
+        return game
+
+    async def _create(self, request: p.Create, host: str | None) -> str:
         if host is not None:
             request.host = checked_name(host)
             key = names.key_for(self.address, request.host)
@@ -97,11 +123,14 @@ class Client:
     async def get(self, game: str) -> Summary:
         return (await self._get(game)).table
 
-    async def find(self, game: str, *, last: ListOrder = "ended") -> Summary:
+    async def find(
+        self, game: str, *, last: ListOrder = "ended", ruleset: str = CLASSIC
+    ) -> Summary:
         """Resolve an id, a unique prefix, a link or `last`, which is the last in this order."""
 
         async def search(prefix: str | None, limit: int) -> list[str]:
-            page = await self.games(prefix=prefix, order="created" if prefix else last, limit=limit)
+            order = "created" if prefix else last
+            page = await self.games(prefix=prefix, order=order, limit=limit, ruleset=ruleset)
             return [summary.id for summary in page.games]
 
         where = str(self.address)
@@ -118,17 +147,32 @@ class Client:
         cursor: str | None = None,
         since: str | date | None = None,
         until: str | date | None = None,
+        ruleset: str = CLASSIC,
+        opponent: str | None = None,
     ) -> p.Page:
         """Return a page of `games`, newest first, and the `cursor` of the next."""
         request = p.List(0, status, player, prefix, order, limit, cursor)
+        request.ruleset, request.opponent = ruleset, opponent
         request.since, request.until = (
             when.isoformat() if isinstance(when, date) else when for when in (since, until)
         )
         return await self.connection.request(request, p.Page)
 
-    def lobby(self) -> AsyncIterator[list[Summary]]:
+    async def rulesets(self) -> list[RulesetSummary]:
+        listed = await self.connection.get("/api/rulesets")
+        try:
+            return msgspec.json.decode(listed, type=Rulesets).rulesets
+        except msgspec.DecodeError as fault:
+            raise HighcardError(f"the server's rulesets cannot be read: {fault}") from None
+
+    async def lobby(self, *, ruleset: str = CLASSIC) -> AsyncIterator[list[Summary]]:
         """Yield the unfinished games now, and whenever they or `online` change."""
-        return self._lobby.changes()
+        if self._lobby and self._lobby[0] != ruleset:
+            await self._lobby[1].stop()
+            self._lobby = None
+        self._lobby = self._lobby or (ruleset, lobby_of(self.connection, ruleset))
+        async for games in self._lobby[1].changes():
+            yield games
 
     async def watch(self, game: str) -> Table[Any]:
         """Follow a game as a spectator. Return once its history has arrived."""
@@ -144,16 +188,23 @@ class Client:
         *,
         numbered: bool = False,
         token: str | None = None,
+        ruleset: str | None = None,
     ) -> Seat[Any]:
         """Take a seat, or resume the one that this user holds under this name.
 
         With no name, resume any seat that no running program uses, or join as the claimed name
         or the login name. With `numbered`, a name that is in use becomes name-2, name-3 and so
-        on. A `token` takes the seat that is reserved for it and the name.
+        on. A `token` takes the seat that is reserved for it and the name. The table must play
+        `ruleset`, which by default is the classic game, or what this client created it with.
         """
         # The commitment is fetched and on disk before the server learns any entropy.
         got = await self._approach(game)
-        return Seat(await take_seat(self.connection, got, name, token, numbered=numbered))
+        wanted, played = ruleset or self._created.get(game, CLASSIC), got.table.ruleset
+        if wanted not in (played, ANY):
+            raise Refusal("wrong_ruleset", f"this table plays {played}, not {wanted}")
+        return Seat(
+            await take_seat(self.connection, got, name, token, self._rulesets, numbered=numbered)
+        )
 
     async def claim(self, name: str) -> str:
         """Own a name on this server from now on, and return it as it is stored."""

@@ -9,12 +9,11 @@ from highcard_clients.sdk.connection import LOBBY, Connection
 from highcard_clients.sdk.subscription import Subscription
 
 
-def lobby_of(connection: Connection) -> Subscription[list[Summary]]:
-    return Subscription(connection, LOBBY, _ask, _read)
+def lobby_of(connection: Connection, ruleset: str) -> Subscription[list[Summary]]:
+    async def ask(channel: Channel) -> list[Summary]:
+        return (await channel.call(p.Lobby(0, ruleset=ruleset), p.Page)).games
 
-
-async def _ask(channel: Channel) -> list[Summary]:
-    return (await channel.call(p.Lobby(0), p.Page)).games
+    return Subscription(connection, LOBBY, ask, _read)
 
 
 def _read(_push: str, frame: Frame) -> list[Summary]:

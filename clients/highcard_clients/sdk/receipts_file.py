@@ -13,6 +13,7 @@ from highcard.game.receipts import (
     note_line,
     parse_notes,
 )
+from highcard.rulesets.catalog import Catalog
 from highcard.rulesets.formats import parse_archive
 from highcard.streams.report import Report, unreadable
 from highcard.system.files import replace_file, sync
@@ -37,7 +38,7 @@ class ReceiptsFile:
         with open(self._path, "ab", buffering=0, opener=_private) as file:
             file.write(note_line(note))
 
-    def check(self, archive: bytes, server_key: str) -> Report:
+    def check(self, archive: bytes, server_key: str, rulesets: Catalog) -> Report:
         """Audit the game, and compare it with what this player sent and was told."""
         # Imported here, since most clients never hold a seat to the end.
         from highcard.audit import audit
@@ -47,7 +48,7 @@ class ReceiptsFile:
         except BadInput as error:
             raise HighcardError(f"the game cannot be checked: in {self._path}, {error}") from None
         try:
-            report = audit(parse_archive(archive), notes=notes)
+            report = audit(parse_archive(archive), notes=notes, rulesets=rulesets)
         except BadInput as error:
             report = unreadable(self._game_id, str(error))
         if report.ok:

@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import AsyncIterator
-from typing import Any, Final
+from typing import Any, Final, cast
 
+from highcard.engine.view import words_in
 from highcard.errors import Refusal
-from highcard.game.commands import Choice
+from highcard.game.commands import CLASSIC
 from highcard.game.strategies import AnyStrategy, choose
 from highcard.rulesets.highcard.state import classic
 from highcard_clients.sdk.seat_follower import SeatFollower
@@ -33,8 +34,13 @@ class Seat(Table[GameT]):
         return self._follower.has_left
 
     @property
+    def rules_checked(self) -> bool:
+        """Whether the audit at the end had the game's ruleset at hand."""
+        return self._follower.rules_checked
+
+    @property
     def can_play(self) -> bool:
-        """Whether the turn lacks this seat's card. One that is played offline is sent on return."""
+        """Whether the turn lacks this seat's move. One that is made offline is sent on return."""
         game = self.game
         is_playing = game.status == "playing" and self.number not in game.resigned
         return is_playing and self.number in game.to_move()
@@ -61,10 +67,22 @@ class Seat(Table[GameT]):
         card = hand[slot] if 0 <= slot < len(hand) else None
         await self._follower.play(turn, slot, card.code if card else None)
 
-    async def move(self, choice: Choice, *, prompt: int | None = None) -> None:
-        """Answer a prompt, in any ruleset."""
-        assert isinstance(choice, int)
-        await self.play(choice, turn=prompt)
+    async def move(self, choice: object, *, prompt: int | None = None) -> None:
+        """Answer a prompt as a strategy would, in any ruleset.
+
+        Name the `prompt`, and a late move cannot answer the next one.
+        """
+        game = self.game
+        if game.created.ruleset == CLASSIC:
+            return await self.play(cast(int, choice), turn=prompt)
+        if prompt is None and not self.can_play:
+            raise Refusal("illegal_move", "this seat has no prompt to answer")
+        prompt = game.prompt_of(self.number) if prompt is None else prompt
+        return await self._follower.move(game, prompt, words_in(choice))
+
+    async def fill(self, strategy: str | None = None) -> None:
+        """Give the free seats to bots, which starts the game."""
+        await self._follower.fill(strategy)
 
     async def play_with(self, strategy: AnyStrategy) -> GameT:
         """Let a function play every turn, and return the ended game."""

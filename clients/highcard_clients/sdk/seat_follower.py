@@ -7,7 +7,10 @@ from msgspec.structs import replace
 from highcard.errors import Refusal
 from highcard.game import receipts as notes
 from highcard.game.events import Moved, PlayerResigned
+from highcard.game.seat_proofs import proven_key, sign_move
+from highcard.game.state import Game
 from highcard.protocol import messages as p
+from highcard.rulesets.catalog import Catalog
 from highcard.streams.signing import Receipt
 from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
 from highcard_clients.sdk.connection import Connection
@@ -15,21 +18,27 @@ from highcard_clients.sdk.errors import UnfairGame, Unseated
 from highcard_clients.sdk.game_follower import GameFollower
 from highcard_clients.sdk.known_keys import remember_holders
 from highcard_clients.sdk.ledger.watching import KeptCheckpoints
+from highcard_clients.sdk.names import key_for
 from highcard_clients.sdk.receipts_file import ReceiptsFile
 from highcard_clients.sdk.saved_seats import SeatLock, lock_named
 
 
 class SeatFollower(GameFollower):
-    def __init__(self, connection: Connection, lock: SeatLock, server_key: str) -> None:
+    def __init__(
+        self, connection: Connection, lock: SeatLock, got: p.Got, rulesets: Catalog
+    ) -> None:
         saved = lock.saved
         super().__init__(connection, saved.game)
         self.name = saved.name
         self.number = -1
         self.has_left = self._is_leaving = False
+        self.rules_checked = False
         self._lock = lock
-        self._server_key = server_key
+        self._server_key = got.key
+        self._rulesets = rulesets
+        self._ruleset = got.table.ruleset
         self._receipts = ReceiptsFile(saved.game)
-        self._receipts.write(notes.CommitmentSeen(saved.game, saved.commitment, server_key))
+        self._receipts.write(notes.CommitmentSeen(saved.game, saved.commitment, got.key))
 
     async def _request(self, request: Request, reply_type: type[ReplyT]) -> ReplyT:
         """Send a request from the seat, however long the connection is lost for."""
@@ -41,8 +50,21 @@ class SeatFollower(GameFollower):
 
     async def play(self, turn: int, slot: int, card: str | None) -> None:
         note = notes.PlaySent(self.subject, self.number, turn, slot, card)
+        await self._send_move(p.Play(0, self.subject, turn, slot), note)
+
+    async def move(self, game: Game, prompt: int, choice: tuple[str, ...]) -> None:
+        request, entrant = p.Move(0, self.subject, prompt, choice), game.entrants[self.number]
+        key = key_for(self.connection.address, self.name)
+        if key and entrant and proven_key(game.created, entrant):
+            request.signature = sign_move(key, game.created, prompt, choice)
+        await self._send_move(request, notes.MoveSent(self.subject, self.number, prompt, choice))
+
+    async def fill(self, strategy: str | None) -> None:
+        await self._request(p.Fill(0, self.subject, strategy), p.Done)
+
+    async def _send_move(self, request: Request, note: notes.MoveNote) -> None:
         self._receipts.write(note)
-        stored = await self._request(p.Play(0, self.subject, turn, slot), p.Stored)
+        stored = await self._request(request, p.Stored)
         self._receipts.write(replace(note, seq=stored.seq))
         await self.until(lambda: len(self.live.lines) >= stored.seq)
 
@@ -87,6 +109,7 @@ class SeatFollower(GameFollower):
         # The last event is asked for again, which shows whether the server's history is ours.
         overlap = max(0, after - 1)
         join = p.Join(0, game, self.name, saved.token, saved.entropy, saved.commitment, overlap)
+        join.ruleset = self._ruleset
         joined = await channel.call(join, p.Joined)
         if joined.seat != self.number:
             self.number = joined.seat
@@ -104,7 +127,8 @@ class SeatFollower(GameFollower):
 
     async def _conclude(self) -> None:
         archive, address = b"\n".join(self.shown.lines), self.connection.address
-        report = self._receipts.check(archive, self._server_key)
+        report = self._receipts.check(archive, self._server_key, self._rulesets)
+        self.rules_checked = report.rules_checked
         remember_holders(address, {seat.name: seat.key for seat in report.seats if seat.key})
         try:
             await self.check_ledger()

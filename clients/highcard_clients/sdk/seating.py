@@ -5,6 +5,7 @@ from dataclasses import replace
 from highcard.errors import Refusal
 from highcard.game.names import checked_name
 from highcard.protocol.messages import Got
+from highcard.rulesets.catalog import Catalog
 from highcard_clients.sdk import names, saved_seats
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.name_choices import NAMES_TRIED, NEVER_ADMITTED
@@ -12,7 +13,13 @@ from highcard_clients.sdk.seat_follower import SeatFollower
 
 
 async def take_seat(
-    connection: Connection, got: Got, name: str | None, token: str | None, *, numbered: bool
+    connection: Connection,
+    got: Got,
+    name: str | None,
+    token: str | None,
+    rulesets: Catalog,
+    *,
+    numbered: bool,
 ) -> SeatFollower:
     address, table = connection.address, got.table
     name = None if name is None else checked_name(name)
@@ -22,7 +29,7 @@ async def take_seat(
             lock = saved_seats.lock_named(address, table.id, table.commitment, name, token)
         else:
             lock = saved_seats.lock_any(address, table, name, refused)
-        follower = SeatFollower(connection, lock, got.key)
+        follower = SeatFollower(connection, lock, got, rulesets)
         try:
             await follower.start()
         except Refusal as refusal:

@@ -6,13 +6,14 @@ from typing import Final, NamedTuple
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from highcard.engine.ruleset import AbsentRuleset
 from highcard.errors import Refusal
 from highcard.game import events as e
 from highcard.game.dealer import Dealer
 from highcard.game.referee import RulesFailed
 from highcard.game.ruleset import Ruleset
 from highcard.game.state import Game
-from highcard.rulesets.catalog import Catalog
+from highcard.rulesets.catalog import BUILT_IN, Catalog
 from highcard.rulesets.formats import format_of
 from highcard.streams.differences import first_difference
 from highcard.streams.report import Broken, Check, CheckName, failed, passed, skipped
@@ -81,10 +82,7 @@ def check_rules(
     table = passed("table", "the settings, and who sat where, follow the rules")
     held = format_of(game.created).held(events)
     if not rules_checked:
-        held[1:] = [
-            skipped(check.name, "not checked against the rules, since the ruleset is not at hand")
-            for check in held[1:]
-        ]
+        held.append(skipped("rules", "not checked, since the game's ruleset is not at hand"))
     return Decided(game, [table, _shuffle_check(game, events, secret_known), *held], rules_checked)
 
 
@@ -92,7 +90,16 @@ def _decide_with_best(events: list[Event], dealer: Dealer, rulesets: Catalog) ->
     created = events[0]
     if not isinstance(created, e.GameCreated):
         raise _refused(events, 0, "a log starts with game_created")
-    return _decide_again(created, events, dealer, rulesets.of(created)), True
+    ruleset = rulesets.of(created, events)
+    try:
+        game = _decide_again(created, events, dealer, ruleset)
+    except Broken:
+        # Another file than the game's own proves nothing against it.
+        files = [getattr(event, "ruleset_sha256", None) for event in events]
+        if ruleset.sha256 in (None, next(filter(None, reversed(files)), None)):
+            raise
+        return _decide_again(created, events, dealer, BUILT_IN.of(created, events)), False
+    return game, not isinstance(ruleset, AbsentRuleset)
 
 
 def _decide_again(
@@ -101,12 +108,11 @@ def _decide_again(
     """Return the state that a log builds. Raise Broken at the first event that was not due."""
     position, decide = 0, ruleset.referee(dealer).decide
     try:
-        game = ruleset.begin(created.game, created.settings(), created.at, dealer)
         # The commitment has a check of its own.
-        game.created = replace(game.created, commitment=created.commitment)
-        if game.created != created:
-            raise _first_wrong([game.created], events, 0)
-        position = 1
+        begun = replace(ruleset.first_event(created, dealer), commitment=created.commitment)
+        if begun != created:
+            raise _first_wrong([begun], events, 0)
+        game, position = format_of(created).begin(created), 1
         while position < len(events):
             first = events[position]
             if not isinstance(first, e.Commanded):
@@ -117,8 +123,11 @@ def _decide_again(
                 raise _first_wrong(due, events, position)
             game.evolve(*due)
             position = end
-    except (Refusal, RulesFailed) as refusal:
-        raise _refused(events, position, str(refusal)) from None
+    except Refusal as refusal:
+        raise _refused(events, position, refusal.message) from None
+    except RulesFailed as failure:
+        at = min(failure.seq or position + 1, len(events)) - 1
+        raise _refused(events, at, str(failure.__cause__ or failure)) from None
     return game
 
 

@@ -126,6 +126,16 @@ class PlayerResigned(Commanded, tag="player_resigned", frozen=True):
         return Resign(self.seat)
 
 
+class SeatAsked(Event, tag="seat_asked", frozen=True):
+    """A prompt, whose number is its `seq`. The classic game needs none, and stores none."""
+
+    seat: int
+    kind: str
+    text: str | None = None
+    choices: tuple[str, ...] | None = None
+    count: int | None = None
+
+
 class Moved(Commanded, frozen=True):
     seat: int
     by: MovedBy

@@ -24,6 +24,11 @@ GameT = TypeVar("GameT", bound=Game)
 class RulesFailed(HighcardError):
     """A ruleset cannot carry a game on, which is then to be aborted."""
 
+    def __init__(self, message: str, seq: int | None = None) -> None:
+        super().__init__(message)
+        # The event that the rules were about to make.
+        self.seq = seq
+
     @property
     def reason(self) -> str:
         return one_line(str(self))[:MAX_REASON_LENGTH]
@@ -115,10 +120,12 @@ def free_seat(game: Game, *, bot: bool = False) -> int:
     """Return the seat that the next to join would take."""
     if game.status == "aborted":
         raise Refusal("game_over", "the game was aborted")
-    if game.created.kind == "game":
-        for seat, entrant in enumerate(game.entrants):
-            if entrant is None and game.is_bot(seat) == bot:
-                return seat
+    free = [seat for seat, entrant in enumerate(game.entrants) if entrant is None]
+    for seat in free if game.created.kind == "game" else ():
+        if game.is_kept_for_a_bot(seat) == bot:
+            return seat
+    if bot and free and game.CAN_BE_FILLED:
+        return free[0]
     raise Refusal("table_full", "every seat is taken")
 
 

@@ -14,6 +14,7 @@ from highcard.errors import Refusal
 from highcard.game import limits
 from highcard.game.commands import Settings
 from highcard.game.dealer import Dealer
+from highcard.game.events import GameCreated
 from highcard.game.options import Option
 from highcard.game.referee import Referee
 from highcard.game.state import Game
@@ -67,14 +68,20 @@ class Ruleset(ABC):
     text: str
     seats: range
     usual_seats: int
+    lowest_wins: bool = False
     options: Mapping[str, Option]
-    # The server's bots, and the one of them that moves for a seat whose time has run out.
+    # The server's bots; the one to offer first; and the one that moves when a seat's time is up.
     strategies: Mapping[str, AnyStrategy]
+    usual_strategy: str
     clock_strategy: str
 
     @abstractmethod
     def begin(self, game_id: str, settings: Settings, at: str, dealer: Dealer) -> Game:
         """Return a game of one event, or refuse the settings."""
+
+    def first_event(self, created: GameCreated, dealer: Dealer) -> GameCreated:
+        """For an audit: return what a game with this first event's settings starts with."""
+        return self.begin(created.game, created.settings(), created.at, dealer).created
 
     @abstractmethod
     def referee(self, dealer: Dealer) -> Referee[Any]: ...

@@ -1,15 +1,17 @@
-"""What the holder of a name signs: the claim to it, and each seat that they take under it.
+"""What the holder of a name signs: the claim to it, each seat under it, and their moves.
 
 A name is signed as a log stores it, so pass it through `checked_name` first.
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from highcard.game.events import GameCreated, PlayerJoined
+from highcard.streams.chain import canonical
 from highcard.streams.signing import verifies
 
 SEAT_PROOF_PREFIX: Final = "seat1:"
@@ -55,6 +57,23 @@ def key_of_proof(entropy: str | None, game_id: str, commitment: str, name: str) 
     if not (entropy and entropy.startswith(SEAT_PROOF_PREFIX)):
         return None
     return _signer(entropy.removeprefix(SEAT_PROOF_PREFIX), _seat(game_id, commitment, name))
+
+
+def sign_move(
+    private_key: Ed25519PrivateKey, created: GameCreated, prompt: int, choice: Sequence[str]
+) -> str:
+    return private_key.sign(_move(created, prompt, choice)).hex()
+
+
+def is_signed_move(
+    created: GameCreated, prompt: int, choice: Sequence[str], key: str, signature: str
+) -> bool:
+    return _signer(f"{key}:{signature}", _move(created, prompt, choice)) is not None
+
+
+def _move(created: GameCreated, prompt: int, choice: Sequence[str]) -> bytes:
+    heading = f"highcard move v1\n{created.game}\n{created.commitment}\n{prompt}\n"
+    return heading.encode() + canonical(choice)
 
 
 def _claim(name: str) -> bytes:

@@ -15,6 +15,9 @@ class Game(Stream, kw_only=True):
     # What each type of event does to the state.
     FOLD: ClassVar[Mapping[type, Callable[[Any, Any], None]]]
 
+    # Whether a bot may take a free seat that was meant for a person.
+    CAN_BE_FILLED: ClassVar[bool] = False
+
     created: e.GameCreated
     ending: e.Ending | None = None
     # By seat; None while the seat is free.
@@ -76,12 +79,24 @@ class Game(Stream, kw_only=True):
         """Return the number that this seat's next move must name."""
         raise NotImplementedError
 
+    def asked(self, seat: int) -> e.SeatAsked | None:
+        """Return the prompt that a seat's player has yet to answer, in a format that has them."""
+        return None
+
     def seat_view(self, seat: int, luck: float) -> View:
         """Return all that a seat may know when it is to move. `luck` is from 0 up to 1."""
         raise NotImplementedError
 
-    def is_bot(self, seat: int) -> bool:
+    def name_of(self, seat: int) -> str:
+        """Return a seat's name, with the seat's number from 1 if another has it too."""
+        names = [entrant.name if entrant else "" for entrant in self.entrants]
+        return names[seat] if names.count(names[seat]) == 1 else f"{names[seat]} ({seat + 1})"
+
+    def is_kept_for_a_bot(self, seat: int) -> bool:
         return seat >= self.created.seats - self.created.bots
+
+    def bot_seats(self) -> list[int]:
+        return [entrant.seat for entrant in self.entrants if entrant and entrant.bot]
 
 
 GameLog = Log[Game]

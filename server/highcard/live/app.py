@@ -120,7 +120,7 @@ async def running_server(
             *review.routes(reads, pacer),
             *tournaments.routes,
             *players.routes(store, pacer, web_client),
-            *game_routes(reads, lobby, web_client),
+            *game_routes(reads, lobby, rulesets, web_client),
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),
         ]

@@ -1,11 +1,12 @@
 """The messages at /v1. The JSON Schema in the docs is generated from these types."""
 
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Struct, field
 
 from highcard.cards.shuffles import MAX_SEED, ShuffleName
 from highcard.game import commands
+from highcard.game.commands import CLASSIC
 from highcard.game.limits import (
     MAX_CLOCK_SECONDS,
     MAX_ENTROPY_LENGTH,
@@ -19,7 +20,6 @@ from highcard.protocol.base import BasePush, BaseRequest
 from highcard.protocol.base import Done as Done
 from highcard.protocol.base import RequestId as RequestId
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
-from highcard.rulesets.highcard.events import ClassicEvent
 from highcard.streams.signing import Hex32, Receipt
 
 PATH: Final = "/v1"
@@ -33,6 +33,12 @@ GameId = Annotated[str, Meta(max_length=64)]
 Name = Annotated[str, Meta(max_length=128)]
 # A date, or an ISO 8601 time.
 Moment = Annotated[str, Meta(max_length=64)]
+# A ruleset's name. A list also takes "any".
+RulesetName = Annotated[str, Meta(pattern="^[a-z][a-z0-9_-]*$", max_length=32)]
+Options = Annotated[
+    dict[Annotated[str, Meta(max_length=32)], bool | int | Annotated[str, Meta(max_length=64)]],
+    Meta(max_length=32),
+]
 After = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
 
@@ -42,7 +48,7 @@ class BotSeat(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class Create(BaseRequest, tag="create"):
-    seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)] = 2
+    seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)] | None = None
     packs: Annotated[int, Meta(ge=1, le=MAX_PACKS)] = 1
     seed: Annotated[int, Meta(ge=1, le=MAX_SEED)] | None = None
     shuffle: ShuffleName | None = None
@@ -54,6 +60,8 @@ class Create(BaseRequest, tag="create"):
     # Who means to join, so that a name that would be refused is refused before a table is made.
     host: Name | None = None
     host_key: Hex32 | None = None
+    ruleset: RulesetName = CLASSIC
+    options: Options = field(default_factory=dict)
 
 
 class Get(BaseRequest, tag="get"):
@@ -67,6 +75,7 @@ class Join(BaseRequest, tag="join"):
     entropy: Annotated[str, Meta(min_length=1, max_length=MAX_ENTROPY_LENGTH)] | None = None
     commitment: Annotated[str, Meta(max_length=64)] | None = None
     after: After = 0
+    ruleset: RulesetName = CLASSIC
 
 
 class Play(BaseRequest, tag="play"):
@@ -76,6 +85,21 @@ class Play(BaseRequest, tag="play"):
 
     def move_of(self, seat: int) -> commands.Move:
         return commands.Move(seat, self.turn, self.slot, "player")
+
+
+class Move(BaseRequest, tag="move"):
+    game: GameId
+    prompt: Annotated[int, Meta(ge=0, le=2**31 - 1)]
+    choice: tuple[str, ...]
+    signature: Annotated[str, Meta(max_length=128)] | None = None
+
+    def move_of(self, seat: int) -> commands.Move:
+        return commands.Move(seat, self.prompt, self.choice, "player", self.signature)
+
+
+class Fill(BaseRequest, tag="fill"):
+    game: GameId
+    strategy: Annotated[str, Meta(max_length=MAX_STRATEGY_LENGTH)] | None = None
 
 
 class Leave(BaseRequest, tag="leave"):
@@ -108,10 +132,14 @@ class List(BaseRequest, tag="list"):
     cursor: Annotated[str, Meta(max_length=64)] | None = None
     since: Moment | None = None
     until: Moment | None = None
+    ruleset: RulesetName = CLASSIC
+    # A second player, who must have sat at the same table.
+    opponent: Name | None = None
 
 
 class Lobby(BaseRequest, tag="lobby"):
     follow: bool = True
+    ruleset: RulesetName = CLASSIC
 
 
 class Transcript(BaseRequest, tag="transcript"):
@@ -127,6 +155,8 @@ Request = (
     | Get
     | Join
     | Play
+    | Move
+    | Fill
     | Leave
     | Resign
     | Rematch
@@ -159,7 +189,7 @@ class Joined(Done):
 
 
 class Stored(Done):
-    """The reply to play and watch."""
+    """The reply to play, move and watch."""
 
     seq: int
 
@@ -192,7 +222,8 @@ Reply = Done | Created | Got | Joined | Stored | Page | Text | Failed
 
 class EventsPush(BasePush, tag="events"):
     game: str
-    events: list[ClassicEvent]
+    # Of the format that the first of them states.
+    events: list[Any]
     receipt: Receipt | None = None
 
 
@@ -211,6 +242,15 @@ class TablePush(BasePush, tag="table", omit_defaults=True):
     tournament: str | None = None
 
 
+class PromptPush(BasePush, tag="prompt"):
+    game: str
+    prompt: int
+    kind: str
+    text: str | None
+    choices: tuple[str, ...] | None
+    count: int | None
+
+
 class UnseatedPush(BasePush, tag="unseated"):
     game: str
     seat: int
@@ -226,4 +266,4 @@ class LobbyPush(BasePush, tag="lobby"):
     cursor: str | None
 
 
-Push = EventsPush | TablePush | UnseatedPush | ErrorPush | LobbyPush
+Push = EventsPush | TablePush | PromptPush | UnseatedPush | ErrorPush | LobbyPush

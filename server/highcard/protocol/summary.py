@@ -53,6 +53,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     ruleset: str = field(default_factory=lambda: CLASSIC)
     title: str = field(default_factory=lambda: CLASSIC.title())
     options: Mapping[str, OptionValue] = field(default_factory=lambda: {})
+    lowest_wins: bool = False
     # In a server's list, for a waiting table: the remote seats whose player is there now.
     connected: list[int] | None = None
 
@@ -100,4 +101,5 @@ def summarize(log: GameLog, *, live: bool = False) -> Summary:
         ruleset=created.ruleset,
         title=created.title,
         options=created.options,
+        lowest_wins=created.lowest_wins,
     )

@@ -5,6 +5,7 @@ from typing import Final
 
 import msgspec
 
+from highcard.engine.format import FORMAT_2
 from highcard.errors import CorruptGame
 from highcard.game.events import GameCreated, Versions
 from highcard.game.ruleset import Format, Told
@@ -14,7 +15,7 @@ from highcard.streams.archive import read_archive
 from highcard.streams.log import RawLog, read_log
 from highcard.streams.stream import Event, Kind, TooNew
 
-_FORMATS: Final = {1: FORMAT_1}
+_FORMATS: Final = {1: FORMAT_1, 2: FORMAT_2}
 EVENT_TYPES: Final = tuple(dict.fromkeys(name for one in _FORMATS.values() for name in one.types))
 _LATEST: Final = Versions(format=max(_FORMATS), rules=1)
 _decode_versions: Final = msgspec.json.Decoder(Versions).decode

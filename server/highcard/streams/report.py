@@ -20,6 +20,7 @@ CheckName = Literal[
     "deals",
     "plays",
     "scores",
+    "rules",
     "seats",
     "pairings",
     "games",

@@ -8,7 +8,7 @@ import typer
 from highcard.errors import BadInput
 from highcard.game.limits import MAX_PACE_SECONDS
 from highcard.protocol.messages import DEFAULT_HOST, DEFAULT_PORT
-from highcard_clients.cli.options import Db, KeyFile, database_of
+from highcard_clients.cli.options import Db, KeyFile, RulesetFiles, database_of
 
 app = typer.Typer()
 
@@ -69,12 +69,17 @@ def serve(
         list[str] | None,
         typer.Option(metavar="URL", help="Let pages from this origin, or * for any, connect."),
     ] = None,
+    ruleset_files: RulesetFiles = None,
 ) -> None:
     """Run the server: websockets, the web client and the archive, on one port."""
     from highcard.live.app import running_server
     from highcard.live.limits import Limits
+    from highcard.system.ruleset_files import load_catalog
     from highcard_clients.cli.hosting import serving
 
+    rulesets = load_catalog(ruleset_files or ())
+    # An installed ruleset that fails is to stop the server now, and not a player's request later.
+    list(rulesets)
     if keep_exhibitions is not None and math.isnan(keep_exhibitions):
         raise BadInput("--keep-exhibitions takes a number of days")
     serving.serve(
@@ -84,6 +89,7 @@ def serve(
             port,
             key_file=key_file,
             web_folder=serving.WEB_FOLDER,
+            rulesets=rulesets,
             limits=Limits.parse(limit or ()),
             exhibitions=exhibition,
             exhibition_days=keep_exhibitions,

@@ -11,10 +11,15 @@ from highcard.live.sending.statuses import status_of
 from highcard.live.tables.lobby import Lobby
 from highcard.live.tables.reads import Reads
 from highcard.protocol import messages as p
+from highcard.protocol.rulesets import Rulesets, summarize_ruleset
 from highcard.protocol.summary import Summary
+from highcard.rulesets.catalog import Catalog
 
 
-def game_routes(reads: Reads, lobby: Lobby, web_client: WebClient) -> list[Route]:
+def game_routes(reads: Reads, lobby: Lobby, catalog: Catalog, web_client: WebClient) -> list[Route]:
+    async def rulesets(request: Request) -> Response:
+        return respond_json(request, Rulesets([summarize_ruleset(one) for one in catalog]))
+
     async def games(request: Request) -> Response:
         page = await lobby.page(query_of(request, p.List, id=0))
         return respond_json(request, page._asdict())
@@ -42,6 +47,7 @@ def game_routes(reads: Reads, lobby: Lobby, web_client: WebClient) -> list[Route
         return web_client.page(request, _title_of(game), _description_of(game))
 
     return [
+        Route("/api/rulesets", rulesets),
         Route("/api/games", games),
         Route("/api/games/{game}", summary),
         Route("/games/{game}/transcript.txt", transcript),
@@ -66,4 +72,5 @@ def _description_of(game: Summary) -> str:
     if game.kind != "game":
         return f"See {packs} of cards dealt out, one card at a time."
     doing = {"waiting": "Join or watch", "playing": "Watch"}.get(game.status, "Replay")
-    return f"{doing} a game of Highcard for {game.seats} players, with {packs}."
+    with_packs = f", with {packs}" if game.packs else ""
+    return f"{doing} a game of {game.title} for {game.seats} players{with_packs}."

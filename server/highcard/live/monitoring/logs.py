@@ -15,9 +15,9 @@ def log_event(event: str, level: int = logging.INFO, **fields: object) -> None:
     _logger.log(level, event, extra={"fields": fields})
 
 
-def log_bug(event: str, **fields: object) -> None:
-    """Log the exception being handled."""
-    _logger.exception(event, extra={"fields": fields})
+def log_bug(event: str, error: BaseException | None = None, /, **fields: object) -> None:
+    """Log an exception, by default the one being handled."""
+    _logger.error(event, exc_info=error or True, extra={"fields": fields})
 
 
 def log_to_stderr() -> None:

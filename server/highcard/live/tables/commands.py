@@ -1,7 +1,7 @@
 """What can be asked of a table, each made safe to repeat."""
 
 import asyncio
-from itertools import chain
+from itertools import chain, count
 
 from highcard.errors import Refusal
 from highcard.game.commands import Abort, Join, Leave, Move, Resign
@@ -24,7 +24,7 @@ def not_seated() -> Refusal:
 class MakeMove(QueuedCommand):
     """The hot path: it answers its caller by itself, with no task and no future."""
 
-    def __init__(self, request: p.Play, holder: PlayerJoined, caller: Caller) -> None:
+    def __init__(self, request: p.Play | p.Move, holder: PlayerJoined, caller: Caller) -> None:
         self._request = request
         self._holder = holder
         self._caller = caller
@@ -118,6 +118,30 @@ class LeaveSeat(AwaitedCommand):
             raise Refusal("bad_request", "this is a tournament's table; withdraw from it instead")
         _count_seat_change(pending, self._limits)
         pending.run(Leave(seat))
+
+
+class FillWithBots(AwaitedCommand):
+    def __init__(self, holder: PlayerJoined, strategy: str | None) -> None:
+        super().__init__()
+        self._holder = holder
+        self._strategy = strategy
+
+    def decide(self, pending: PendingCommit) -> None:
+        game, table = pending.game, pending.table
+        seat, strategy = _seat_of(self._holder, pending), self._strategy
+        people = [entrant for entrant in game.entrants if entrant and not entrant.bot]
+        if not game.CAN_BE_FILLED:
+            raise Refusal("bad_request", "a classic table gets its bots when it is created")
+        if table.reservation:
+            raise Refusal("bad_request", "this table's seats are kept for their players")
+        if min(people, key=lambda entrant: entrant.seq).seat != seat:
+            raise Refusal("not_host", "only the player who has waited longest can add bots")
+        table.ruleset.strategy_named(strategy := strategy or table.ruleset.usual_strategy)
+        taken = [entrant.name for entrant in game.entrants if entrant]
+        names = (f"{strategy[:28]}-{number}" for number in count(1))
+        free = (name for name in names if not any(look_alike(name, other) for other in taken))
+        while game.status == "waiting":
+            pending.run(Join(next(free), strategy))
 
 
 class ResignSeat(AwaitedCommand):

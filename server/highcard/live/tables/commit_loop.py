@@ -178,8 +178,9 @@ class CommitLoop:
         runs = self._peers.runs(table.id) and not self._queue.is_stopping
         if not commands and runs:
             game, clock = table.log.state, table.clock
-            runs = clock.next_duty(game).due <= now and (
-                unattended or not clock.is_unattended(game)
+            is_due = clock.next_duty(game).due <= now
+            runs = (is_due and (unattended or not clock.is_unattended(game))) or bool(
+                table.referee.take_up(game)
             )
         if commands or runs:
             pending = PendingCommit(table, commands, at)

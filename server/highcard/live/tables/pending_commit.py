@@ -3,11 +3,16 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from time import monotonic
 from typing import Final
 
-from highcard.errors import Refusal
+from highcard.errors import HighcardError, Refusal
 from highcard.game.commands import Abort, Command, Move
+from highcard.game.referee import RulesFailed
+from highcard.game.state import Game
+from highcard.game.strategies import StrategyFailed
+from highcard.live.monitoring.logs import log_bug
 from highcard.live.tables.table import Table, changes_seating
 from highcard.store.list_rows import derive
 from highcard.store.stored import StoredStream
@@ -17,6 +22,16 @@ from highcard.streams.stream import Event
 
 # Spectators see what `random` picks, and must not be able to work out its next pick.
 _luck: Final = random.SystemRandom().random
+
+
+class GameFailed(Refusal):
+    def __init__(self, reason: str) -> None:
+        super().__init__("rules_failed", reason)
+
+
+def log_failure(failure: HighcardError, game: Game, reason: str) -> GameFailed:
+    log_bug("rules_failed", failure.__cause__ or failure, ruleset=game.created.ruleset, why=reason)
+    return GameFailed(reason)
 
 
 class QueuedCommand(ABC):
@@ -47,9 +62,15 @@ class PendingCommit:
         self._at = at
 
     def run(self, command: Command) -> Sequence[Event]:
-        return self.recorder.run(command, self._at)
+        try:
+            return self.recorder.run(command, self._at)
+        except RulesFailed as failure:
+            raise self._abort_after(failure, failure.reason) from None
 
     def decide_commands(self) -> None:
+        if first := self.table.referee.take_up(self.game):
+            with suppress(GameFailed):
+                self.run(first)
         for command in self.commands:
             command.refusal = None
             try:
@@ -62,7 +83,8 @@ class PendingCommit:
         game, clock = self.game, self.table.clock
         while (duty := clock.next_duty(game)).due <= now:
             if duty.seat is not None:
-                self.run(self._move_for(duty.seat))
+                with suppress(GameFailed):
+                    self.run(self._move_for(duty.seat))
                 if monotonic() > stop_at:
                     return
             elif self.recorder.entries:
@@ -80,10 +102,18 @@ class PendingCommit:
     def apply(self) -> None:
         self.table.apply(self._written, self.secrets)
 
+    def _abort_after(self, failure: HighcardError, reason: str) -> "GameFailed":
+        """A ruleset's mistake ends its own game, and nothing else."""
+        self.recorder.run(Abort(reason), self._at)
+        return log_failure(failure, self.game, reason)
+
     def _move_for(self, seat: int) -> Move:
         game, ruleset = self.game, self.table.ruleset
         entrant = game.entrants[seat]
         bot = entrant.bot if entrant else None
         name = bot if bot and bot in ruleset.strategies else ruleset.clock_strategy
-        choice = self.table.referee.choose(game, seat, name, ruleset.strategies[name], _luck())
+        try:
+            choice = self.table.referee.choose(game, seat, name, ruleset.strategies[name], _luck())
+        except StrategyFailed as failure:
+            raise self._abort_after(failure, f"the bot {name} failed in turn {game.turn}") from None
         return Move(seat, game.prompt_of(seat), choice, "bot" if bot else "clock")

@@ -8,10 +8,11 @@ from typing import Final
 import msgspec
 
 from highcard.game.state import GameLog
-from highcard.live.sending.frames import events_frame
+from highcard.live.sending.frames import events_frame, frame
 from highcard.live.tables.attendance import Attendance, Follower
 from highcard.live.tables.status import Status
 from highcard.live.tables.timer import Timer
+from highcard.protocol.messages import PromptPush
 from highcard.streams.signing import Signer
 
 HISTORY_PAGE: Final = 200
@@ -53,7 +54,10 @@ class Pushes:
             lines = self._log.lines(seat, after, end - after)
             page = events_frame(game.id, lines, self._receipt() if signed else b"")
         follower.caught_up = follower.seq >= game.seq
-        follower.outbox.send(page + self._status.frame(game) if follower.caught_up else page)
+        if follower.caught_up:
+            prompt = self._prompt(follower.holder.seat, 0) if follower.holder else b""
+            page += self._status.frame(game) + prompt
+        follower.outbox.send(page)
         return not follower.caught_up
 
     def note(self, *, new_turn: bool) -> None:
@@ -75,7 +79,9 @@ class Pushes:
         status = self._status.frame(game) if self._status_owed and seated else b""
         for seat, follower in seated.items():
             if follower.caught_up and follower.seq < game.seq:
-                follower.outbox.hold(self._events_after(follower.seq, seat) + status)
+                after = follower.seq
+                pushes = self._events_after(after, seat), status, self._prompt(seat, after)
+                follower.outbox.hold(b"".join(pushes))
                 follower.seq = game.seq
 
     def tell_spectators(self, all_answered: asyncio.Event) -> None:
@@ -134,6 +140,14 @@ class Pushes:
     def _events_after(self, after: int, seat: int | None) -> bytes:
         receipt = self._receipt() if after < self._log.state.receipt_due else b""
         return events_frame(self._id, self._log.lines(seat, after), receipt)
+
+    def _prompt(self, seat: int, after: int) -> bytes:
+        asked = self._log.state.asked(seat)
+        if asked is None or asked.seq <= after:
+            return b""
+        return frame(
+            PromptPush(self._id, asked.seq, asked.kind, asked.text, asked.choices, asked.count)
+        )
 
     def _receipt(self) -> bytes:
         """Sign the log's last event."""

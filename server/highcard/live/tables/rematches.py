@@ -37,9 +37,10 @@ class Rematches:
             raise Refusal("not_finished", "a rematch comes after the game has ended")
         attempt, rematch, _ = await self._latest(game.id)
         holders = {token: entrant.name for token, entrant in table.holders().items()}
+        bots = [Join(e.name, e.bot) for e in game.entrants if e and e.bot]
         created = await self._tables.create(
-            replace(game.created.settings(), seed=None, shuffle="fair"),
-            [Join(e.name, e.bot) for e in game.entrants if e and e.bot],
+            replace(game.created.settings(), bots=len(bots), seed=None, shuffle="fair"),
+            bots,
             creator,
             game_id=rematch,
             reservation=Reservation(game.id, holders),

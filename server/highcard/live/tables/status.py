@@ -34,8 +34,8 @@ class Status:
     def frame(self, game: Game) -> bytes:
         clock, attendance = self._clock, self._attendance
         connected, watching = attendance.count()
-        if game.created.bots:
-            connected += _bot_seats(game)
+        if len(connected) < game.created.seats:
+            connected = sorted(connected + game.bot_seats())
         push = TablePush(
             game.id,
             connected,
@@ -61,18 +61,13 @@ class Status:
 
 def ended_status(game: Game, rematch: RematchOffer, reservation: Reservation | None) -> bytes:
     """Frame the push for an ended game that has no table."""
-    push = TablePush(game.id, _bot_seats(game), 0, game.turn, None, None, rematch.game)
+    push = TablePush(game.id, game.bot_seats(), 0, game.turn, None, None, rematch.game)
     push.tournament = tournament_of(reservation)
     return frame(push)
 
 
 def tournament_of(reservation: Reservation | None) -> str | None:
     return reservation.scope if reservation and reservation.tournament else None
-
-
-def _bot_seats(game: Game) -> list[int]:
-    created = game.created
-    return list(range(created.seats - created.bots, created.seats))
 
 
 def _seconds_until(moment: float) -> float:

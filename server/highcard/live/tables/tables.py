@@ -7,12 +7,14 @@ from typing import Final
 
 from highcard.errors import StorageFailed, UnknownGame
 from highcard.game.commands import Join, Settings
+from highcard.game.referee import RulesFailed
 from highcard.game.state import GameLog
 from highcard.live.admission.addresses import Address
 from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.commands import AbortIfWaiting, CatchUp
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.peers import Peers
+from highcard.live.tables.pending_commit import log_failure
 from highcard.live.tables.quota import Quota
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.table import Table
@@ -79,8 +81,11 @@ class Tables:
         recorder = self._registry.rulesets.named(settings.ruleset).record(
             game_id, settings, at, dealer
         )
-        for bot in bots:
-            recorder.run(bot, at)
+        try:
+            for bot in bots:
+                recorder.run(bot, at)
+        except RulesFailed as failure:
+            raise log_failure(failure, recorder.state, failure.reason) from None
         log, secrets = Log(recorder.state, recorder.entries), {1: dealer.secret}
         with self._quota.room_for_one(len(self._registry.unfinished), creator):
             if reservation:

@@ -23,11 +23,15 @@ def from_epoch(epoch_seconds: float) -> float:
     return time.monotonic() - max(0, time.time() - epoch_seconds)
 
 
+def _remote_seats(game: Game) -> tuple[int, ...]:
+    bots = game.bot_seats()
+    return tuple(seat for seat in range(game.created.seats) if seat not in bots)
+
+
 class Timekeeper:
     def __init__(self, game: Game, limits: Limits, *, for_tournament: bool) -> None:
         self._limits = limits
-        seats = tuple(range(game.created.seats))
-        self._remote = seats[: game.created.seats - game.created.bots]
+        self._remote = _remote_seats(game)
         self._for_tournament = for_tournament
         self._created = from_epoch(epoch_seconds_of(game.created.at))
         self._moved = from_epoch(epoch_seconds_of(game.at))
@@ -46,6 +50,8 @@ class Timekeeper:
         self._moved = time.monotonic()
         if game.turn == self._turn:
             return False
+        if not self._turn:
+            self._remote = _remote_seats(game)
         self._turn, self._began = game.turn, self._moved
         return True
 
@@ -76,7 +82,7 @@ class Timekeeper:
         if not awaited:
             return Duty(began + created.pace_ms / 1000, to_move[0])
         for seat in to_move:
-            if seat >= len(self._remote):
+            if seat not in self._remote:
                 return Duty(0, seat)
         for seat in to_move:
             if seat in awaited:

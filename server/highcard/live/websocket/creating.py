@@ -6,6 +6,7 @@ from typing import Final
 from highcard.errors import Refusal
 from highcard.game.commands import CLASSIC, Join, Settings
 from highcard.game.names import checked_name
+from highcard.game.options import checked_options
 from highcard.game.ruleset import Ruleset
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.commands import refuse_look_alike
@@ -28,8 +29,8 @@ class Creating:
         self._rulesets = rulesets
 
     async def create(self, request: p.Create, caller: Caller) -> p.Created:
-        ruleset = self._rulesets.named(CLASSIC)
-        settings, bots = _settings_of(request), _bots_of(request, ruleset)
+        ruleset = self._rulesets.named(request.ruleset)
+        settings, bots = _settings_of(request, ruleset), _bots_of(request, ruleset)
         for bot in request.bots:
             await self._names.check_bot(checked_name(_name_of(bot)))
         if request.host is not None:
@@ -44,15 +45,19 @@ class Creating:
         return p.Created(request.id, True, *created)
 
 
-def _settings_of(request: p.Create) -> Settings:
+def _settings_of(request: p.Create, ruleset: Ruleset) -> Settings:
     if request.unlisted and request.request and len(request.request) < _UNGUESSABLE:
         what = f"at least {_UNGUESSABLE} random characters"
         raise Refusal("bad_request", f"an unlisted table's `request` leads to it, so send {what}")
+    # The classic game's one option also has a field of its own, and its seeds another shuffle.
+    packs = {} if request.packs == 1 else {"packs": request.packs}
+    is_gcc = request.seed and ruleset.name == CLASSIC
     return Settings(
-        seats=request.seats,
-        options={"packs": request.packs},
+        ruleset=ruleset.name,
+        options=checked_options(ruleset.name, ruleset.options, packs | request.options),
+        seats=request.seats or ruleset.usual_seats,
         bots=len(request.bots),
-        shuffle=request.shuffle or ("gcc" if request.seed else "fair"),
+        shuffle=request.shuffle or ("gcc" if is_gcc else "fair"),
         seed=request.seed,
         clock_ms=milliseconds(request.clock),
         pace_ms=milliseconds(request.pace),

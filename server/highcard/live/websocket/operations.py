@@ -36,7 +36,7 @@ class Operations:
         self.decoder = msgspec.json.Decoder(reduce(or_, self._added, p.Request))
 
     async def perform(self, request: BaseRequest, caller: Caller, following: Following) -> Done:
-        """Carry out any request but `play` and `ping`, which the session handles with no task."""
+        """Carry out any request but moves and `ping`, which the session handles with no task."""
         match request:
             case p.Create():
                 return await self._creating.create(request, caller)
@@ -44,6 +44,8 @@ class Operations:
                 return await self.seating.join(request, following)
             case p.Leave():
                 return await self.seating.leave(request, following)
+            case p.Fill():
+                return await self.seating.fill(request, following)
             case p.Resign():
                 return await self.seating.resign(request, following)
             case p.Rematch():
@@ -60,6 +62,6 @@ class Operations:
             case p.List():
                 return p.Page(request.id, True, *await self._lobby.page(request))
             case p.Lobby():
-                page = await self._lobby.enter(caller, follow=request.follow)
+                page = await self._lobby.enter(caller, request.ruleset, follow=request.follow)
                 return p.Page(request.id, True, *page)
         return await self._added[type(request)](request, caller)

@@ -5,7 +5,14 @@ from highcard.game.names import checked_name
 from highcard.live.limits import Limits
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.command_queue import CommandQueue
-from highcard.live.tables.commands import LeaveSeat, MakeMove, ResignSeat, TakeSeat, not_seated
+from highcard.live.tables.commands import (
+    FillWithBots,
+    LeaveSeat,
+    MakeMove,
+    ResignSeat,
+    TakeSeat,
+    not_seated,
+)
 from highcard.live.tables.following import Following
 from highcard.live.tables.names import NameCheck
 from highcard.live.tables.pacer import Pacer
@@ -35,13 +42,15 @@ class Seating:
         self._pacer = pacer
         self._limits = limits
 
-    def play(self, request: p.Play, caller: Caller, following: Following) -> None:
-        """Queue a play, which answers the caller once it is on disk."""
+    def move(self, request: p.Play | p.Move, caller: Caller, following: Following) -> None:
+        """Queue a move, which answers the caller once it is on disk."""
         table, holder = following.seat_in(request.game)
         self._queue.submit(table, MakeMove(request, holder, caller))
 
     async def join(self, request: p.Join, following: Following) -> p.Joined:
         async with self._tables.holding(request.game) as table:
+            if (ruleset := table.log.state.created.ruleset) != request.ruleset:
+                raise Refusal("wrong_ruleset", f"this table plays {ruleset}, not {request.ruleset}")
             following.make_room_for(table.id)
             objection = await self._objection_to(request, table, following)
             take = TakeSeat(request, following.holder_in(table.id), objection, self._limits)
@@ -57,6 +66,11 @@ class Seating:
     async def leave(self, request: p.Leave, following: Following) -> p.Done:
         table, holder = following.seat_in(request.game)
         await self._queue.ask(table, LeaveSeat(holder, self._limits))
+        return p.Done(request.id, True)
+
+    async def fill(self, request: p.Fill, following: Following) -> p.Done:
+        table, holder = following.seat_in(request.game)
+        await self._queue.ask(table, FillWithBots(holder, request.strategy))
         return p.Done(request.id, True)
 
     async def resign(self, request: p.Resign, following: Following) -> p.Done:

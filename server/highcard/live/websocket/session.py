@@ -18,6 +18,7 @@ from highcard.protocol import messages as p
 from highcard.protocol.base import BaseRequest, Done, RequestId
 
 _MOST_WAITING: Final = 16
+_MOVES: Final = (p.Play, p.Move)
 
 
 class _AnyRequest(msgspec.Struct):
@@ -74,8 +75,8 @@ class Session:
             address.count_request(self._limits)
 
     def _accept(self, request: BaseRequest) -> None:
-        if self._waiting is None and isinstance(request, p.Play):
-            self._play(request)
+        if self._waiting is None and isinstance(request, _MOVES):
+            self._move(request)
         elif isinstance(request, p.Ping):
             self._caller.outbox.send(frame(Done(request.id, True)))
         elif self._waiting is None:
@@ -86,9 +87,9 @@ class Session:
             if len(self._waiting) == _MOST_WAITING:
                 self._transport.pause_reading()
 
-    def _play(self, request: p.Play) -> None:
+    def _move(self, request: p.Play | p.Move) -> None:
         try:
-            self._operations.seating.play(request, self._caller, self._following)
+            self._operations.seating.move(request, self._caller, self._following)
         except Refusal as refusal:
             self._caller.refuse(request.id, refusal)
 
@@ -96,8 +97,8 @@ class Session:
         outbox = self._caller.outbox
         while waiting and outbox.is_open:
             request = waiting.popleft()
-            if isinstance(request, p.Play):
-                self._play(request)
+            if isinstance(request, _MOVES):
+                self._move(request)
             else:
                 await self._perform(request)
                 await outbox.drained()

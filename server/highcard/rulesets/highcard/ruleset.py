@@ -36,7 +36,7 @@ Everyone draws, and when the cards run out the highest score wins."""
 class _Classic(Ruleset):
     name, title, version, text = CLASSIC, e.TITLE, 1, _TEXT
     seats, usual_seats = range(MIN_SEATS, MAX_SEATS + 1), 2
-    strategies, clock_strategy = STRATEGIES, HIGHEST
+    strategies, usual_strategy, clock_strategy = STRATEGIES, "counter", HIGHEST
 
     def __init__(self) -> None:
         packs = Option(1, "How many packs are shuffled together", range(1, MAX_PACKS + 1))
