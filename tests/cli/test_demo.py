@@ -65,7 +65,7 @@ def test_on_a_terminal_it_stays_with_a_tournament_beside_a_released_folders_game
 
 
 def test_the_bundled_game_is_the_one_in_the_checkout():
-    bundled = ROOT / "clients" / "highcard_clients" / "cli" / "hosting" / "cardgame.txt"
+    bundled = ROOT / "clients" / "highcard_clients" / "cli" / "demo" / "cardgame.txt"
     assert bundled.read_bytes() == (ROOT / "cardgame.txt").read_bytes()
 
 

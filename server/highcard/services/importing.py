@@ -46,7 +46,7 @@ async def import_files(
     """Store nothing unless every record passes and fits the database. Then yield each."""
     with Scratch[Imported]() as sound, Scratch[None]() as known:
         await _audit(files, evidence, sound, on_failure, progress)
-        async with open_store(db, write=True) as store:
+        async with open_store(db, write=True, progress=progress) as store:
             await _find_known(store, sound, known)
             stage = Stage(progress, "Storing", len(sound) - len(known))
             await _store(store, _new_records(files, sound, known), stage)

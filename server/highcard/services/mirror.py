@@ -55,7 +55,7 @@ async def mirroring(
     """Open a mirror. `say` is given each finding as a sentence, and `keys` are the pinned ones."""
     # Asked first, so that a mistyped address or key makes no database.
     await _pinned_signer(server, await RemoteLedger.newest(server), keys)
-    async with open_store(db, write=True, adding=False) as store:
+    async with open_store(db, write=True, adding=False, progress=progress) as store:
         yield Copier(server, Mirror(store), keys, say, progress)
 
 

@@ -60,7 +60,7 @@ async def prune_games(
         return not bots_only or bool(game.players and all(seat.bot for seat in game.players))
 
     until, opener = moment(before), gzip.open if path.suffix == ".gz" else open
-    async with open_store(db, write=True, create=False) as store:
+    async with open_store(db, write=True, create=False, progress=progress) as store:
         with new_file(path, "db prune") as draft, opener(draft, "wb") as file:
             archive, spared, stage = _Archive(file), 0, Stage(progress, "Archiving")
             async for choice in pruning.choose(store, is_wanted, until):
