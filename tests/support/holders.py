@@ -52,7 +52,7 @@ def game_between(*players, resigning=(), aborted=False, imported=False, **settin
         if seat in game.resigned:
             slot, by = max(playable, key=lambda choice: choice[1])[0], "clock"
         else:
-            slot, by = random.choice(playable)[0], "bot" if game.is_bot(seat) else "player"
+            slot, by = random.choice(playable)[0], "bot" if game.entrants[seat].bot else "player"
         recorder.run(Move(seat, game.turn, slot, by), at)
     seal = load_signer().seal(game.id, game.seq, recorder.state.head)
     return Log(game, recorder.entries, seal, imported)
