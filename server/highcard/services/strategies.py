@@ -12,10 +12,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import ClassVar, Final
 
+from highcard.engine.view import random
 from highcard.errors import BadInput
-from highcard.game.strategies import place_of
-from highcard.rulesets.highcard.seat_view import SeatView, Strategy
-from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.game.ruleset import Ruleset
+from highcard.game.strategies import AnyStrategy, place_of
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 
 # `python -m` puts the working folder first, where its helper.py would hide everyone's.
 _WORKING: Final = [entry for entry in sys.path[:1] if entry == str(Path.cwd())]
@@ -61,15 +62,21 @@ class ImportScope:
 _scope_of: Final = cache(ImportScope)
 
 
-def load_strategy(spec: str, warn: Callable[[str], None]) -> Strategy:
-    """Return a built-in strategy, or the user's `module:function` or `file.py:function`."""
-    if spec in STRATEGIES:
-        return STRATEGIES[spec]
+def load_strategy(
+    spec: str, warn: Callable[[str], None], ruleset: Ruleset | None = HIGHCARD
+) -> AnyStrategy:
+    """Return a ruleset's strategy, or the user's `module:function` or `file.py:function`.
+
+    None is a ruleset whose code is not at hand, which `random` can still play.
+    """
+    built_in = ruleset.strategies if ruleset else {"random": random}
+    if spec in built_in:
+        return built_in[spec]
     # The last colon, since a Windows path has one of its own.
     source, _, name = spec.rpartition(":")
     if not source or not name.isidentifier():
         raise BadInput(
-            f"there is no strategy {spec!r}: name one of {', '.join(STRATEGIES)}, "
+            f"there is no strategy {spec!r}: name one of {', '.join(built_in)}, "
             "or your own as module:function or file.py:function"
         )
     path = Path(source).expanduser().resolve() if source.endswith(".py") else None
@@ -90,14 +97,14 @@ def load_strategy(spec: str, warn: Callable[[str], None]) -> Strategy:
     if not callable(strategy):
         raise BadInput(f"{source} has no function {name!r}")
     if inspect.iscoroutinefunction(strategy):
-        raise BadInput(f"{spec} is async; a strategy is a plain function that returns a slot")
+        raise BadInput(f"{spec} is async; a strategy is a plain function that returns its choice")
     if path:
         _warn_of_hidden_files(module, path, warn)
 
     @wraps(strategy, updated=())
-    def scoped(view: SeatView) -> int:
+    def scoped(view: object) -> object:
         scope.enter()
-        return strategy(view)  # type: ignore[no-any-return]
+        return strategy(view)
 
     return scoped
 
