@@ -13,7 +13,6 @@ from highcard.players.ratings import Rating, rate
 from highcard.rulesets.highcard.review import split
 from highcard.store.opening import open_store
 from highcard.store.players import names
-from highcard.tournaments.standings import places
 from tests.support.holders import Holder, game_between
 from tests.support.in_process import highcard
 from tests.support.stores import execute
@@ -36,7 +35,7 @@ def rated_by_hand(logs):
     ratings = {}
     for log in logs:
         seated = [player.name for player in log.state.players]
-        after = rate([ratings.get(name, Rating()) for name in seated], places(log.state))
+        after = rate([ratings.get(name, Rating()) for name in seated], log.state.places)
         ratings |= dict(zip(seated, after, strict=True))
     return {name: round(rating.mean) for name, rating in ratings.items()}
 
@@ -128,8 +127,8 @@ def test_ratings_that_an_older_formula_stored_are_worked_out_again(club, db):
 def test_whoever_resigns_is_last_whatever_their_score():
     for _ in range(5):
         game = game_between(Join("A"), Join("B"), Join("C"), resigning=[1]).state
-        assert places(game)[1] == 3
-        assert [seat for seat, place in enumerate(places(game)) if place == 1] == [
+        assert game.places[1] == 3
+        assert [seat for seat, place in enumerate(game.places) if place == 1] == [
             *game.ending.winners
         ]
 
