@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from highcard.store.opening import open_store
@@ -14,7 +15,9 @@ def migrate(db):
         async with open_store(db, write=True):
             pass
 
-    asyncio.run(create())
+    # A test may ask for PostgreSQL while its own event loop runs.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, create()).result()
     return db
 
 
