@@ -30,7 +30,7 @@ def listed(db, *flags):
 
 
 def test_games_are_listed_newest_first_without_the_unlisted(shelf):
-    ada, zoe = whole_game("a" * 16).state.scores
+    ada, zoe = whole_game("a" * 16).game.scores
     stars = ("*", "") if ada > zoe else ("", "*")
     assert highcard("games", "--db", shelf).stdout.splitlines() == [
         "GAME              CREATED (UTC)     STATUS    PLAYERS",

@@ -89,7 +89,7 @@ def test_the_table_of_games_has_a_row_for_each_seat(filled):
     seats = rows("--db", filled, "--format", "games.csv")
     assert [row["name"] for row in seats[4:]] == ["'=1+1", 'a,"b";c', "''tis", "İpek"]
     assert {row["result"] for row in seats[4:]} == {"aborted"}
-    assert [int(row["score"]) for row in seats[:2]] == list(LISTED[0].state.scores)
+    assert [int(row["score"]) for row in seats[:2]] == list(LISTED[0].game.scores)
     assert [
         (row["game"], row["verified"], row["result"], row["resigned"]) for row in seats[2:4]
     ] == [
@@ -131,7 +131,7 @@ def test_duckdb_reads_both_tables_with_their_types_and_they_agree(filled, tmp_pa
 
 def test_stats_sums_up_players_margins_and_days(filled):
     stats = json.loads(highcard("stats", "--json", "--db", filled).stdout)
-    ada, zoe = LISTED[0].state.scores
+    ada, zoe = LISTED[0].game.scores
     assert (stats["games"], stats["finished"], stats["aborted"]) == (3, 2, 1)
     assert stats["days"] == {"2026-01-01": 1, "2026-01-02": 1, "2026-01-03": 1}
     assert {player["name"]: player["wins"] for player in stats["players"]} == {
@@ -146,7 +146,7 @@ def test_stats_sums_up_players_margins_and_days(filled):
 def test_stats_catches_one_secret_used_again_and_again(db):
     class Stuck(type(LISTED[0].dealer)):
         def shuffled(self, created, *rest, **named):
-            return super().shuffled(LISTED[0].state.created, *rest, **named)
+            return super().shuffled(LISTED[0].game.created, *rest, **named)
 
     ids = [f"{number:016b}".replace("0", "a").replace("1", "b") for number in range(100)]
     stored_in(db, *(Table(one, Stuck("5e" * 32)).start().run(Resign(0)) for one in ids))
