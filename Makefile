@@ -10,6 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 # These drive browsers, other programs or several servers, and together take longer than the rest.
 SYSTEM_TESTS := tests/web tests/faults tests/cluster tests/deploy tests/ledger/test_go.py \
+	tests/rulesets/test_open_spiel.py \
 	tests/ledger/test_faults.py tests/tournaments/test_faults.py tests/compatibility/test_programs.py
 PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 
@@ -21,7 +22,7 @@ demo: .venv/installed
 test: .venv/installed-dev $(RELEASED)
 	$(PYTEST) $(addprefix --ignore=,$(SYSTEM_TESTS))
 
-test-system: .venv/installed-dev $(RELEASED) clients/node_modules
+test-system: .venv/installed-dev .venv/installed-reference $(RELEASED) clients/node_modules
 	$(PYTEST) $(SYSTEM_TESTS)
 
 lint: .venv/installed-dev clients/node_modules
@@ -54,6 +55,11 @@ $(BIN)/python:
 .venv/installed-bench: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench,postgres]'
 	@touch $@ .venv/installed
+
+# Where it cannot be installed, the tests that need it skip.
+.venv/installed-reference: .venv/installed-dev
+	-$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[reference]'
+	@touch $@
 
 # Without npm, the test that drives Firefox skips.
 clients/node_modules: clients/package.json

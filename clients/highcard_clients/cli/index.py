@@ -42,7 +42,8 @@ SECTIONS: Final = {
         "proof": Listing("ledger", "Print the proof that a game is in the ledger."),
         "key": Listing("ledger", "Print the public signing key."),
     },
-    "Teach, and write bots": {
+    "Teach, and write bots or games": {
+        "ruleset": Listing("rulesets", "List the games, and write one of your own."),
         "run": Listing("offline", "Play cardgame.txt, and print the transcript."),
         "deck": Listing("offline", "Deal a deck out, unshuffled and shuffled."),
         "deal": Listing("offline", "Deal a deck to several hands."),

@@ -206,6 +206,18 @@ class Client:
             await take_seat(self.connection, got, name, token, self._rulesets, numbered=numbered)
         )
 
+    async def seek(self, ruleset: str = CLASSIC, name: str | None = None) -> Seat[Any]:
+        """Take a seat with whoever else is waiting, or else at a new table."""
+        while True:
+            request = p.Seek(0, ruleset, secrets.token_urlsafe(16))
+            game = (await self.connection.request(request, p.Created)).game
+            try:
+                return await self.join(game, name, numbered=True, ruleset=ruleset)
+            except Refusal as refusal:
+                # Others were quicker.
+                if refusal.code not in ("table_full", "game_over"):
+                    raise
+
     async def claim(self, name: str) -> str:
         """Own a name on this server from now on, and return it as it is stored."""
         return await names.claim(self.connection, name)

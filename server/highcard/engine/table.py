@@ -6,7 +6,7 @@ Each method checks its arguments, so that a mistake is raised at the author's ow
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from types import SimpleNamespace
-from typing import Any, Final, get_args, overload
+from typing import Any, Final, NoReturn, get_args, overload
 
 from highcard.engine import events as e
 from highcard.engine import limits
@@ -59,6 +59,10 @@ class Pile(Sequence[PlayingCard]):
 
     def __contains__(self, wanted: object) -> bool:
         return wanted in self._cards
+
+    def __getattr__(self, name: str) -> NoReturn:
+        hint = "a pile cannot be changed but by the table's `move`, `deal`, `gather` and `shuffle`"
+        raise AttributeError(f"{hint}, and has no {name!r}")
 
     def __repr__(self) -> str:
         return " ".join(self._cards)

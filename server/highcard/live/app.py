@@ -46,8 +46,9 @@ from highcard.live.websocket.creating import Creating
 from highcard.live.websocket.endpoint import Endpoint
 from highcard.live.websocket.operations import Operations
 from highcard.live.websocket.seating import Seating
+from highcard.live.websocket.seeking import Seeking
 from highcard.live.websocket.watching import Watching
-from highcard.protocol.messages import DEFAULT_HOST
+from highcard.protocol.messages import DEFAULT_HOST, Seek
 from highcard.protocol.players import Claim
 from highcard.rulesets.catalog import BUILT_IN, Catalog
 from highcard.services.aborting import abort_exposed
@@ -108,6 +109,7 @@ async def running_server(
             Watching(tables, reads, rematches, pacer, signer.public_key),
             lobby,
         )
+        operations.add(Seek, Seeking(tables, lobby, signer, rulesets).seek)
         operations.add(Claim, names.claim)
         web_client = WebClient(web_folder)
         tournaments = Tournaments(

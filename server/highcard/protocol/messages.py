@@ -64,6 +64,11 @@ class Create(BaseRequest, tag="create"):
     options: Options = field(default_factory=dict)
 
 
+class Seek(BaseRequest, tag="seek"):
+    ruleset: RulesetName = CLASSIC
+    request: Annotated[str, Meta(min_length=1, max_length=128)] | None = None
+
+
 class Get(BaseRequest, tag="get"):
     game: GameId
 
@@ -152,6 +157,7 @@ class Ping(BaseRequest, tag="ping"):
 
 Request = (
     Create
+    | Seek
     | Get
     | Join
     | Play
@@ -170,7 +176,7 @@ Request = (
 
 
 class Created(Done):
-    """The reply to create and rematch."""
+    """The reply to create, seek and rematch."""
 
     game: str
     commitment: Hex32

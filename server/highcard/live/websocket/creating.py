@@ -30,7 +30,7 @@ class Creating:
 
     async def create(self, request: p.Create, caller: Caller) -> p.Created:
         ruleset = self._rulesets.named(request.ruleset)
-        settings, bots = _settings_of(request, ruleset), _bots_of(request, ruleset)
+        settings, bots = settings_of(request, ruleset), _bots_of(request, ruleset)
         for bot in request.bots:
             await self._names.check_bot(checked_name(_name_of(bot)))
         if request.host is not None:
@@ -45,7 +45,7 @@ class Creating:
         return p.Created(request.id, True, *created)
 
 
-def _settings_of(request: p.Create, ruleset: Ruleset) -> Settings:
+def settings_of(request: p.Create, ruleset: Ruleset) -> Settings:
     if request.unlisted and request.request and len(request.request) < _UNGUESSABLE:
         what = f"at least {_UNGUESSABLE} random characters"
         raise Refusal("bad_request", f"an unlisted table's `request` leads to it, so send {what}")
