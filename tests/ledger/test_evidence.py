@@ -64,7 +64,8 @@ def test_a_cheated_player_keeps_the_proof_when_the_game_is_hidden(db, home):
         assert f"game {game} is withdrawn, and there is no copy" in said
 
 
-def test_a_mirror_says_which_ratings_a_withdrawal_moved(db, copy):
+def test_a_mirror_says_which_ratings_a_withdrawal_moved(tmp_path, any_db):
+    db, copy = tmp_path / "source.db", any_db
     ada, bea = claimed(db, "Ada", "Bea")
     store(db, [game_between(ada, bea, resigning=[1]) for _ in range(2)])
     losses = ids(store(db, [game_between(ada, bea, resigning=[0]) for _ in range(2)]))
