@@ -10,9 +10,10 @@ from highcard.protocol.summary import Summary
 from highcard.system.clock import epoch_seconds_of
 from highcard.text.wording import counted, inert
 from highcard.tournaments.view import TournamentSummary
-from highcard_clients.sdk import Entry
+from highcard_clients.sdk import Entry, Seat
 
 NO_WINNER: Final = "nobody wins, since all have left or never played"
+RULES_UNCHECKED: Final = "The rules were not checked"
 
 
 def sentence(message: str) -> str:
@@ -26,6 +27,15 @@ def name_of(game: Game, seat: int) -> str:
 
 def waiting_for(game: Game) -> str:
     return f"Waiting for {counted(game.entrants.count(None), 'more player')}"
+
+
+def may_fill(seat: Seat[Game]) -> bool:
+    """Whether this player is the host of a waiting table, whose free seats bots may take."""
+    game, presence = seat.game, seat.presence
+    people = [entrant for entrant in game.entrants if entrant and not entrant.bot]
+    host = min(people, key=lambda entrant: entrant.seq, default=None)
+    is_open = game.status == "waiting" and not (presence and presence.reserved)
+    return game.CAN_BE_FILLED and is_open and host is not None and host.seat == seat.number
 
 
 def outcome(game: Game, viewer: int | None = None) -> str:
@@ -61,7 +71,7 @@ def progress_of(summary: Summary) -> str:
         free = f"{counted(summary.seats - len(summary.players), 'seat')} free"
         return f"{free}, host away" if is_deserted(summary) else free
     if summary.status == "playing" and summary.turns_played is not None:
-        return f"turn {summary.turns_played + 1} of {summary.turns}"
+        return f"turn {summary.turns_played + 1}" + f" of {summary.turns}" * bool(summary.turns)
     return summary.status
 
 
@@ -76,7 +86,7 @@ def result_of(summary: Summary) -> tuple[str, str]:
     if sum(player.resigned for player in summary.players) == summary.seats - 1:
         return winner, " won by resignation"
     if summary.seats == 2:
-        return winner, f" won {max(scores)} : {min(scores)}"
+        return winner, f" won {scores[winners[0]]} : {scores[1 - winners[0]]}"
     return winner, f" won with {scores[winners[0]]}"
 
 

@@ -9,6 +9,7 @@ from highcard.errors import BadInput
 from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.cli.main import app
 from highcard_clients.cli.tables.connect import connect
+from highcard_clients.cli.tables.ruleset_flag import RulesetFlag
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Unreachable, address
 from tests.support import ROOT
@@ -53,22 +54,22 @@ def test_a_game_against_a_bot_needs_no_server_and_outlasts_the_program(db):
 
 async def test_with_no_server_running_solo_games_are_embedded_side_by_side(no_usual_server):
     async with (
-        connect(None, None, None, solo=True) as first,
-        connect(None, None, None, solo=True) as second,
+        connect(None, None, None, RulesetFlag(), solo=True) as first,
+        connect(None, None, None, RulesetFlag(), solo=True) as second,
     ):
-        seat = await NewTable.of(["counter"]).open(second.client, "Ada")
+        seat = await NewTable(["counter"]).open(second.client, "Ada")
         await play_turns(seat, highest, 2)
         assert (await first.client.games()).games == []
-    async with connect("last", None, None, solo=False) as again:
+    async with connect("last", None, None, RulesetFlag(), solo=False) as again:
         resumed = await again.client.join(again.game)
         assert (resumed.id, resumed.name, resumed.game.turn) == (seat.id, "Ada", 3)
 
 
 async def test_a_game_with_other_people_is_never_taken_over_from_its_server(no_usual_server):
-    async with connect(None, None, None, solo=True) as place:
-        seat = await NewTable.of([], seats=2).open(place.client, "Ada")
+    async with connect(None, None, None, RulesetFlag(), solo=True) as place:
+        seat = await NewTable(seats=2).open(place.client, "Ada")
     with pytest.raises(Unreachable, match="highcard serve"):
-        async with connect(seat.id, None, None, solo=False):
+        async with connect(seat.id, None, None, RulesetFlag(), solo=False):
             pass
 
 

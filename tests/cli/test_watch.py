@@ -55,7 +55,7 @@ async def test_the_plain_lobby_lists_tables_for_a_pipe_and_asks_a_person(url, cl
     seat = await client.join(await client.create(seats=3), "<b>x</b>")
     piped = start("watch", "--plain", "--server", url)
     person = start("watch", "--plain", "--server", url, terminal=True)
-    assert await piped.exits() == f"1. {seat.id} 2 seats free: <b>x</b>\n"
+    assert await piped.exits() == f"1. {seat.id} Highcard, 2 seats free: <b>x</b>\n"
     person.type("7\n1\n")
     await person.says("Waiting for 2 more players")
     assert "'7' is not one of the choices" in person.stderr

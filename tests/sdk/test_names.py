@@ -36,7 +36,7 @@ async def test_a_second_claim_is_refused_and_the_first_is_kept(client):
 async def test_a_stranger_is_refused_before_a_table_is_made_or_gets_a_number(client, home):
     await client.claim("Ada")
     become_someone_else(home)
-    for take in (client.claim("Ada"), NewTable.of([], seats=2).open(client, "Ada")):
+    for take in (client.claim("Ada"), NewTable(seats=2).open(client, "Ada")):
         with pytest.raises(Refusal) as refusal:
             await take
         assert refusal.value.code == "name_taken"
@@ -56,7 +56,7 @@ async def test_the_line_takes_a_name_to_another_device(client, home):
 
 async def test_a_claim_that_the_server_does_not_know_is_dropped_but_its_key_is_not(client, home):
     client.import_name(f"highcard-name1 {client.address.location} Ada {'7' * 64}")
-    guest = await NewTable.of(["lowest"]).open(client, "Ada")
+    guest = await NewTable(["lowest"]).open(client, "Ada")
     assert not (await client.get(guest.id)).players[0].verified
     assert names.claimed_name(client.address) is None
     await client.claim("Ada")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
 from textual.screen import Screen
 
@@ -42,7 +43,7 @@ class HighcardApp(BaseApp):
     def __init__(
         self,
         client: Client,
-        first: Table | Tournament | None = None,
+        first: Table[Any] | Tournament | None = None,
         *,
         as_player: bool,
         player_name: str | None = None,
@@ -135,7 +136,7 @@ class HighcardApp(BaseApp):
         await self._close_table()
         await self._open(await self._client.join(game, seat.name))
 
-    async def _open(self, table: Table, turn: int | None = None) -> None:
+    async def _open(self, table: Table[Any], turn: int | None = None) -> None:
         screen: Screen[None] = TableScreen(self._client, table)
         if table.revealed and not isinstance(table, Seat):
             summary = await self._client.get(table.id)

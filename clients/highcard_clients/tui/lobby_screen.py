@@ -113,7 +113,7 @@ class LobbyScreen(BaseScreen):
             self.post_message(go.Join(chosen) if is_game else go.OpenTournament(chosen, True))
 
     def action_bot(self) -> None:
-        self._open_table(NewTable.of(["counter"]))
+        self._open_table(NewTable())
 
     def action_new(self) -> None:
         self.app.push_screen(TableForm(), self._open_table)

@@ -79,7 +79,11 @@ class TableForm(ModalScreen[NewTable | None]):
             seats, packs, clock, bots = map(self._number, _NUMBERS)
             strategies = [self.query_one("#strategy", Choice).value] * bots
             unlisted = self.query_one("#reach", Choice).value == _UNLISTED
-            self.dismiss(NewTable.of(strategies, seats, packs, clock, unlisted))
+            self.dismiss(
+                NewTable(
+                    strategies, seats, options={"packs": packs}, clock=clock, unlisted=unlisted
+                )
+            )
         except BadInput as error:
             self.query_one(".fault", Static).update(Text(str(error)))
 

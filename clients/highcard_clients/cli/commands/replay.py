@@ -2,15 +2,18 @@
 
 import re
 import sys
-from collections.abc import (
-    Sequence,
-)
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+from operator import itemgetter
 from typing import Annotated
 
 import typer
 
+from highcard.engine.events import PileGameCreated
+from highcard.engine.format import with_turns
+from highcard.engine.state import PileGame
 from highcard.errors import BadInput, CorruptGame
-from highcard.rulesets.formats import rebuild, transcript
+from highcard.rulesets.formats import format_of, rebuild, transcript
 from highcard.rulesets.highcard.state import classic
 from highcard.rulesets.highcard.turn_boundaries import turn_ends
 from highcard.services.source import View
@@ -27,6 +30,7 @@ from highcard_clients.cli.options import (
 )
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.keyboard import has_screen
+from highcard_clients.pile_words import position
 
 app = typer.Typer()
 
@@ -64,7 +68,7 @@ def replay(
 
         view_replay(view.events, turn, view.imported_from)
     else:
-        _step_through(text, turn)
+        _step_through(_steps(view.events, text, turn))
     if not view.has_ended:
         note(f"game {view.game_id} has not ended; this is what a spectator has seen so far")
 
@@ -78,19 +82,36 @@ def _transcript(view: View) -> str:
 
 def _through_turn(view: View, turn: int) -> list[Event]:
     """Return the events up to the end of a turn, with its score and the cards drawn after it."""
-    events = view.events
-    game = classic(rebuild(events))
-    if not game.players:
+    events, game = view.events, rebuild(view.events)
+    if not game.turn:
         raise BadInput(f"game {game.id} has no turns: no hands were dealt to players")
-    if turn > len(game.history):
-        played = counted(len(game.history), "turn")
+    if isinstance(game, PileGame):
+        ends = list(accumulate(map(len, _turns(events))))[: game.turn + bool(game.ending)]
+    else:
+        ends = turn_ends(events)
+    if turn >= len(ends):
+        played = counted(len(ends) - 1, "turn")
         raise BadInput(f"there is no turn {turn} to show: game {game.id} has played {played}")
-    return events[: turn_ends(events)[turn]]
+    return events[: ends[turn]]
+
+
+def _turns(events: Sequence[Event]) -> list[list[Event]]:
+    """Split a game of format 2 into its deal and its turns."""
+    turns = groupby(with_turns(events), key=itemgetter(0))
+    return [[event for _, event in turn] for _, turn in turns]
+
+
+def _told_by_turn(events: Sequence[Event]) -> list[str]:
+    return list(map(format_of(events[0]).transcriber().feed, _turns(events)))
 
 
 def _position(events: Sequence[Event]) -> str:
     """Return the last turn as the transcript has it, and then the table as it stands."""
-    game = classic(rebuild(events))
+    if isinstance(piled := rebuild(events), PileGame):
+        told = _told_by_turn(events)[-1].strip() if piled.turn else ""
+        heading = f"After turn {piled.turn}:" if piled.turn else "After the deal:"
+        return "\n".join([*[told, ""] * bool(told), heading, *position(piled), ""])
+    game = classic(piled)
     turn, whole = len(game.history), transcript(events).split("\n")
     lines = [line for line in whole if line.startswith(f"{turn}) ") and turn]
     moment = f"turn {turn} of {game.turns}" if turn else "the deal"
@@ -101,10 +122,16 @@ def _position(events: Sequence[Event]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _step_through(text: str, turn: int | None) -> None:
-    """Print a paragraph for each line of input. When the input ends, print the rest."""
+def _steps(events: Sequence[Event], text: str, turn: int | None) -> list[str]:
+    """Cut the transcript into turns, from this one on."""
+    if isinstance(events[0], PileGameCreated):
+        return [inert(told) for told in _told_by_turn(events)[turn or 0 :] if told]
     start = re.search(rf"^{turn}\) ", text, re.MULTILINE) if turn else None
-    paragraphs = re.split(r"(?<=\n\n)(?=.)", text[start.start() if start else 0 :])
+    return re.split(r"(?<=\n\n)(?=.)", text[start.start() if start else 0 :])
+
+
+def _step_through(paragraphs: Sequence[str]) -> None:
+    """Print a paragraph for each line of input. When the input ends, print the rest."""
     waiting = bool(sys.stdin)
     if waiting and sys.stdin.isatty():
         note("Press Enter for the next turn, or q and Enter to stop.")

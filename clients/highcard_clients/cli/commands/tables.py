@@ -6,10 +6,19 @@ from typing import Annotated
 import typer
 
 from highcard.errors import BadInput
+from highcard.game.commands import CLASSIC
 from highcard.game.limits import MAX_CLOCK_SECONDS, MAX_PACKS, MAX_SEATS, MIN_SEATS
-from highcard_clients.cli.options import Server, server_instead_of_database, server_of
+from highcard.game.options import parse_options
+from highcard_clients.cli.options import (
+    OneRuleset,
+    Options,
+    Server,
+    server_instead_of_database,
+    server_of,
+)
 from highcard_clients.cli.tables import playing, staying, watching
-from highcard_clients.cli.tables.bot import seat_bot
+from highcard_clients.cli.tables.bot import play_the_servers_bots, seat_bot
+from highcard_clients.cli.tables.ruleset_flag import RulesetFlag
 from highcard_clients.new_table import NewTable, is_own_strategy
 
 app = typer.Typer()
@@ -39,12 +48,14 @@ def play(
         typer.Option("--name", metavar="NAME", help="[default: your claimed name, or your login]"),
     ] = None,
     plain: Plain = False,
+    ruleset: OneRuleset = None,
+    options: Options = None,
     bots: Annotated[
         list[str] | None,
         typer.Option(
             "--bot",
             metavar="STRATEGY",
-            help="Play against highest, lowest, random, counter, or your own file.py:function. "
+            help="Play against one of the ruleset's bots, or your own file.py:function. "
             "Repeat it for more.",
         ),
     ] = None,
@@ -81,28 +92,34 @@ def play(
     bots = bots or []
     own = [spec for spec in bots if is_own_strategy(spec)]
     # The user's own bots can also come along to a table that exists.
-    is_new = bool(seats or (bots if game is None else bots != own))
+    is_new = bool(seats or (bots or ruleset if game is None else bots != own))
     if game is not None and is_new:
         raise BadInput("--bot and --seats open a new table, so they take no GAME")
-    if not is_new and (packs or clock is not None or unlisted):
-        raise BadInput("--packs, --clock and --unlisted need a new table: add --bot or --seats")
-    server = server_instead_of_database(db, server)
+    if not is_new and (packs or options or clock is not None or unlisted):
+        raise BadInput(
+            "--packs, --option, --clock and --unlisted need a new table: "
+            "add --ruleset, --bot or --seats, and no GAME"
+        )
+    server, flag = server_instead_of_database(db, server), RulesetFlag.of(ruleset)
 
-    new = NewTable.of(bots, seats, packs or 1, clock, unlisted) if is_new else None
-    asyncio.run(playing.play(game, new, own, name, server, db, plain=plain))
+    chosen = ({"packs": packs} if packs else {}) | parse_options(options or ())
+    new = NewTable(bots, seats, flag.name or CLASSIC, chosen, clock, unlisted) if is_new else None
+    asyncio.run(playing.play(game, new, own, name, flag, server, db, plain=plain))
 
 
 @app.command()
 def bot(
-    *,
     game: OptionalGame = None,
     strategy: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="S",
-            help="highest, lowest, random, counter, module:function or file.py:function.",
+            help="One of the ruleset's bots, module:function or file.py:function. "
+            "[default: the ruleset's usual one, or random if its code is not at hand]",
         ),
-    ],
+    ] = None,
+    ruleset: OneRuleset = None,
+    options: Options = None,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="[default: the strategy's name]")
     ] = None,
@@ -112,11 +129,19 @@ def bot(
     ] = False,
     server: Server = None,
 ) -> None:
-    """Seat a strategy at a table, enter it in a tournament, or let it wait for players."""
-    if stay == (game is not None):
-        raise BadInput("give either a GAME to play in, or --stay for a table of the bot's own")
+    """Seat a strategy at a table or in a tournament, or open a table for it."""
+    if stay if game is not None else not (stay or ruleset):
+        raise BadInput(
+            "give either a GAME to play in, --ruleset for a game against the server's bots, "
+            "or --stay for a table of the bot's own"
+        )
+    if game is not None and options:
+        raise BadInput("--option is for a new table, so it takes no GAME")
+    server, flag = server_of(server), RulesetFlag.of(ruleset)
 
-    if game is None:
-        asyncio.run(staying.stay(strategy, name, server_of(server)))
-    else:
-        asyncio.run(seat_bot(game, strategy, name, server_of(server)))
+    if game is not None:
+        asyncio.run(seat_bot(game, strategy, name, flag, server))
+        return
+    new = NewTable(ruleset=flag.name or CLASSIC, options=parse_options(options or ()))
+    run = staying.stay if stay else play_the_servers_bots
+    asyncio.run(run(new, strategy, name, flag, server))

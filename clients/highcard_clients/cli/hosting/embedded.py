@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Final
 
 from highcard.live.app import Server, running_server
+from highcard.rulesets.catalog import BUILT_IN, Catalog
 from highcard.store.backends.sqlite import AlreadyServed
 from highcard.system.home import data_folder
 from highcard_clients.cli.hosting.serving import WEB_FOLDER
@@ -19,12 +20,14 @@ def with_spares(db: str | None) -> list[str | None]:
 
 @asynccontextmanager
 async def embedded_server(
-    databases: list[str | None], port: int = 0, exhibitions: int = 0
+    databases: list[str | None], port: int = 0, exhibitions: int = 0, rulesets: Catalog = BUILT_IN
 ) -> AsyncIterator[tuple[Server, str | None]]:
     """Serve the first database that is free, and yield the server and that database."""
     async with AsyncExitStack() as stack:
         for db in databases:
-            starting = running_server(db, port=port, web_folder=WEB_FOLDER, exhibitions=exhibitions)
+            starting = running_server(
+                db, port=port, web_folder=WEB_FOLDER, rulesets=rulesets, exhibitions=exhibitions
+            )
             try:
                 server = await stack.enter_async_context(starting)
             except AlreadyServed:

@@ -1,4 +1,4 @@
-"""Where `highcard play` plays: on a server that is running, or else on one of its own."""
+"""Where a game is played: on a server that is running, or else on one inside the program."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -9,6 +9,7 @@ from highcard.streams.finding import is_link
 from highcard.system.shell import command_line
 from highcard_clients.cli.output import command_on
 from highcard_clients.cli.tables.finding import is_running, own_game
+from highcard_clients.cli.tables.ruleset_flag import RulesetFlag
 from highcard_clients.sdk import Client, Unreachable
 from highcard_clients.sdk.address import Address, locate
 
@@ -30,7 +31,7 @@ class Connected:
 
 @asynccontextmanager
 async def connect(
-    game: str | None, server: str | None, db: str | None, *, solo: bool
+    game: str | None, server: str | None, db: str | None, flag: RulesetFlag, *, solo: bool
 ) -> AsyncIterator[Connected]:
     address, wanted = locate(game or "", server)
     is_named = bool(server) or is_link(game or "")
@@ -38,34 +39,35 @@ async def connect(
         raise BadInput("--db is for a game against bots alone: give --bot, or that game's id")
     ours = own_game(address, wanted)
     wanted_game = None if game is None else ours or wanted
+    may_embed = not is_named and (ours or (solo and (not flag.name or flag.code_of(flag.name))))
     async with AsyncExitStack() as stack:
-        databases: list[str | None] = [db]
+        client, absence = None, None
         try:
-            client = None if db else await stack.enter_async_context(Client(address))
+            if not db:
+                client = await stack.enter_async_context(Client(address, ruleset_files=flag.files))
         except Unreachable as error:
-            if is_named:
-                raise
-            client, databases = None, await _fallback(address, ours, solo=solo)
-            if not databases:
-                hint = "Start one with `highcard serve`, or try `highcard play --bot counter`"
-                raise Unreachable(f"{error}. {hint}") from None
-        if client:
+            hint = "Start one with `highcard serve`, or try `highcard play --bot counter`"
+            absence = error if is_named else Unreachable(f"{error}. {hint}")
+        if client and not (may_embed and await _lacks_the_file(client, flag)):
             if wanted == "last" and not (ours and await is_running(client, ours)):
                 wanted_game = wanted
             yield Connected(client, wanted_game)
             return
+        if absence and not may_embed:
+            raise absence
 
+        # These bring in the whole server.
         from highcard_clients.cli.hosting.embedded import embedded_server
+        from highcard_clients.cli.tables.own_databases import own_databases
 
-        embedded, db = await stack.enter_async_context(embedded_server(databases))
+        if not (databases := await own_databases(address, ours, db, flag)):
+            raise absence or BadInput(f"the server at {address} has no ruleset {flag.name}")
+        serving = embedded_server(databases, rulesets=flag.catalog)
+        embedded, db = await stack.enter_async_context(serving)
         stand_in = replace(Address.parse(embedded.url), stands_in_for=address)
-        yield Connected(await stack.enter_async_context(Client(stand_in)), wanted_game, db)
+        client = await stack.enter_async_context(Client(stand_in, ruleset_files=flag.files))
+        yield Connected(client, wanted_game, db)
 
 
-async def _fallback(address: Address, ours: str | None, *, solo: bool) -> list[str | None]:
-    if not (solo or ours):
-        return []
-
-    from highcard_clients.cli.tables.own_databases import own_databases
-
-    return await own_databases(address, ours)
+async def _lacks_the_file(client: Client, flag: RulesetFlag) -> bool:
+    return bool(flag.files) and all(one.name != flag.name for one in await client.rulesets())

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 from highcard.errors import Refusal
+from highcard.game.commands import ANY, CLASSIC
 from highcard_clients.phrases import is_deserted
 from highcard_clients.sdk import Client, saved_seats
 from highcard_clients.sdk.address import Address
@@ -15,12 +16,17 @@ class Found(NamedTuple):
     id: str
     is_tournament: bool = False
 
+    async def ruleset(self, client: Client) -> str:
+        if self.is_tournament:
+            return getattr(await client.tournaments.get(self.id), "ruleset", CLASSIC)
+        return (await client.get(self.id)).ruleset
+
 
 async def to_watch(client: Client, wanted: str) -> Found:
     if client.address.is_tournament:
         return Found(await client.tournaments.find(wanted), is_tournament=True)
     try:
-        return Found((await client.find(wanted, last="created")).id)
+        return Found((await client.find(wanted, last="created", ruleset=ANY)).id)
     except Refusal as refusal:
         if refusal.code == "unknown_game":
             with suppress(Refusal):
@@ -29,13 +35,15 @@ async def to_watch(client: Client, wanted: str) -> Found:
         raise
 
 
-async def to_join(client: Client, wanted: str) -> Found:
+async def to_join(client: Client, wanted: str, ruleset: str | None = None) -> Found:
     """To someone who wants a seat the newest game may be of no use, so `last` looks further."""
     if wanted == "last":
-        waiting = (await client.games(status="waiting", limit=_WAITING_TABLES_SEEN)).games
-        if waiting:
-            return Found(min(waiting, key=is_deserted).id)
-        if (ours := own_game(client.address, wanted)) and await is_running(client, ours):
+        page = await client.games(
+            status="waiting", limit=_WAITING_TABLES_SEEN, ruleset=ruleset or ANY
+        )
+        if page.games:
+            return Found(min(page.games, key=is_deserted).id)
+        if (ours := own_game(client.address, wanted)) and await is_running(client, ours, ruleset):
             return Found(ours)
     return await to_watch(client, wanted)
 
@@ -49,8 +57,9 @@ def own_game(address: Address, wanted: str) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
-async def is_running(client: Client, game: str) -> bool:
+async def is_running(client: Client, game: str, ruleset: str | None = None) -> bool:
     try:
-        return (await client.get(game)).ended_at is None
+        summary = await client.get(game)
     except Refusal:
         return False
+    return summary.ended_at is None and ruleset in (None, summary.ruleset)

@@ -3,14 +3,17 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar, cast
 
+from highcard.game.commands import ANY
+from highcard.game.state import Game
 from highcard.rulesets.highcard.review import review
 from highcard.rulesets.highcard.review.words import headline
+from highcard.rulesets.highcard.state import ClassicGame
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.tasks import alongside
-from highcard_clients.phrases import sentence
+from highcard_clients.phrases import RULES_UNCHECKED, sentence
 from highcard_clients.sdk import Client, HistoryLost, Seat, Table
 
-TableT = TypeVar("TableT", bound=Table)
+TableT = TypeVar("TableT", bound=Table[Game])
 
 
 async def follow(
@@ -24,32 +27,34 @@ async def follow(
         except HistoryLost as lost:
             note(f"warning: {lost}. Going on from what it has.")
             name = table.name if isinstance(table, Seat) else None
-            again = client.join(table.id, name) if name else client.watch(table.id)
+            again = client.join(table.id, name, ruleset=ANY) if name else client.watch(table.id)
             table = cast(TableT, await again)
         else:
             return table
 
 
-async def tell_checks(table: Table) -> None:
+async def tell_checks(table: Table[Game]) -> None:
     """Say what the checks of an ended game found. A failure is raised, and a warning is logged."""
     ledger = await table.check_ledger()
     if isinstance(table, Seat):
         note("The game passes its audit, against your receipts too.")
+        if not table.rules_checked:
+            note(f"{RULES_UNCHECKED}: that takes --ruleset with the game's file.")
     if ledger.status in ("passed", "unchecked"):
         note(f"{sentence(ledger.message)}.")
 
 
-def tell_review(table: Table) -> None:
-    if table.game.history:
+def tell_review(table: Table[Game]) -> None:
+    if isinstance(table.game, ClassicGame) and table.game.history:
         note(headline(review(table.events)))
 
 
-def say_where(client: Client, seat: Seat) -> None:
+def say_where(client: Client, seat: Seat[Game]) -> None:
     # With no number, since logs and flags count seats from 0, and people from 1.
     note(f"{seat.name} has a seat at {client.address.link(seat.id)}")
 
 
-async def _tell_verified(client: Client, table: Table) -> None:
+async def _tell_verified(client: Client, table: Table[Game]) -> None:
     async for game in table.changes():
         if game.status != "waiting":
             break

@@ -1,6 +1,7 @@
 """A table line by line: its transcript as a result, and what goes on around it as notes."""
 
 from highcard.game import events as e
+from highcard.game.state import Game
 from highcard.rulesets.formats import format_of
 from highcard.streams.stream import Event
 from highcard.text.wording import counted, inert
@@ -10,7 +11,7 @@ from highcard_clients.sdk import Seat, Table
 
 
 class Narrator:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table[Game]) -> None:
         self.text = ""
         self._table = table
         self._transcriber = format_of(table.game.created).transcriber()
@@ -58,7 +59,7 @@ class Narrator:
                 name = name_of(self._table.game, event.seat)
                 note(f"The clock plays for {name} {event.note(self._table.id).when}.")
 
-    def _tell_presence(self, table: Table) -> None:
+    def _tell_presence(self, table: Table[Game]) -> None:
         game, presence = table.game, table.presence
         if not (presence and table.online and presence.turn == game.turn):
             return

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from highcard.game.commands import ANY
 from highcard.text.wording import inert
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.finding import Found
@@ -12,8 +13,8 @@ from highcard_clients.sdk import Client
 
 async def list_tables(client: Client) -> list[Found]:
     lines = {
-        Found(table.id): f"{progress_of(table)}: {players_of(table)}"
-        for table in await anext(client.lobby())
+        Found(table.id): f"{table.title}, {progress_of(table)}: {players_of(table)}"
+        for table in await anext(client.lobby(ruleset=ANY))
     }
     for one in (await client.tournaments.list(status="unfinished")).tournaments:
         lines[Found(one.id, True)] = f"tournament, {tournament_progress(one)}: {one.title}"

@@ -80,7 +80,7 @@ async def narrated(client: Client, entry: Entry) -> AsyncIterator[None]:
 
 async def play_tournament(client: Client, entry: Entry, keyboard: Keyboard) -> None:
     async def play(seat: Seat) -> None:
-        await PlainPlayer(seat, keyboard, entry.withdraw).play()
+        await PlainPlayer(client, seat, keyboard, entry.withdraw).play()
 
     games = entry.games()
     try:

@@ -3,7 +3,9 @@
 from contextlib import AsyncExitStack
 
 from highcard.errors import BadInput
+from highcard.game.commands import ANY
 from highcard.game.names import checked_name
+from highcard.game.state import Game
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.connect import Connected, connect
 from highcard_clients.cli.tables.finding import to_join
@@ -13,6 +15,7 @@ from highcard_clients.cli.tables.own_bots import OwnBots
 from highcard_clients.cli.tables.plain_lobby import choose_table
 from highcard_clients.cli.tables.plain_play import PlainPlayer
 from highcard_clients.cli.tables.plain_tournament import play_tournament, say_how_to_come_back
+from highcard_clients.cli.tables.ruleset_flag import RulesetFlag
 from highcard_clients.cli.tables.tasks import first_of
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Client, Entry, Seat
@@ -23,43 +26,54 @@ async def play(
     new: NewTable | None,
     own_strategies: list[str],
     name: str | None,
+    flag: RulesetFlag,
     server: str | None,
     db: str | None,
     *,
     plain: bool,
 ) -> None:
     name = None if name is None else checked_name(name.strip())
-    bots = OwnBots(own_strategies)
+    bots = OwnBots(own_strategies, flag)
     async with AsyncExitStack() as stack:
         solo = bool(new and new.is_solo)
-        connected = await stack.enter_async_context(connect(game, server, db, solo=solo))
+        connected = await stack.enter_async_context(connect(game, server, db, flag, solo=solo))
         client = connected.client
-        first: Seat | Entry | None = None
+        first: Seat[Game] | Entry | None = None
         if new:
             table = await new.create(client, name)
             await stack.enter_async_context(bots.seated(client.address, table))
             first = await client.join(table, name, numbered=True)
         elif connected.game is not None:
-            found = await to_join(client, connected.game)
+            found = await to_join(client, connected.game, flag.name)
             if not found.is_tournament:
                 await stack.enter_async_context(bots.seated(client.address, found.id))
-                first = await client.join(found.id, name)
+                first = await client.join(found.id, name, ruleset=flag.name or ANY)
             elif own_strategies:
                 raise BadInput("`highcard bot ID --strategy S` enters a bot in a tournament")
             else:
                 first = await client.tournaments.enter(found.id, name)
-        player = _Player(connected, name, bots)
-        in_app = has_screen() and not plain
+        player = _Player(connected, name, bots, flag)
+        in_app = (
+            has_screen()
+            and not plain
+            and not (isinstance(first, Seat) and first.game.CAN_BE_FILLED)
+        )
         await first_of(player.in_app(first) if in_app else player.plainly(first), bots.play())
 
 
 class _Player:
-    def __init__(self, connected: Connected, name: str | None, bots: OwnBots) -> None:
+    def __init__(
+        self, connected: Connected, name: str | None, bots: OwnBots, flag: RulesetFlag
+    ) -> None:
         self._connected, self._client = connected, connected.client
         self._name = name
-        self._bot_flags = [word for spec in bots.specs for word in ("--bot", spec)]
+        # What a game cannot be resumed without.
+        self._flags = [word for spec in bots.specs for word in ("--bot", spec)]
+        self._flags += flag.file_flags or (
+            ["--ruleset", flag.name] if bots.specs and flag.name else []
+        )
 
-    async def in_app(self, first: Seat | Entry | None) -> None:
+    async def in_app(self, first: Seat[Game] | Entry | None) -> None:
         from highcard_clients.tui.app import HighcardApp
 
         app = HighcardApp(self._client, first, as_player=True, player_name=self._name)
@@ -75,7 +89,7 @@ class _Player:
         if app.unfairness:
             raise app.unfairness
 
-    async def plainly(self, first: Seat | Entry | None) -> None:
+    async def plainly(self, first: Seat[Game] | Entry | None) -> None:
         client, keyboard = self._client, Keyboard()
         seat = first or await _from_lobby(client, keyboard, self._name)
         if isinstance(seat, Entry):
@@ -84,7 +98,9 @@ class _Player:
         while seat:
             say_where(client, seat)
             try:
-                seat = await follow(client, seat, lambda ours: PlainPlayer(ours, keyboard).play())
+                seat = await follow(
+                    client, seat, lambda ours: PlainPlayer(client, ours, keyboard).play()
+                )
                 if seat.game.ending:
                     await tell_checks(seat)
                     tell_review(seat)
@@ -94,10 +110,10 @@ class _Player:
                 return
             seat = await _another_game(client, seat, keyboard)
 
-    def _say_how_to_return(self, seat: Seat) -> None:
-        resume = self._connected.command("play", seat.id, *self._bot_flags)
+    def _say_how_to_return(self, seat: Seat[Game]) -> None:
+        resume = self._connected.command("play", seat.id, *self._flags)
         if seat.game.ending:
-            if seat.game.players:
+            if seat.game.turn:
                 note(f"To see every hand: {self._connected.command('replay', seat.id)}")
         elif seat.number in seat.game.resigned:
             note(f"You have resigned. To see the game out: {resume}")
@@ -105,18 +121,20 @@ class _Player:
             note(f"Your seat is kept. To resume: {resume}")
 
 
-async def _another_game(client: Client, seat: Seat, keyboard: Keyboard) -> Seat | None:
-    was_played = bool(seat.game.players)
+async def _another_game(client: Client, seat: Seat[Game], keyboard: Keyboard) -> Seat[Game] | None:
+    was_played = bool(seat.game.turn)
     question = "A rematch?" if was_played else "Open another table?"
     if await keyboard.ask(f"{question} (y/N)") not in ("y", "yes"):
         return None
     game = await (seat.rematch() if was_played else NewTable.like(seat.game).create(client, None))
     await seat.close()
-    return await client.join(game, seat.name)
+    return await client.join(game, seat.name, ruleset=ANY)
 
 
-async def _from_lobby(client: Client, keyboard: Keyboard, name: str | None) -> Seat | Entry | None:
-    offers = {"bot": NewTable.of(["counter"]), "new": NewTable.of([], seats=2)}
+async def _from_lobby(
+    client: Client, keyboard: Keyboard, name: str | None
+) -> Seat[Game] | Entry | None:
+    offers = {"bot": NewTable(), "new": NewTable(seats=2)}
     question = "A number to join, bot to play the computer, new for a table of two"
     chosen = await choose_table(client, keyboard, question, offers)
     if chosen is None:
@@ -125,4 +143,4 @@ async def _from_lobby(client: Client, keyboard: Keyboard, name: str | None) -> S
         return await offers[chosen].open(client, name)
     if chosen.is_tournament:
         return await client.tournaments.enter(chosen.id, name)
-    return await client.join(chosen.id, name)
+    return await client.join(chosen.id, name, ruleset=ANY)

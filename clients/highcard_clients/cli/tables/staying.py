@@ -3,18 +3,21 @@
 import asyncio
 import signal
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Final
 
 from highcard.errors import HighcardError, Refusal
 from highcard.game.names import checked_name
-from highcard.rulesets.highcard.seat_view import Strategy
-from highcard.services.strategies import load_strategy
+from highcard.game.state import Game
+from highcard.game.strategies import AnyStrategy
 from highcard_clients.cli.output import note, result
 from highcard_clients.cli.tables.finding import is_running
 from highcard_clients.cli.tables.following import follow
-from highcard_clients.cli.tables.own_bots import accept_rematch, bot_name
+from highcard_clients.cli.tables.own_bots import accept_rematch, bot_name, strategy_for
+from highcard_clients.cli.tables.ruleset_flag import RulesetFlag
 from highcard_clients.cli.tables.tasks import alongside, cancel, first_of
-from highcard_clients.new_table import free_if_waiting
+from highcard_clients.new_table import NewTable, free_if_waiting, hosted_ruleset
 from highcard_clients.phrases import name_of, outcome
 from highcard_clients.sdk import Client, Seat, UnfairGame, Unreachable, Unseated, saved_seats
 from highcard_clients.sdk.address import Address, locate
@@ -28,11 +31,13 @@ _REMATCH_SECONDS: Final = 60
 _HOPELESS: Final = frozenset({"name_taken", "name_blocked", "bad_request"})
 
 
-async def stay(spec: str, name: str | None, server: str | None) -> None:
-    strategy = load_strategy(spec, note)
+async def stay(
+    new: NewTable, spec: str | None, name: str | None, flag: RulesetFlag, server: str | None
+) -> None:
+    spec, strategy = strategy_for(spec, flag, new.ruleset)
     address, _ = locate("", server)
     own_name = checked_name((name or bot_name(spec)).strip())
-    bot = _StayingBot(address, strategy, own_name, numbered=not name)
+    bot = _StayingBot(address, new, flag, strategy, own_name, numbered=not name)
     stopped = asyncio.Event()
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopped.set)
@@ -42,8 +47,18 @@ async def stay(spec: str, name: str | None, server: str | None) -> None:
 class _StayingBot:
     """Each table has a task and a connection of its own, so trouble at one leaves the rest be."""
 
-    def __init__(self, address: Address, strategy: Strategy, name: str, *, numbered: bool) -> None:
-        self._address, self._strategy = address, strategy
+    def __init__(
+        self,
+        address: Address,
+        new: NewTable,
+        flag: RulesetFlag,
+        strategy: AnyStrategy,
+        name: str,
+        *,
+        numbered: bool,
+    ) -> None:
+        self._address, self._new, self._strategy = address, new, strategy
+        self._connect = partial(Client, address, ruleset_files=flag.files)
         self._name, self._numbered = name, numbered
         # Each table's task, and whether it keeps a seat free for the next visitor.
         self._is_open: dict[asyncio.Task[None], bool] = {}
@@ -76,8 +91,10 @@ class _StayingBot:
         delays = backoff()
         while True:
             try:
-                async with Client(self._address) as client:
-                    return [game for game in games if await is_running(client, game)]
+                async with self._connect() as client:
+                    return [
+                        game for game in games if await is_running(client, game, self._new.ruleset)
+                    ]
             except Unreachable as error:
                 self._complain(error)
                 await asyncio.sleep(next(delays))
@@ -85,9 +102,11 @@ class _StayingBot:
     async def _keep_table(self, game: str | None) -> None:
         for delay in backoff():
             try:
-                async with Client(self._address) as client:
-                    game = game or await client.create(host=None if self._numbered else self._name)
-                    seat = await client.join(game, self._name, numbered=self._numbered)
+                async with self._connect() as client:
+                    game = game or await self._create(client)
+                    seat = await client.join(
+                        game, self._name, numbered=self._numbered, ruleset=self._new.ruleset
+                    )
                     self._last_trouble = ""
                     await self._play_on(client, seat)
                 return
@@ -99,7 +118,14 @@ class _StayingBot:
                 if game and not isinstance(error, Unreachable):
                     return
 
-    async def _play_on(self, client: Client, seat: Seat) -> None:
+    async def _create(self, client: Client) -> str:
+        """Leave one seat for a visitor. The server's bots take any others."""
+        ruleset = await hosted_ruleset(client, self._new.ruleset)
+        bots = [ruleset.usual_strategy] * (ruleset.usual_seats - 2)
+        new = replace(self._new, bots=bots, seats=ruleset.usual_seats)
+        return await new.create(client, None if self._numbered else self._name)
+
+    async def _play_on(self, client: Client, seat: Seat[Game]) -> None:
         """Play a game, and every rematch that is offered soon after."""
         task = asyncio.current_task()
         assert task is not None
@@ -109,10 +135,10 @@ class _StayingBot:
             while True:
                 async with alongside(self._notice_start(task, seat)):
                     seat = await follow(client, seat, lambda ours: ours.play_with(self._strategy))
-                if not seat.game.players:
+                if not seat.game.turn:
                     return
                 self._close(task)
-                names = ", ".join(name_of(seat.game, one) for one in range(len(seat.game.players)))
+                names = ", ".join(name_of(seat.game, one) for one in range(seat.game.created.seats))
                 result(f"{seat.id} {names}: {outcome(seat.game)}\n")
                 try:
                     seat = await asyncio.wait_for(accept_rematch(client, seat), _REMATCH_SECONDS)
@@ -121,7 +147,7 @@ class _StayingBot:
         finally:
             await free_if_waiting(seat)
 
-    async def _notice_start(self, task: asyncio.Task[None], seat: Seat) -> None:
+    async def _notice_start(self, task: asyncio.Task[None], seat: Seat[Game]) -> None:
         async for game in seat.changes():
             if game.status != "waiting" or (seat.presence and seat.presence.reserved):
                 break

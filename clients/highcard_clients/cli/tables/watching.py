@@ -1,5 +1,6 @@
 """`highcard watch`."""
 
+from highcard.game.state import Game
 from highcard_clients.cli.output import note
 from highcard_clients.cli.tables.finding import Found, to_watch
 from highcard_clients.cli.tables.following import follow, tell_checks, tell_review
@@ -12,7 +13,7 @@ from highcard_clients.sdk import Client, Table, Tournament
 from highcard_clients.sdk.address import locate
 
 
-async def print_live(table: Table) -> str:
+async def print_live(table: Table[Game]) -> str:
     """Print a transcript as it unfolds, and return it when the game ends."""
     narrator = Narrator(table)
     await narrator.follow()
@@ -37,11 +38,11 @@ async def watch(game: str | None, server: str | None, *, plain: bool) -> None:
             await _watch_plainly(client, await _open(client, found))
 
 
-async def _open(client: Client, found: Found) -> Table | Tournament:
+async def _open(client: Client, found: Found) -> Table[Game] | Tournament:
     return await (client.tournaments if found.is_tournament else client).watch(found.id)
 
 
-async def _watch_plainly(client: Client, watched: Table | Tournament) -> None:
+async def _watch_plainly(client: Client, watched: Table[Game] | Tournament) -> None:
     if isinstance(watched, Tournament):
         await TournamentNarrator(client, watched).follow()
         return
