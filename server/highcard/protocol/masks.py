@@ -1,5 +1,6 @@
 """Stand-ins for the names and titles that an operator has masked. No log is ever changed."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
@@ -28,6 +29,11 @@ class Masks:
         is_masked = self._names and not self._skeletons.isdisjoint(_skeletons(name))
         return stand_in(name) if is_masked else name
 
+    def sentence(self, text: str, names: Iterable[str]) -> str:
+        """Mask a sentence of our own, which speaks of these names."""
+        any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return re.sub(rf"(?<!\w)(?:{any_name})(?!\w)", lambda found: self.name(found[0]), text)
+
     def behind(self, name: str) -> str:
         """Return the name that a stand-in is for, so that a link to it leads somewhere."""
         return self._names.get(name, name)
@@ -51,8 +57,7 @@ class Masks:
         }
         if "names" in fields and (reason := getattr(value, "reason", None)):
             # A pairing's says who resigned.
-            for name in getattr(value, "names", ()):
-                reason = fields["reason"] = reason.replace(name, self.name(name))
+            fields["reason"] = self.sentence(reason, getattr(value, "names", ()))
         if hasattr(value, "title") and getattr(value, "id", None) in self._tournaments:
             fields["title"] = _TITLE
         return replace(value, **fields)

@@ -44,4 +44,7 @@ def routes(reads: Reads, pacer: Pacer) -> list[Route]:
 def _masked(review: bytes, masks: Masks) -> bytes:
     fields = msgspec.json.decode(review)
     names = [name and masks.name(name) for name in fields["names"]]
-    return review if names == fields["names"] else msgspec.json.encode(fields | {"names": names})
+    if names == fields["names"]:
+        return review
+    headline = masks.sentence(fields["headline"], filter(None, fields["names"]))
+    return msgspec.json.encode(fields | {"names": names, "headline": headline})

@@ -1,6 +1,6 @@
 // Turn a game's events into pictures of the table: one for the deal, and one after each turn.
 
-/** @import { Created, Ending, GameEvent, Play, Played } from "../types.js" */
+/** @import { Created, Ending, GameEvent, Play, Played, Summary } from "../types.js" */
 import { FACE_DOWN } from "./cards.js";
 
 /**
@@ -33,6 +33,7 @@ import { FACE_DOWN } from "./cards.js";
  */
 
 const TIMEOUTS_BEFORE_ABSENT = 3;
+const STAND_IN = /^Masked [0-9a-f]{6}$/;
 
 /** @param {SeatState} seat */
 export const isAbsent = (seat) => !seat.resigned && seat.timeoutsInARow >= TIMEOUTS_BEFORE_ABSENT;
@@ -55,9 +56,10 @@ export function endingOf(events) {
 /**
  * @param {Created} created
  * @param {GameEvent[]} events
+ * @param {Summary | null} [summary] The server's. It has a stand-in for a name that is masked.
  * @returns {Frame[]}
  */
-export function framesOf(created, events) {
+export function framesOf(created, events, summary) {
   /** @type {Frame} */
   let frame = {
     turn: 0,
@@ -83,6 +85,10 @@ export function framesOf(created, events) {
       frames.push(frame);
     }
     apply(frame, event);
+    if (event.type === "player_joined") {
+      const listed = summary?.players.find(({ seat }) => seat === event.seat);
+      if (listed && STAND_IN.test(listed.name)) frame.seats[event.seat].name = listed.name;
+    }
   });
   return frames;
 }

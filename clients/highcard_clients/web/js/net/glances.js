@@ -9,7 +9,7 @@ export const glance = shared(
   (game, signal, /** @type {(feed: Feed, present?: Frame) => void} */ tell, connection) => {
     const changed = () => {
       const created = /** @type {Created | undefined} */ (feed.events[0]);
-      tell(feed, created && framesOf(created, feed.events).at(-1));
+      tell(feed, created && framesOf(created, feed.events, feed.summary).at(-1));
     };
     const feed = new Feed(connection, game, signal, changed, { spectator: true });
   },

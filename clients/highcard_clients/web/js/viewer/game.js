@@ -70,7 +70,7 @@ export function createGameViewer(source, { address, createActions }, signal) {
 
   function update() {
     const opening = played.length === 0;
-    played = framesOf(created, source.events());
+    played = framesOf(created, source.events(), feed?.summary);
     const latest = played[played.length - 1];
     if (source.failed) latest.ending = null;
     const live = Boolean(feed) && !endingOf(source.events());
