@@ -129,7 +129,8 @@ async def host(db):
     async with AsyncExitStack() as stack:
 
         async def start(db=db, *, options=None, **limits):
-            starting = running_server(db, limits=Limits(**limits), **options or {})
+            options = {"poll_seconds": 0.1, **(options or {})}
+            starting = running_server(db, limits=Limits(**limits), **options)
             return await stack.enter_async_context(starting)
 
         yield start

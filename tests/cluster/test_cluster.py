@@ -112,7 +112,7 @@ async def test_a_killed_and_a_paused_server_lose_nothing_and_no_bot_plays_twice(
     highcard("audit", "--all", "--db", url)
 
 
-async def test_games_finish_with_every_notification_dropped(cluster, url, wire):
+async def test_games_finish_with_every_notification_dropped(host, url, wire):
     await execute(
         url,
         "CREATE FUNCTION public.pg_notify(text, text) RETURNS void LANGUAGE sql AS 'SELECT'",
@@ -120,7 +120,7 @@ async def test_games_finish_with_every_notification_dropped(cluster, url, wire):
     )
     shadowed = "SELECT to_regprocedure('pg_notify(text,text)') = 'public.pg_notify'::regproc"
     assert await execute(url, shadowed) == [(True,)]
-    ada, bob = [await wire(server) for server in cluster(url, 2)]
+    ada, bob = await wire(await host(url)), await wire(await host(url))
     game = await seat_two(ada, bob, seats=10, bots=[{"strategy": "highest"}] * 8)
     await ada.table(game, connected=list(range(10)))
     await asyncio.gather(ada.play_on(game, 0), bob.play_on(game, 1))

@@ -239,3 +239,11 @@ async def test_a_game_that_is_taken_out_of_a_player_s_searches_fails_its_audit(d
     (game,) = await fill(db, 1)
     await execute(db, "DELETE FROM player_games WHERE folded_name = 'north'")
     assert "player_games" in (await command("audit", game, "--db", db, status=1)).stdout
+
+
+async def test_a_damaged_older_file_is_refused_with_the_way_to_save_it(db):
+    shutil.copyfile(RELEASED["0002"], db)
+    game, whole = (await everything_in(db))[0], db.read_bytes()
+    start = whole.index(game.raw.rows[9][1]) // 4096 * 4096
+    db.write_bytes(whole[:start] + bytes(4096) + whole[start + 4096 :])
+    assert "the release that wrote it" in (await command("games", "--db", db, status=1)).stderr

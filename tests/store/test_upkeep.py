@@ -16,7 +16,6 @@ from highcard.store.opening import open_store
 from highcard.store.stored import StoredStream
 from highcard.streams.log import RawLog
 from tests.support.holders import Holder, game_between
-from tests.support.programs import highcard
 from tests.support.stores import (
     assert_audits_clean,
     command,
@@ -56,7 +55,7 @@ async def test_a_rebuild_restores_the_derived_tables_and_keeps_the_secrets(any_d
         await ada.join(await ada.create(), "Ada")
     before = await everything_in(any_db)
     await execute(any_db, *damage)
-    assert "4 games" in highcard("db", "rebuild", "--db", any_db).stdout
+    assert "4 games" in (await command("db", "rebuild", "--db", any_db)).stdout
     assert await everything_in(any_db) == before
 
 
@@ -72,7 +71,7 @@ async def test_a_rebuild_names_a_damaged_game_and_goes_on(db):
     damaged = (await everything_in(db))[0].raw.id
     removal = f"DELETE FROM events WHERE game = '{damaged}' AND seq = 9"
     await execute(db, "DROP TRIGGER events_refuse_delete", removal)
-    done = highcard("db", "rebuild", "--db", db, status=1)
+    done = await command("db", "rebuild", "--db", db, status=1)
     assert "2 games" in done.stdout
     assert f"{damaged} is damaged: event 9 is missing" in done.stderr
 
@@ -134,7 +133,7 @@ async def test_an_interrupted_copy_is_finished_by_the_next(db, postgres, tmp_pat
     there, back = postgres.new_database(), tmp_path / "back.db"
     (first,) = await copy(db, there, pages=1)
     assert sum(step.written for step in await copy(db, there)) == 135 - first.written > 0
-    assert "Copied 135 games" in highcard("db", "copy", there, back).stdout
+    assert "Copied 135 games" in (await command("db", "copy", there, back)).stdout
     assert await everything_in(back) == await everything_in(there) == await everything_in(db)
 
 
@@ -184,7 +183,7 @@ async def test_a_damaged_page_costs_an_audit_and_a_copy_only_the_games_on_it(db,
     assert harmed.id in "".join(problems)
     assert len(saved) == 135 - len(problems) > 110
     assert all(game in games for game in saved)
-    assert harmed.id in highcard("audit", "--all", "--db", db, status=1).stdout
+    assert harmed.id in (await command("audit", "--all", "--db", db, status=1)).stdout
 
 
 async def test_games_copied_into_a_database_that_has_games_keep_their_ratings(db, tmp_path):

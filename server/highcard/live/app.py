@@ -78,6 +78,7 @@ async def running_server(
     exhibition_days: float | None = None,
     proxies: Sequence[str] = (),
     origins: Sequence[str] = (),
+    poll_seconds: float = 0.5,
 ) -> AsyncIterator[Server]:
     limits, metrics = within_open_files(limits or Limits()), Metrics()
     admission, outboxes = Admission(limits, proxies, origins), Outboxes(limits, metrics)
@@ -127,14 +128,14 @@ async def running_server(
             *client_routes(web_client),
         ]
         jobs: list[_Job] = [admission.run, outboxes.run, disk.run, lobby.run, tables.run]
-        jobs += [admin.run, integrator.run, tournaments.run]
+        jobs += [partial(admin.run, poll_seconds), integrator.run, tournaments.run]
         if exhibition_days is not None:
             jobs.append(partial(keep_pruning, store, exhibition_days, is_exhibition))
         if exhibitions:
             jobs.append(partial(keep_exhibitions, tables, registry, exhibitions))
         add_gauges(metrics, admission, outboxes, registry, queue, pacer)
 
-        jobs += await _take_up_tables(stack, store, peers, tables, registry, queue)
+        jobs += await _take_up_tables(stack, store, peers, tables, registry, queue, poll_seconds)
         endpoint = Endpoint(admission, operations, registry, limits, metrics)
         listener = Listener(Site(routes, admission, pacer), endpoint, outboxes)
         server.url = await listener.open(host, port)
@@ -165,6 +166,7 @@ async def _take_up_tables(
     tables: Tables,
     registry: Registry,
     queue: CommandQueue,
+    poll_seconds: float,
 ) -> list[_Job]:
     """Load the unfinished games that no other server runs, and return what keeps them in step."""
     if not peers.shared:
@@ -172,7 +174,7 @@ async def _take_up_tables(
         return []
     from highcard.live.cluster.cluster import Cluster
 
-    cluster = Cluster(peers, tables, registry, queue)
+    cluster = Cluster(peers, tables, registry, queue, poll_seconds)
     await stack.enter_async_context(cluster.joined())
     return [cluster.run]
 

@@ -18,7 +18,8 @@ from highcard.store.revisions import Contents, contents_of
 from highcard.store.store import Store
 from highcard.system.stages import Progress, unwatched
 
-_log: Final = logging.getLogger("highcard.store")
+# Not under "highcard", whose log is silent unless a server turns it on.
+_log: Final = logging.getLogger("highcard-store")
 
 
 @asynccontextmanager

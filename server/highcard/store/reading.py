@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, Final, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, text
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, text, union
 
 from highcard.store import schema
 from highcard.store.database import Database, unless_malformed
@@ -56,9 +56,10 @@ def next_span(connection: Connection, after: str) -> Span:
     with unless_malformed():
         ids = list(connection.scalars(_IDS, {"after": after}))
     if ids is None:
-        listed = schema.games.c.game
-        later = select(listed).where(listed > after).order_by(listed)
-        ids = list(connection.scalars(later.limit(_GAMES_A_PAGE)))
+        # Every stream has a seal or a secret.
+        beside = (schema.seals.c.game, schema.secrets.c.game)
+        later = union(*(select(game).where(game > after) for game in beside))
+        ids = list(connection.scalars(later.order_by("game").limit(_GAMES_A_PAGE)))
     return Span(after, ids[-1] if len(ids) == _GAMES_A_PAGE else None, ids)
 
 

@@ -23,7 +23,6 @@ from highcard.live.tables.table import Table
 from highcard.live.tables.tables import Tables
 from highcard.store.backends.postgres import LEASE_SECONDS
 
-_BEAT_SECONDS: Final = 0.5
 _BEATS_BETWEEN_SEARCHES: Final = 6
 _POLLED_EACH_BEAT: Final = 1000
 _COALESCING_SECONDS: Final = 0.015
@@ -31,7 +30,12 @@ _COALESCING_SECONDS: Final = 0.015
 
 class Cluster:
     def __init__(
-        self, peers: Peers, tables: Tables, registry: Registry, queue: CommandQueue
+        self,
+        peers: Peers,
+        tables: Tables,
+        registry: Registry,
+        queue: CommandQueue,
+        beat_seconds: float,
     ) -> None:
         assert isinstance(peers, ClusterPeers)
         self._roster = peers.roster
@@ -39,6 +43,7 @@ class Cluster:
         self._tables = tables
         self._registry = registry
         self._queue = queue
+        self._beat_seconds = beat_seconds
         self._beat_due = 0.0
         self._beats = 0
         self._to_poll: list[str] = []
@@ -64,7 +69,7 @@ class Cluster:
                 # Whatever was half said is said again when the lease is taken anew.
                 peers.leased_until = 0
                 self._roster.disconnect()
-                await asyncio.sleep(_BEAT_SECONDS)
+                await asyncio.sleep(self._beat_seconds)
             await asyncio.sleep(_COALESCING_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._beat_due - time.monotonic()):
@@ -73,7 +78,7 @@ class Cluster:
 
     async def _beat(self) -> None:
         peers, began = self._peers, time.monotonic()
-        self._beat_due = began + _BEAT_SECONDS
+        self._beat_due = began + self._beat_seconds
         servers = await self._roster.renew() if began < peers.leased_until else None
         if servers is None:
             servers = await self._roster.enrol(self._hear)

@@ -16,7 +16,6 @@ from highcard.store.admin_log import AdminAction
 from highcard.store.store import Store
 from highcard.streams.signing import Signer
 
-_POLL_SECONDS: Final = 0.5
 _WITHDRAWN_AS: Final = {"hide": "hidden", "prune": "pruned"}
 _ON_NAMES: Final = ("block", "unblock", "release", "mask_name", "unmask_name")
 
@@ -40,9 +39,9 @@ class AdminActions:
         self._health = health
         self._count = metrics.counter("admin_actions", "What `admin` and pruning did", "action")
 
-    async def run(self) -> None:
+    async def run(self, poll_seconds: float) -> None:
         while True:
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(poll_seconds)
             try:
                 await self._look()
             except StorageFailed as failure:

@@ -250,7 +250,10 @@ class SqliteDatabase(Database):
         text = super()._explain(cause)
         if isinstance(cause, OSError) and cause.strerror:
             return f"{cause.strerror}: {cause.filename or self.path}"
-        if getattr(cause, "sqlite_errorname", "").startswith(DISK_ERRORS):
+        code = getattr(cause, "sqlite_errorname", "")
+        if code.startswith("SQLITE_CORRUPT"):
+            return f"{text}; `highcard db copy`, of the release that wrote it, saves what is left"
+        if code.startswith(DISK_ERRORS):
             folder, free = self.path.parent, self.free_bytes()
             if not os.access(self.path, os.R_OK):
                 return f"this user may not read it ({text})"
