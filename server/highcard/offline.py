@@ -8,7 +8,7 @@ from highcard.game.commands import Abort, Join, Move, Settings
 from highcard.game.referee import RulesFailed
 from highcard.game.ruleset import Ruleset
 from highcard.game.state import GameLog
-from highcard.game.strategies import AnyStrategy, StrategyFailed
+from highcard.game.strategies import AnyStrategy, StrategyFailed, choose
 from highcard.rulesets.highcard.events import Dealing, DealOut
 from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.streams.recorder import Recorder
@@ -26,9 +26,11 @@ class Bot(NamedTuple):
 class GameAbandoned(HighcardError):
     """A strategy or the rules failed. `log` is the game up to there, aborted and sealed."""
 
-    def __init__(self, failure: HighcardError, log: GameLog) -> None:
-        super().__init__(str(failure))
+    def __init__(self, message: str, log: GameLog, seat: int | None = None) -> None:
+        super().__init__(message)
         self.log = log
+        # Whose strategy failed, unless the rules did.
+        self.seat = seat
 
 
 def play_game(
@@ -52,14 +54,20 @@ def play_game(
             for seat in game.to_move():
                 _, name, strategy = bots[seat]
                 # Luck is drawn for every move, so that one's does not depend on others' strategies.
-                choice = referee.choose(game, seat, name, strategy, luck())
+                if name in ruleset.strategies:
+                    choice = referee.choose(game, seat, name, strategy, luck())
+                else:
+                    # The user's own strategy is not held to a ruleset's limit of steps.
+                    choice = choose(name, strategy, game.seat_view(seat, luck()), game.id)
                 recorder.run(Move(seat, game.prompt_of(seat), choice, "bot"), at)
     except StrategyFailed as failure:
         recorder.run(Abort(f"strategy {name} failed in turn {game.turn}"), at)
-        raise GameAbandoned(failure, recorder.written(signer)) from failure
+        raise GameAbandoned(str(failure), recorder.written(signer), seat) from failure
     except RulesFailed as failure:
         recorder.run(Abort(failure.reason), at)
-        raise GameAbandoned(failure, recorder.written(signer)) from failure
+        when = f"turn {game.turn}" if game.turn else "before the first turn"
+        message = f"in game {game_id}, {when}, {failure}"
+        raise GameAbandoned(message, recorder.written(signer)) from failure
     return recorder.written(signer)
 
 

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import re
@@ -11,10 +12,13 @@ from textwrap import dedent
 import pytest
 
 from highcard.players.intervals import wilson_interval
-from highcard.services.simulation import Totals
+from highcard.rulesets.formats import read_game
+from highcard.rulesets.highcard.ruleset import HIGHCARD
+from highcard.services.simulation import Simulation, Totals
 from highcard_clients.cli.simulation_report import text_report
 from tests.support import ROOT, programs
 from tests.support.in_process import highcard
+from tests.support.stores import everything_in
 
 STRATEGIES = """
     import os, random, sys
@@ -235,7 +239,8 @@ def test_the_report_gives_rates_and_bars_that_never_mix_wins_with_losses():
     totals = Totals(["a", "b"])
     for scores in [(0, 11), (0, 10), (0, 1), (7, 7), (1, 0), (30, 0), (21, 0), (25, 0)]:
         totals.add(scores, events=1)
-    assert [" ".join(line.split()) for line in text_report(totals).splitlines()] == [
+    report = text_report(totals, Simulation(8, ["a", "b"], HIGHCARD, {"packs": 1}))
+    assert [" ".join(line.split()) for line in report.splitlines()] == [
         "8 games",
         "",
         "Seat Strategy Wins Rate 95% interval Mean score",
@@ -255,3 +260,98 @@ def test_the_report_gives_rates_and_bars_that_never_mix_wins_with_losses():
         f"+21 to +25 2 {'█' * 48}",
         f"+26 to +30 1 {'█' * 24}",
     ]
+
+
+def states(db):
+    return [read_game(game.raw).state for game in asyncio.run(everything_in(db))]
+
+
+def test_where_the_lowest_score_wins_the_report_agrees_with_the_stored_games(any_db):
+    flags = ["simulate", "--games", 12, "--ruleset", "hearts", "--option", "hands=1", "--seed", 1]
+    flags += ["--bots", "steady,random,random,random"]
+    report = json.loads(highcard(*flags, "--json", "--db", any_db).stdout)
+    scores = [game.scores for game in states(any_db)]
+    assert (report["ruleset"], report["options"]["hands"], len(scores)) == ("hearts", 1, 12)
+    assert report["wins"][0] == sum(own < min(others) for own, *others in scores) > 0
+    assert report["places"][0] == [
+        sum(sorted(game).index(game[0]) == place for game in scores) for place in range(4)
+    ]
+    margins = sorted(min(others) - own for own, *others in scores)
+    assert [margin for margin, count in report["margins"] for _ in range(count)] == margins
+    highcard("audit", "--all", "--db", any_db)
+    text = highcard(*flags, "--no-store").stdout
+    assert text.startswith("12 games of Hearts (hands=1); the lowest score wins\n")
+    assert re.search("Seat +1st +2nd +3rd +4th +Mean place", text)
+
+
+RULES = """\
+'''Say a number.'''
+from highcard.rules import Ask, ruleset
+
+@ruleset("say", title="Say", seats=range(2, 6), usual_seats=3)
+def say(table):
+    for seat in table.seats:
+        number = yield Ask(seat, "say", [0, 1, 2])
+        table.score({seat: 10**9 // number})
+
+@say.strategy
+def one(view):
+    return 1
+
+@say.strategy
+def stuck(view):
+    while True: pass
+
+def zero(view):
+    return 0
+
+def nine(view):
+    return 9
+
+def thinker(view):
+    return 1 + (sum(1 for _ in range(300_000)) > 0) * (view.luck < 0.5)
+"""
+
+
+@pytest.fixture
+def say(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "say.py").write_text(RULES)
+    return "simulate", "--ruleset", "say.py", "--games", 6, "--seed", 1
+
+
+def test_a_file_is_played_at_its_usual_table_and_a_users_strategy_may_think_for_long(say):
+    assert json.loads(highcard(*say, "--json").stdout)["bots"] == ["one"] * 3
+    highcard("audit", "--all")
+    text = highcard(*say, "--bots", "say.py:thinker,one", "--no-store").stdout
+    assert "-500000000 to" in text and len(text.splitlines()) < 30
+
+
+@pytest.mark.parametrize(
+    ("bot", "words"),
+    [
+        ("say.py:zero", r"in game ID, turn 2, the rules failed at say.py, line 8: ZeroDivision"),
+        ("say.py:nine", r"'9' was not offered, in game ID, turn 2 \(.*say.py, line 21\)"),
+        ("stuck", r"1,000,000 steps.* in game ID, turn 2 \(.*say.py, line 16\)"),
+    ],
+)
+def test_a_failure_names_the_game_the_turn_and_the_line(say, bot, words, db):
+    said = highcard(*say, "--bots", f"one,{bot}", "--db", db, status=1).stderr
+    (game,) = states(db)
+    assert re.search(words.replace("ID", game.id), said)
+    assert game.status == "aborted"
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--ruleset hearts --bots steady,random", "for Hearts, --bots takes 4 names"),
+        ("--ruleset hearts --bots steady,random,random,highest", "name one of random, steady"),
+        ("--ruleset hearts --packs 2", "hearts has no option 'packs'"),
+        ("--ruleset hearts --option target=0", "target must be from 1 to 300"),
+        ("--ruleset whist", "there is no ruleset 'whist'"),
+    ],
+)
+def test_what_a_ruleset_does_not_take_is_named_and_nothing_is_stored(flags, cause, home):
+    assert cause in highcard("simulate", "--games", 1, *flags.split(), status=2).stderr
+    assert not home.exists()

@@ -5,20 +5,22 @@ import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from typing import Final
 
+from highcard.game.commands import CLASSIC, OptionValue
+from highcard.game.ruleset import Ruleset
 from highcard.players.intervals import wilson_interval
 from highcard.services.simulation import Simulation, Totals
-from highcard.text.wording import counted
+from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
 
 _STDOUT: Final = 1
 _STDERR: Final = 2
 _MOST_BARS: Final = 16
 _BAR_WIDTH: Final = 48
-_BIN_WIDTHS: Final = (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500)
+_BIN_WIDTHS: Final = (1, 2, 5, *(step * 10**n for n in range(15) for step in (10, 20, 25, 50)))
 
 
 def json_report(totals: Totals, plan: Simulation) -> str:
@@ -29,7 +31,7 @@ def json_report(totals: Totals, plan: Simulation) -> str:
         "wins": wins,
         "ties": totals.ties,
         "bots": totals.bots,
-        "packs": plan.packs,
+        **rules_fields(plan.ruleset, plan.options),
         "seed": plan.seed,
         "events": totals.events,
         "win_rates": [round(won / games, 6) for won in wins],
@@ -37,25 +39,68 @@ def json_report(totals: Totals, plan: Simulation) -> str:
         "mean_scores": [round(totals.points[seat] / games, 3) for seat in seats],
         "margins": sorted(totals.margins.items()),
     }
+    if plan.ruleset.name != CLASSIC:
+        report["places"] = [_places(totals, seat) for seat in seats]
     return json.dumps(report) + "\n"
 
 
-def text_report(totals: Totals) -> str:
+def text_report(totals: Totals, plan: Simulation) -> str:
     rows = [("Seat", "Strategy", "Wins", "Rate", "95% interval", "Mean score")]
     for seat, bot in enumerate(totals.bots):
         mean = f"{totals.points[seat] / totals.games:.1f}"
         rows.append((str(seat), bot, *_rate(totals.wins[seat], totals.games), mean))
     rows.append(("", "ties", *_rate(totals.ties, totals.games), ""))
     rival = "seat 1's" if len(totals.bots) == 2 else "the best of the others"
+    margin = (
+        f"how far seat 0's score is below {rival}"
+        if totals.lowest_wins
+        else f"seat 0's score less {rival}"
+    )
+    is_classic = plan.ruleset.name == CLASSIC
     lines = [
-        counted(totals.games, "game"),
+        counted(totals.games, "game")
+        + ("" if is_classic else f" of {rules_words(plan.ruleset, plan.options)}"),
         "",
         *columns(rows, "<<>>>>"),
         "",
-        f"Margin: seat 0's score less {rival}",
+        *([] if is_classic or len(totals.bots) == 2 else [*_places_table(totals), ""]),
+        f"Margin: {margin}",
         *_histogram(totals.margins),
     ]
     return "".join(f"{line}\n" for line in lines)
+
+
+def rules_fields(ruleset: Ruleset, options: Mapping[str, OptionValue]) -> dict[str, object]:
+    """Say in a JSON report what was played."""
+    if ruleset.name == CLASSIC:
+        return {"packs": options["packs"]}
+    return {"ruleset": ruleset.name, "options": options, "lowest_wins": ruleset.lowest_wins}
+
+
+def rules_words(ruleset: Ruleset, options: Mapping[str, OptionValue]) -> str:
+    """Name a ruleset, the options that are not its usual ones, and who wins."""
+    unusual = ", ".join(
+        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+        for name, value in options.items()
+        if value != ruleset.options[name].default
+    )
+    best = "lowest" if ruleset.lowest_wins else "highest"
+    return one_line(f"{ruleset.title}{f' ({unusual})' * bool(unusual)}; the {best} score wins")
+
+
+def _places(totals: Totals, seat: int) -> list[int]:
+    return [totals.places[seat, place + 1] for place in range(len(totals.bots))]
+
+
+def _places_table(totals: Totals) -> list[str]:
+    seats = range(len(totals.bots))
+    names = ["1st", "2nd", "3rd", *(f"{place + 1}th" for place in seats[3:])]
+    rows = [("Seat", *names, "Mean place")]
+    for seat in seats:
+        shares = [games / totals.games for games in _places(totals, seat)]
+        mean = sum(place * share for place, share in enumerate(shares, 1))
+        rows.append((str(seat), *(f"{share:.0%}" for share in shares), f"{mean:.2f}"))
+    return columns(rows, "<>" + ">" * len(seats))
 
 
 def _rate(count: int, games: int) -> tuple[str, str, str]:
@@ -66,7 +111,7 @@ def _rate(count: int, games: int) -> tuple[str, str, str]:
 def _histogram(margins: Counter[int]) -> list[str]:
     """Bins mirror each other about a margin of 0, so none mixes wins with losses."""
     span = max(margins) - min(margins)
-    width = next((width for width in _BIN_WIDTHS if span < width * _MOST_BARS), _BIN_WIDTHS[-1])
+    width = next(width for width in _BIN_WIDTHS if span < width * _MOST_BARS)
     bins: Counter[int] = Counter()
     for margin, games in margins.items():
         bins[margin // width if margin < 0 else -(-margin // width)] += games

@@ -109,6 +109,12 @@ def load_strategy(
     return scoped
 
 
+def first_line_of(strategy: AnyStrategy) -> str:
+    """Name where a strategy starts, for a fault with no line of its own, such as a wrong answer."""
+    code = getattr(inspect.unwrap(strategy), "__code__", None)
+    return f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
+
+
 def _import(name: str) -> ModuleType:
     try:
         return import_module(name)

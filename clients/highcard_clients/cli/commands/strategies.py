@@ -8,17 +8,26 @@ import typer
 
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import BadInput, HighcardError
+from highcard.game.commands import CLASSIC, OptionValue
+from highcard.game.limits import MAX_PACKS
+from highcard.game.options import checked_options, parse_options
+from highcard.game.ruleset import Ruleset
 from highcard.services.game_writer import Destination
+from highcard.system.ruleset_files import load_ruleset
 from highcard.system.workers import usable_cpus
 from highcard.text.wording import inert, one_line
-from highcard_clients.cli.commands.offline import Packs, Seed, by_seat
-from highcard_clients.cli.options import Db, Json, KeyFile, database_of
+from highcard_clients.cli.commands.offline import Seed
+from highcard_clients.cli.options import Db, Json, KeyFile, OneRuleset, Options, database_of
 from highcard_clients.cli.output import command_on, note, result
 from highcard_clients.cli.progress import ProgressBar
 
 app = typer.Typer()
 
 NoStore = Annotated[bool, typer.Option("--no-store", help="Keep nothing: only report.")]
+Packs = Annotated[
+    int | None,
+    typer.Option(min=1, max=MAX_PACKS, metavar="P", help="The classic game's packs. [default: 1]"),
+]
 
 MOVE_SECONDS: Final = 1.0
 MEMORY_MIB: Final = 1024
@@ -30,14 +39,17 @@ _DEALS_UNTIL_SURE: Final = 5000
 def simulate(
     games: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many games.")],
     bots: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="A,B,...",
-            help="A strategy for each of 2 to 10 seats: highest, lowest, random, counter, "
-            "module:function or file.py:function.",
+            help="A strategy for each seat: one of the ruleset's (highest, lowest, random or "
+            "counter in the classic game), module:function or file.py:function. "
+            "[default: highest,highest, or the ruleset's own bot in each seat]",
         ),
-    ] = "highest,highest",
-    packs: Packs = 1,
+    ] = None,
+    ruleset: OneRuleset = None,
+    options: Options = None,
+    packs: Packs = None,
     seed: Seed = None,
     no_store: NoStore = False,
     as_json: Json = False,
@@ -48,17 +60,18 @@ def simulate(
     from highcard.services import simulation
     from highcard_clients.cli.simulation_report import json_report, prints_to_stderr, text_report
 
-    plan = simulation.Simulation(games, by_seat(bots, "--bots"), packs, seed)
     to = Destination(database_of(db), key_file, store=not no_store)
     try:
         with prints_to_stderr(), ProgressBar() as bar:
+            rules, chosen = _rules(ruleset, options, packs)
+            plan = simulation.Simulation(games, _by_seat(bots, rules), rules, chosen, seed)
             totals = simulation.simulate(plan, to, bar, note)
     except simulation.SimulationFailed as failure:
         replay = command_on(to.db, "replay", failure.game)
         advice = f" It is stored as aborted; to see the hands, run: {replay}"
         raise HighcardError(f"{failure}{advice * to.store}") from failure
     if totals.games:
-        result(json_report(totals, plan) if as_json else text_report(totals))
+        result(json_report(totals, plan) if as_json else text_report(totals, plan))
     if totals.games < games:
         kept = " and stored" if to.store else ""
         note(f"interrupted: {totals.games:,} of {games:,} games were played{kept}")
@@ -84,7 +97,7 @@ def arena(
             f"[default: {_DEALS}; at most {_DEALS_UNTIL_SURE} with --until-sure]",
         ),
     ] = None,
-    packs: Packs = 1,
+    packs: Annotated[int, typer.Option(min=1, max=MAX_PACKS, metavar="P")] = 1,
     seed: Seed = None,
     move_time: Annotated[
         float, typer.Option(min=0.001, max=3600, metavar="S", help="The seconds a move may take.")
@@ -164,3 +177,25 @@ def arena(
     if results.interrupted:
         note(f"interrupted: every pair had played {results.deals:,} of {plan.deals:,} deals")
         raise KeyboardInterrupt
+
+
+def _rules(
+    spec: str | None, options: list[str] | None, packs: int | None
+) -> tuple[Ruleset, dict[str, OptionValue]]:
+    """Return the ruleset, and the value of each of its options."""
+    ruleset = load_ruleset(spec or CLASSIC)
+    given = ({"packs": packs} if packs else {}) | parse_options(options or ())
+    return ruleset, checked_options(ruleset.name, ruleset.options, given)
+
+
+def _by_seat(bots: str | None, ruleset: Ruleset) -> list[str]:
+    if bots is None:
+        return [ruleset.clock_strategy] * ruleset.usual_seats
+    specs, seats = [spec.strip() for spec in bots.split(",")], ruleset.seats
+    if len(specs) not in seats:
+        wanted = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else seats[0]
+        raise BadInput(
+            f"for {ruleset.title}, --bots takes {wanted} names with commas between them, "
+            f"not {len(specs)}"
+        )
+    return specs
