@@ -1,7 +1,8 @@
 """Visitors who speak boardgame.io's protocol: Socket.IO over a websocket."""
 
 import secrets
-from typing import Any, Final
+from functools import cache
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -10,97 +11,114 @@ from benchmarks.load.crowd import PLAYS, TURNS, Table, Visitor
 from benchmarks.load.link import Link
 
 _OPENED, _PING, _PONG = b"0", b"2", b"3"
-_CONNECT: Final = b"40/highcard,"
-_EVENT: Final = b"42/highcard,"
+
+_G = TypeVar("_G")
 
 
-class _Player(msgspec.Struct, gc=False):
-    hand: list[int | None]
-
-
-class _Game(msgspec.Struct, gc=False):
-    turn: int
-    players: dict[int, _Player]
-
-
-class _State(msgspec.Struct, gc=False, rename={"game": "G", "moves": "_stateID"}):
-    game: _Game
+class _State(msgspec.Struct, Generic[_G], rename={"game": "G", "moves": "_stateID"}):
+    game: _G
     moves: int
 
 
-class _Synced(msgspec.Struct, gc=False):
-    state: _State
+class _Synced(msgspec.Struct, Generic[_G]):
+    state: _State[_G]
 
 
-class _Sync(msgspec.Struct, array_like=True, tag="sync"):
+class _Sync(msgspec.Struct, Generic[_G], array_like=True, tag="sync"):
     match: str
-    synced: _Synced
+    synced: _Synced[_G]
 
 
-class _Update(msgspec.Struct, array_like=True, tag="update"):
+class _Update(msgspec.Struct, Generic[_G], array_like=True, tag="update"):
     match: str
-    state: _State
+    state: _State[_G]
 
 
 class _MatchData(msgspec.Struct, array_like=True, tag="matchData"):
     match: str
 
 
-_decode: Final = msgspec.json.Decoder[Any](_Sync | _Update | _MatchData).decode
+@cache
+def _decoder(game: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(_Sync[game] | _Update[game] | _MatchData)
 
 
-class BoardgameVisitor(Visitor):
-    def __init__(self, port: int, match: str, seat: int | None) -> None:
+class SocketIoVisitor(Visitor, Generic[_G]):
+    """It keeps the state of a game, of which `shape` is the part that it reads."""
+
+    state: _State[_G]
+
+    def __init__(
+        self, port: int, name: str, shape: Any, match: str, seat: int | None, seats: int
+    ) -> None:
         super().__init__(Link(port, "/socket.io/?EIO=4&transport=websocket"), seat)
-        self._match = match
+        self.played_at = -1
+        self._connect, self._event = f"40/{name},".encode(), f"42/{name},".encode()
+        self._decode = _decoder(shape).decode
+        self._match, self._seats = match, seats
         self._player_id = None if seat is None else str(seat)
-        self._state = _State(_Game(0, {}), -1)
-        while self._state.moves < 0:
+        while not hasattr(self, "state"):
             self.read()
 
-    @property
-    def is_done(self) -> bool:
-        return self._state.moves == PLAYS and len(self.turn_times) == TURNS
-
     def hear(self, message: bytes) -> None:
-        if message.startswith(_EVENT):
-            event = _decode(message[len(_EVENT) :])
+        if message.startswith(self._event):
+            event = self._decode(message[len(self._event) :])
             if isinstance(event, _Update):
-                self._advance(event.state)
+                self.advance(event.state)
             elif isinstance(event, _Sync):
-                self._state = event.synced.state
+                self.state = event.synced.state
         elif message == _PING:
             self.link.send(_PONG)
         elif message.startswith(_OPENED):
-            self.link.send(_CONNECT)
-        elif message.startswith(_CONNECT):
-            self.link.send(_event("sync", self._match, self._player_id, None, 2))
+            self.link.send(self._connect)
+        elif message.startswith(self._connect):
+            self.link.send(self._framed("sync", self._match, self._player_id, None, self._seats))
         else:
             raise Invalid(f"boardgame.io sent {message!r}")
 
-    def next_play(self) -> bytes:
-        assert self.seat is not None
-        hand = self._state.game.players[self.seat].hand
-        slot = next(slot for slot, card in enumerate(hand) if card is not None)
-        move = {"type": "play", "args": [slot], "playerID": self._player_id}
-        action = {"type": "MAKE_MOVE", "payload": move}
-        return _event("update", action, self._state.moves, self._match, self._player_id)
+    def advance(self, state: _State[_G]) -> None:
+        if state.moves != self.state.moves + 1:
+            raise Invalid(f"boardgame.io sent move {state.moves} after {self.state.moves}")
+        self.state = state
 
-    def _advance(self, state: _State) -> None:
-        if state.moves != self._state.moves + 1:
-            raise Invalid(f"boardgame.io sent move {state.moves} after {self._state.moves}")
-        if state.game.turn > self._state.game.turn:
+    def move(self, argument: int) -> bytes:
+        self.played_at = self.state.moves
+        move = {"type": "play", "args": [argument], "playerID": self._player_id}
+        action = {"type": "MAKE_MOVE", "payload": move}
+        return self._framed("update", action, self.state.moves, self._match, self._player_id)
+
+    def _framed(self, *arguments: object) -> bytes:
+        return self._event + msgspec.json.encode(arguments)
+
+
+class _Player(msgspec.Struct, gc=False):
+    hand: list[int | None]
+
+
+class _Classic(msgspec.Struct, gc=False):
+    turn: int
+    players: dict[int, _Player]
+
+
+class _AtClassic(SocketIoVisitor[_Classic]):
+    @property
+    def is_done(self) -> bool:
+        return self.state.moves == PLAYS and len(self.turn_times) == TURNS
+
+    def advance(self, state: _State[_Classic]) -> None:
+        if state.game.turn > self.state.game.turn:
             self.turn_times.append(self.link.arrived_at)
-        self._state = state
+        super().advance(state)
+
+    def next_play(self) -> bytes:
+        hand = self.state.game.players[self.seat or 0].hand
+        return self.move(next(slot for slot, card in enumerate(hand) if card is not None))
 
 
 def open_table(port: int, spectators: int) -> Table:
     match = secrets.token_hex(8)
-    return Table(
-        [BoardgameVisitor(port, match, seat) for seat in (0, 1)],
-        [BoardgameVisitor(port, match, None) for _ in range(spectators)],
-    )
-
-
-def _event(*arguments: object) -> bytes:
-    return _EVENT + msgspec.json.encode(arguments)
+    visitors: list[Visitor] = [
+        _AtClassic(port, "highcard", _Classic, match, seat, 2)
+        for seat in (0, 1, *[None] * spectators)
+    ]
+    return Table(visitors[:2], visitors[2:])

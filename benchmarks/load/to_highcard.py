@@ -11,7 +11,7 @@ from benchmarks.load.crowd import TURNS, Table, Visitor
 from benchmarks.load.link import Link
 
 # A clock runs, as by default, but the first table's must outlast the seating of all the others.
-_CLOCK_SECONDS: Final = 600
+CLOCK_SECONDS: Final = 600
 
 
 class _Event(msgspec.Struct, gc=False):
@@ -86,7 +86,7 @@ def open_table(ports: Sequence[int], spectators: int) -> Table:
     """Create a table through seat 0's port, and seat each player through its own, as pages do."""
     creator = connect(ports[0])
     with creator.link.socket:
-        created = creator.ask("create", clock=_CLOCK_SECONDS, request=secrets.token_hex(16))
+        created = creator.ask("create", clock=CLOCK_SECONDS, request=secrets.token_hex(16))
     game = created["game"]
     players = [connect(port, seat, game) for seat, port in enumerate(ports)]
     watchers = [connect(ports[0], game=game) for _ in range(spectators)]

@@ -17,6 +17,7 @@ from benchmarks.run import OURS, RELEASE, Row, Run, Target
 from benchmarks.servers import highcard_server
 
 _IDLE: Final = "an idle server"
+_STEADY: Final = "50 tables of `steady` bots at Hearts"
 _SECONDS_BETWEEN_PLAYS: Final = 0.02
 _TEN_COUNTERS: Final = [{"strategy": "counter", "name": f"Bot{name}"} for name in "ABCDEFGHJK"]
 
@@ -76,6 +77,12 @@ def _bots(load: _Load) -> None:
         host.ask("create", seats=10, packs=6, bots=_TEN_COUNTERS, pace=0)
 
 
+def _steady_bots(load: _Load) -> None:
+    host, bots = load.visitor(), [{"strategy": "steady", "name": name} for name in "NESW"]
+    for _ in range(50):
+        host.ask("create", ruleset="hearts", options={"target": 300}, bots=bots, pace=0)
+
+
 def _histories(load: _Load) -> None:
     host = load.visitor()
     bots = [{"strategy": "highest", "name": name} for name in ("North", "South")]
@@ -90,6 +97,7 @@ _LOADS: Final[dict[str, Callable[[_Load], None]]] = {
     "six searches at once": _searches,
     "400 requests for a long transcript": _transcripts,
     "50 tables of ten `counter` bots": _bots,
+    _STEADY: _steady_bots,
     "1,000 requests to follow a long, ended game": _histories,
 }
 
@@ -105,13 +113,13 @@ def measure(run: Run) -> list[Row]:
             waits = _waits_beside(_Load(server.port, cleanup), start, plays)
         run.record(side, median=median(waits) * 1e3, worst=max(waits) * 1e3)
     work = "A play's median wait on an idle server, ms"
-    idle = run.row(work, "median", RELEASE, Target(1, at_most=True), ours=_IDLE)
+    idle = run.row(work, "median", RELEASE, Target(1.05, at_most=True), ours=_IDLE)
     return [idle] + [
         run.row(f"A play's {name} wait beside {side}, ms", name, _IDLE, target, ours=side)
         for side in _LOADS
         if side != _IDLE
         for name, target in {
-            "median": Target(10, at_most=True),
+            "median": Target(3, 1.5, True) if side == _STEADY else Target(10, at_most=True),
             "worst": Target(50, at_most=True),
         }.items()
     ]

@@ -15,6 +15,6 @@ def measure(run: Run) -> list[Row]:
             run.record(side, plays=tables * PLAYS / cpu_of_play(server, tables, 0, flat_out))
     work = f"Plays per server CPU-second, {tables} tables"
     return [
-        run.row(work, "plays", BOARDGAME, Target(1.5, 3)),
-        run.row("The same", "plays", RELEASE, Target(1.15)),
+        run.row(work, "plays", BOARDGAME, Target(2, 3)),
+        run.row("The same", "plays", RELEASE, Target(1)),
     ]

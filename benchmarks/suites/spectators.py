@@ -28,7 +28,7 @@ def measure(run: Run) -> list[Row]:
     work = f"Turns delivered per server CPU-second, {spectators} spectators"
     return [
         run.row(work, "flat_out", BOARDGAME, Target(3, 5)),
-        run.row("The same", "flat_out", RELEASE, Target(0.9)),
+        run.row("The same", "flat_out", RELEASE, Target(0.95)),
         run.row("The same at ten turns a second", "paced", BOARDGAME, Target(3, 5)),
-        run.row("The same", "paced", RELEASE, Target(1)),
+        run.row("The same", "paced", RELEASE, Target(1.1)),
     ]

@@ -37,12 +37,12 @@ def measure(run: Run) -> list[Row]:
 
     return [
         run.row("Events played and stored a second by `simulate`", "stored", _PEER, Target(4, 8)),
-        run.row("The same", "stored", RELEASE, Target(1)),
+        run.row("The same", "stored", RELEASE, Target(1.05)),
         run.row("The same per CPU-second", "stored_cpu", _PEER),
         beside_rebuild("Events a second read back into state", "read", "read", Target(8, 15)),
         beside_rebuild("The same, asking for one game at a time", "read_singly", "read"),
         beside_rebuild("Events a second through `audit --all`", "audited", "read", Target(3, 8)),
-        run.row("The same", "audited", RELEASE, Target(1)),
+        run.row("The same", "audited", RELEASE, Target(1.05)),
         beside_rebuild("The same per CPU-second", "audited_cpu", "read_cpu"),
         run.row("Bytes stored a game", "bytes", _PEER),
         run.row("The same", "bytes", RELEASE),

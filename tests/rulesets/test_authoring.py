@@ -156,7 +156,10 @@ def test_our_own_games_pass(name):
         (["table.say(' '.join(set(FACES)))", ASK], "replays differently at mine.py, line 9"),
         ([ASK, "table.note('Best', hands[0].top)", ASK], "given away at mine.py, line 10"),
         (["yield Ask(0, 'go', ['on'], f'They hold {hands[1]}')"], "given away at mine.py, line 9"),
-        (["open_._cards.append(card('AS')); table.gather(open_, stock)", ASK], "mine.py, line 9"),
+        (
+            ["hands[0]._cards.append(JOKER); table.move(JOKER, hands[0], open_)", "yield from ()"],
+            "lost at mine.py, line 9",
+        ),
     ],
 )
 def test_testing_finds_a_mistake_and_names_its_seed_and_line(tmp_path, monkeypatch, lines, words):

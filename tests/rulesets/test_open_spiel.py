@@ -123,7 +123,15 @@ def test_crazy_eights():
             for card in moved(step(game, state, luck, action_of), "stock", f"hand:{seat}"):
                 state.apply_action(by_rank(card))
         assert state.is_terminal()
-        # People count an ace as 1, and OpenSpiel as a picture.
-        aces = [sum(card.face == "A" for card in game.cards[f"hand:{s}"]) for s in range(seats)]
-        bridged = [-(score + 9 * count) for score, count in zip(game.scores, aces, strict=True)]
-        assert bridged == state.returns()
+        # OpenSpiel counts an ace as a picture, and a number card by its action, not by its number.
+        left = [game.cards[f"hand:{seat}"] for seat in range(seats)]
+        more = [sum(overcharge(card) for card in hand) for hand in left]
+        assert [
+            -(ours + extra) for ours, extra in zip(game.scores, more, strict=True)
+        ] == state.returns()
+
+
+def overcharge(card):
+    if card.face == "A":
+        return 9
+    return by_rank(card) + 2 - card.rank if card.face.isdigit() and card.face != "8" else 0

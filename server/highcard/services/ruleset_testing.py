@@ -96,6 +96,10 @@ def _play(
             run(Move(seat, game.prompt_of(seat), choice, "player"))
     except (RulesFailed, StrategyFailed) as failure:
         fault = str(failure)
+    except ValueError:
+        seq = recorder.entries[-1].event.seq
+        place = _place(ruleset, catalog, recorder.written(_SIGNER).raw(), seq)
+        fault = f"a card appears or is lost{place}: only the table may change a pile"
     except _Leak as leak:
         place = _place(ruleset, catalog, recorder.written(_SIGNER).raw(), leak.seq)
         fault = f"a hidden card is given away{place}: {leak}"
@@ -108,7 +112,7 @@ def _varied(ruleset: Ruleset, luck: random.Random) -> dict[str, OptionValue]:
     """Numbers stay near their default or below it, since larger ones mostly make a game longer."""
     varied: dict[str, OptionValue] = {}
     for name, option in ruleset.options.items():
-        allowed = option.allowed or (False, True)
+        allowed: Sequence[OptionValue] = option.allowed or (False, True)
         if isinstance(allowed, range) and isinstance(option.default, int):
             allowed = allowed[: allowed.index(option.default) + 6]
         varied[name] = luck.choice(allowed)
