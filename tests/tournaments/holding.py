@@ -4,7 +4,7 @@ import json
 import random
 
 from highcard.offline import Bot, play_game
-from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.rulesets.catalog import BUILT_IN
 from highcard.streams.chain import GENESIS, canonical, link
 from highcard.streams.log import RawLog
 from highcard.system.clock import timestamp
@@ -59,9 +59,11 @@ class Held:
                 continue
             names = self.state.names_of(pairing)
             table = table_settings(self.state, len(self.state.rounds), pairing.entrants)
-            bots = [Bot(name, "random", STRATEGIES["random"]) for name in names]
+            ruleset = BUILT_IN.named(table.ruleset)
+            players = map(self.state.player, pairing.entrants)
+            bots = [Bot(name, bot, ruleset.strategies[bot]) for name, bot in players]
             log = self.games[pairing.game] = play_game(
-                table, bots, signer, random.random, pairing.game
+                table, bots, signer, random.random, pairing.game, ruleset
             )
             self.run(Decide(number, result_of(log.state, log.entries[-1].hash, names)))
 

@@ -42,7 +42,7 @@ def derive(log: GameLog) -> Derived:
 
 def derive_tournament(tournament: Tournament) -> Derived:
     summary = view.summarize(tournament)
-    row = summary.id, tournament.seq, "highcard", summary.status, summary.unlisted
+    row = summary.id, tournament.seq, summary.ruleset, summary.status, summary.unlisted
     games = sorted(games_of(tournament)) if tournament.ending else []
     return {
         "tournaments": [(*row, summary.created_at, canonical(summary).decode())],

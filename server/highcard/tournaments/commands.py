@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from highcard.tournaments.events import Result, SitOutCause, WithdrawalCause
-from highcard.tournaments.state import Pair
+from highcard.tournaments.state import Group
 
 
 class Enter(Struct, frozen=True):
@@ -30,14 +30,30 @@ class Return(Struct, frozen=True):
     entrant: int
 
 
+class Readmit(Struct, frozen=True):
+    entrant: int
+
+
+class AddOrganiser(Struct, frozen=True):
+    pass
+
+
+class Pause(Struct, frozen=True):
+    pass
+
+
+class Resume(Struct, frozen=True):
+    pass
+
+
 class Start(Struct, frozen=True):
     pass
 
 
 class PairRound(Struct, frozen=True):
-    """`game_for` gives the id of each pair's game, in their order. An arena's may have none."""
+    """`game_for` gives the id of each group's game, in their order. An arena's may have none."""
 
-    game_for: Callable[[Pair], str | None]
+    game_for: Callable[[Group], str | None]
 
 
 class Replay(Struct, frozen=True):
@@ -60,4 +76,19 @@ class Cancel(Struct, frozen=True):
     reason: str
 
 
-Command = Enter | Withdraw | SitOut | Return | Start | PairRound | Replay | Decide | Finish | Cancel
+Command = (
+    Enter
+    | Withdraw
+    | SitOut
+    | Return
+    | Readmit
+    | AddOrganiser
+    | Pause
+    | Resume
+    | Start
+    | PairRound
+    | Replay
+    | Decide
+    | Finish
+    | Cancel
+)

@@ -1,11 +1,23 @@
 """Turn a command into a tournament's events, or refuse it. Deciding changes nothing."""
 
+from collections.abc import Callable, Mapping
 from itertools import compress
+from typing import Any
 
 from highcard.cards.shuffles import MAX_SEED
 from highcard.errors import Refusal
-from highcard.game.limits import MAX_PACE_SECONDS, MAX_PACKS, MAX_REASON_LENGTH, MAX_STRATEGY_LENGTH
+from highcard.game.commands import CLASSIC, OptionValue
+from highcard.game.limits import (
+    MAX_PACE_SECONDS,
+    MAX_PACKS,
+    MAX_REASON_LENGTH,
+    MAX_SEATS,
+    MAX_STRATEGY_LENGTH,
+    MIN_SEATS,
+)
 from highcard.game.names import recorded_name
+from highcard.game.options import checked_options
+from highcard.game.ruleset import Ruleset, check_range
 from highcard.game.seat_proofs import key_of_proof
 from highcard.streams.stream import Event, is_game_id
 from highcard.text.wording import is_inert
@@ -13,20 +25,37 @@ from highcard.tournaments import commands as c
 from highcard.tournaments import events as e
 from highcard.tournaments import limits
 from highcard.tournaments.results import forfeit
-from highcard.tournaments.schedules import next_round, rounds_for
+from highcard.tournaments.schedules import games_a_deal, next_round, rounds_for
 from highcard.tournaments.standings import places
 from highcard.tournaments.state import Pairing, Tournament
 
 
+def game_fields(
+    ruleset: Ruleset, seats: int | None, options: Mapping[str, OptionValue]
+) -> dict[str, Any]:
+    """Check what is to be played, and return it as fields of a tournament's `Settings`."""
+    seats = ruleset.usual_seats if seats is None else seats
+    check_range("seats", seats, ruleset.seats[0], ruleset.seats[-1])
+    values = checked_options(ruleset.name, ruleset.options, options)
+    table = {"seats": seats, "house_bot": ruleset.usual_strategy if seats > 2 else None}
+    if ruleset.name == CLASSIC:
+        return {**table, **values}
+    named = {"ruleset": ruleset.name, "ruleset_title": ruleset.title}
+    return {**table, **named, "options": values, "packs": 0}
+
+
 def create(tournament_id: str, settings: e.Settings, at: str) -> e.TournamentCreated:
     _check_line("a title", settings.title, limits.MAX_TITLE_LENGTH)
-    _within("packs", settings.packs, 1, MAX_PACKS)
+    _check_game(settings)
     if settings.format == "arena":
         _within("an arena's seed", settings.seed or 0, 1, MAX_SEED)
         _within("an arena's rounds", settings.rounds or 0, 1, 2**31)
+        if settings.late_entry:
+            raise _bad("an arena takes no late entries")
     else:
         _check_live(settings)
-    return e.TournamentCreated(1, at, tournament_id, 1, settings)
+    is_plain = (settings.ruleset, settings.seats, settings.late_entry) == (CLASSIC, 2, False)
+    return e.TournamentCreated(1, at, tournament_id, 1 if is_plain else 2, settings)
 
 
 def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
@@ -44,22 +73,36 @@ def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
             pairing = tournament.undecided().get(command.pairing)
             if not (pairing and pairing.game and is_game_id(command.game)):
                 raise _bad(f"pairing {command.pairing} has no game to play again")
-            raised = _raised_to(2, tournament, at)
-            replayed = seq + len(raised), at, command.pairing, command.head, command.game
-            return [*raised, e.PairingReplayed(*replayed)]
+            replayed = command.pairing, command.head, command.game
+            return _of_version_2(tournament, at, e.PairingReplayed, *replayed)
         case c.Enter():
             return [_enter(tournament, command, at)]
         case c.Withdraw():
             _check_withdrawal(tournament, command)
             return [e.EntrantWithdrew(seq, at, command.entrant, command.cause, command.reason)]
         case c.SitOut():
-            _check_absence(tournament, command.entrant)
-            raised = _raised_to(2, tournament, at)
-            return [*raised, e.EntrantSatOut(seq + len(raised), at, command.entrant, command.cause)]
+            _check_sitting_out(tournament, command)
+            return _of_version_2(tournament, at, e.EntrantSatOut, command.entrant, command.cause)
         case c.Return():
             if command.entrant not in tournament.away:
                 raise _bad(f"entrant {command.entrant} is not sitting out")
             return [e.EntrantReturned(seq, at, command.entrant)]
+        case c.Readmit():
+            _check_favour(tournament, command.entrant)
+            return _of_version_2(tournament, at, e.EntrantReadmitted, command.entrant)
+        case c.AddOrganiser():
+            _check_favour(tournament, None)
+            return _of_version_2(tournament, at, e.OrganiserAdded)
+        case c.Pause():
+            _check_rounds_to_come(tournament)
+            _check_favour(tournament, None)
+            if tournament.paused_at:
+                raise _bad("the tournament is paused")
+            return _of_version_2(tournament, at, e.TournamentPaused)
+        case c.Resume():
+            if not tournament.paused_at:
+                raise _bad("the tournament is not paused")
+            return [e.TournamentResumed(seq, at)]
         case c.Start():
             return [_start(tournament, at)]
         case c.Finish():
@@ -71,8 +114,8 @@ def decide(tournament: Tournament, command: c.Command, at: str) -> list[Event]:
 
 
 def has_round_to_play(tournament: Tournament) -> bool:
-    # A round robin goes on to its end, so that all are given the same forfeits.
-    can_pair = tournament.settings.format == "round-robin" or len(tournament.present) > 1
+    # A fixed schedule goes on to its end, so that all are given the same forfeits.
+    can_pair = tournament.has_fixed_schedule or len(tournament.present) > 1
     return can_pair and len(tournament.rounds) < tournament.planned_rounds
 
 
@@ -84,21 +127,73 @@ def may_have_round_to_play(tournament: Tournament) -> bool:
 
 def absentees(tournament: Tournament, pairing: Pairing) -> list[int]:
     """Return who is to sit out for having missed this game of the present round."""
-    if tournament.settings.format != "swiss" or not may_have_round_to_play(tournament):
+    is_paired_anyway = tournament.is_arena or tournament.has_fixed_schedule
+    if is_paired_anyway or not may_have_round_to_play(tournament):
         return []
     missed = compress(pairing.entrants, pairing.result.forfeits if pairing.result else ())
     return [entrant for entrant in missed if entrant in tournament.present]
 
 
-def _check_absence(tournament: Tournament, entrant: int) -> None:
-    pairings = tournament.rounds[-1].pairings if tournament.rounds else []
-    if not any(entrant in absentees(tournament, pairing) for pairing in pairings):
-        raise _bad(f"entrant {entrant} has not just missed a game")
+def _check_sitting_out(tournament: Tournament, command: c.SitOut) -> None:
+    entrant = command.entrant
+    if command.cause == "absent":
+        pairings = tournament.rounds[-1].pairings if tournament.rounds else []
+        if not any(entrant in absentees(tournament, pairing) for pairing in pairings):
+            raise _bad(f"entrant {entrant} has not just missed a game")
+        return
+    _check_favour(tournament, entrant)
+    _check_rounds_to_come(tournament)
+    if entrant in tournament.away:
+        raise _bad(f"entrant {entrant} is sitting out")
 
 
-def _raised_to(version: int, tournament: Tournament, at: str) -> list[Event]:
-    is_lower = tournament.version < version
-    return [e.VersionRaised(tournament.seq + 1, at, version)] if is_lower else []
+def _check_rounds_to_come(tournament: Tournament) -> None:
+    if tournament.status != "playing":
+        raise Refusal("not_started", "the tournament has not started")
+    if len(tournament.rounds) == tournament.planned_rounds:
+        raise _bad("the last round has been paired")
+
+
+def _check_favour(tournament: Tournament, entrant: int | None) -> None:
+    """Check a request for an entrant, or with None for the organiser."""
+    if tournament.is_arena:
+        raise _bad("an arena runs by itself")
+    if entrant is not None:
+        if entrant not in tournament.active:
+            raise Refusal("not_entered", "that entrant is no longer in the tournament")
+        if tournament.entrants[entrant].bot:
+            raise _bad(f"{tournament.entrants[entrant].name} is one of the server's bots")
+    if tournament.favours.get(entrant, 0) >= limits.MAX_FAVOURS:
+        what = "pauses and devices" if entrant is None else "rests and readmissions of one entrant"
+        raise _bad(f"a tournament takes up to {limits.MAX_FAVOURS} {what}")
+
+
+def _of_version_2(
+    tournament: Tournament, at: str, event: Callable[..., Event], *fields: object
+) -> list[Event]:
+    seq = tournament.seq + 1
+    if tournament.version < 2:
+        return [e.VersionRaised(seq, at, 2), event(seq + 1, at, *fields)]
+    return [event(seq, at, *fields)]
+
+
+def _check_game(settings: e.Settings) -> None:
+    """Check what can be told without the ruleset. Each game's own audit checks the rest."""
+    _within("seats", settings.seats, MIN_SEATS, MAX_SEATS)
+    if settings.ruleset == CLASSIC:
+        _within("packs", settings.packs, 1, MAX_PACKS)
+        if settings.options or settings.ruleset_title is not None:
+            raise _bad("the classic game's only option is `packs`")
+    else:
+        _within("packs", settings.packs, 0, 0)
+        _check_line("a ruleset's name", settings.ruleset, limits.MAX_TITLE_LENGTH)
+        _check_line("a ruleset's title", settings.ruleset_title or "", limits.MAX_TITLE_LENGTH)
+        if not all(is_inert(f"{name}{value}") for name, value in settings.options.items()):
+            raise _bad("an option is one line of text")
+    if settings.seats > 2:
+        _check_line("the house bot's strategy", settings.house_bot or "", MAX_STRATEGY_LENGTH)
+    elif settings.house_bot is not None:
+        raise _bad("a table of two has no house bot")
 
 
 def _check_live(settings: e.Settings) -> None:
@@ -111,15 +206,18 @@ def _check_live(settings: e.Settings) -> None:
     if settings.seed is not None:
         raise _bad("only an arena has a seed")
     if settings.rounds is not None:
-        if settings.format != "swiss":
+        if settings.format != "swiss" and settings.seats == 2:
             raise _bad("a round robin's rounds follow from its entrants; only Swiss takes a number")
         _within("the number of rounds", settings.rounds, 1, limits.MAX_SWISS_ROUNDS)
 
 
 def _enter(tournament: Tournament, command: c.Enter, at: str) -> e.EntrantEntered:
     name, number = recorded_name(command.name), len(tournament.entrants)
-    if tournament.status != "waiting":
-        raise Refusal("already_started", "the tournament has started, and takes no more entrants")
+    if not tournament.takes_entries:
+        when = "is in its last round" if tournament.settings.late_entry else "has started"
+        raise Refusal("already_started", f"the tournament {when}, and takes no more entrants")
+    if name in tournament.kept_names:
+        raise Refusal("name_taken", f"{name!r} is kept for a house bot")
     if len(tournament.field) == limits.MAX_ENTRANTS:
         raise Refusal("table_full", f"the tournament has its {limits.MAX_ENTRANTS} entrants")
     if number == limits.MAX_ENTRIES:
@@ -151,6 +249,9 @@ def _start(tournament: Tournament, at: str) -> e.TournamentStarted:
         raise Refusal("already_started", "the tournament has started")
     if entrants < limits.MIN_ENTRANTS:
         raise _bad(f"it takes {limits.MIN_ENTRANTS} entrants to start, and there are {entrants}")
+    games = games_a_deal(entrants, tournament.settings.seats) if tournament.is_arena else 0
+    if games > limits.MAX_GAMES_A_DEAL:
+        raise _bad(f"that is {games:,} games a deal, and the most is {limits.MAX_GAMES_A_DEAL:,}")
     return e.TournamentStarted(tournament.seq + 1, at, rounds_for(tournament.settings, entrants))
 
 
@@ -158,6 +259,8 @@ def _pair_round(tournament: Tournament, command: c.PairRound, at: str) -> list[E
     _check_between_rounds(tournament)
     if not has_round_to_play(tournament):
         raise _bad("there is no round left to play")
+    if tournament.paused_at:
+        raise _bad("the tournament is paused")
     pairs, bye = next_round(tournament)
     seq = tournament.seq + 1
     events: list[Event] = [e.RoundStarted(seq, at, len(tournament.rounds) + 1, bye)]
@@ -178,6 +281,10 @@ def _check_result(tournament: Tournament, command: c.Decide) -> None:
     if not 0 <= command.pairing < len(pairings) or pairings[command.pairing].decided:
         raise _bad(f"pairing {command.pairing} is not waiting for a result")
     pairing = pairings[command.pairing]
+    seats = len(pairing.entrants)
+    by_side = result.half_points, result.forfeits, result.scores, result.play
+    if any(isinstance(values, tuple) and len(values) != seats for values in by_side):
+        raise _bad(f"a result has a value for each of the {seats} seats")
     if pairing.game is None:
         blamed = result.forfeits if tournament.is_arena else tournament.gone_from(pairing.entrants)
         if not any(blamed) or result != forfeit(blamed):
@@ -189,7 +296,8 @@ def _check_result(tournament: Tournament, command: c.Decide) -> None:
 def _check_finish(tournament: Tournament, command: c.Finish) -> None:
     _check_reason(command.reason)
     _check_between_rounds(tournament)
-    if has_round_to_play(tournament) and not (tournament.is_arena and command.reason):
+    is_held = tournament.paused_at and may_have_round_to_play(tournament)
+    if (is_held or has_round_to_play(tournament)) and not (tournament.is_arena and command.reason):
         raise Refusal("not_finished", "there are rounds left to play")
 
 

@@ -4,6 +4,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+from highcard.game.commands import CLASSIC, OptionValue
 from highcard.streams.stream import Event, FirstEvent, LastEvent
 
 # The newest. A log has the lowest version that can tell it, so that older releases can audit it.
@@ -12,13 +13,14 @@ VERSION: Final = 2
 Format = Literal["round-robin", "swiss", "arena"]
 # By their own wish; by the organiser's; or by an arena, for failing.
 WithdrawalCause = Literal["withdrew", "removed", "dropped"]
-# They did not come to their game.
-SitOutCause = Literal["absent"]
+# They did not come to their game; they asked to; or the organiser said so.
+SitOutCause = Literal["absent", "asked", "excused"]
 
 
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     title: str
     format: Format
+    # The classic game's one option, and 0 in any other.
     packs: int
     clock_ms: int
     pace_ms: int
@@ -30,19 +32,36 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rounds: int | None = None
     # An arena's, from which the seed of each deal follows.
     seed: int | None = None
+    # The rest are of version 2.
+    late_entry: bool = False
+    ruleset: str = CLASSIC
+    ruleset_title: str | None = None
+    options: dict[str, OptionValue] = {}
+    seats: int = 2
+    # At a table of more than two: the strategy that plays the seats which entrants do not fill.
+    house_bot: str | None = None
+
+    @property
+    def game_options(self) -> dict[str, OptionValue]:
+        return {"packs": self.packs} if self.ruleset == CLASSIC else self.options
 
 
 class Result(Struct, frozen=True, omit_defaults=True, gc=False):
-    """What came of a pairing. Each pair of values is in the order of the pairing's entrants."""
+    """What came of a pairing. Each tuple is in the order of the pairing's entrants."""
 
-    half_points: tuple[int, int]
-    forfeits: tuple[bool, bool]
+    half_points: tuple[int, ...]
+    forfeits: tuple[bool, ...]
     # The last hash of its game, if it had one.
     head: str | None = None
-    # Only a finished game has these: its scores, and the first's `play` less the second's, in
-    # millionths of a point.
-    scores: tuple[int, int] | None = None
-    play: int | None = None
+    # Only a finished game has these: its scores, and each one's margin over the others in
+    # millionths of a point. Of two, only the first's is given.
+    scores: tuple[int, ...] | None = None
+    play: int | tuple[int, ...] | None = None
+
+    def margin_of(self, side: int) -> int:
+        if isinstance(self.play, tuple):
+            return self.play[side]
+        return (self.play or 0) * (-1 if side else 1)
 
 
 class Place(Struct, frozen=True, gc=False):
@@ -101,6 +120,24 @@ class EntrantReturned(Event, tag="entrant_returned", frozen=True):
     entrant: int
 
 
+class EntrantReadmitted(Event, tag="entrant_readmitted", frozen=True):
+    """The organiser has let another device play as this entrant."""
+
+    entrant: int
+
+
+class OrganiserAdded(Event, tag="organiser_added", frozen=True):
+    """The organiser has let another device organise too."""
+
+
+class TournamentPaused(Event, tag="tournament_paused", frozen=True):
+    """No round is paired until it resumes. Games under way go on."""
+
+
+class TournamentResumed(Event, tag="tournament_resumed", frozen=True):
+    pass
+
+
 class TournamentStarted(Event, tag="tournament_started", frozen=True):
     rounds: int
 
@@ -111,10 +148,13 @@ class RoundStarted(Event, tag="round_started", frozen=True):
 
 
 class PairingMade(Event, tag="pairing_made", frozen=True):
-    """`pairing` counts from 0 in its round. It has no game if one cannot be played."""
+    """`pairing` counts from 0 in its round. It has no game if one cannot be played.
+
+    House bots are -1, -2 and so on among its `entrants`.
+    """
 
     pairing: int
-    entrants: tuple[int, int]
+    entrants: tuple[int, ...]
     game: str | None = None
 
 
@@ -150,6 +190,10 @@ TournamentEvent = (
     | VersionRaised
     | EntrantSatOut
     | EntrantReturned
+    | EntrantReadmitted
+    | OrganiserAdded
+    | TournamentPaused
+    | TournamentResumed
     | TournamentStarted
     | RoundStarted
     | PairingMade

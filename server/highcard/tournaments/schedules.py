@@ -2,22 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
+from math import comb
 from typing import Final, NamedTuple
 
 from highcard.cards.shuffles import MAX_SEED, mix
 from highcard.game.commands import Settings
 from highcard.tournaments import events
+from highcard.tournaments.groups import share_out
+from highcard.tournaments.limits import MAX_SWISS_ROUNDS
 from highcard.tournaments.matching import match
 from highcard.tournaments.standings import by_points
-from highcard.tournaments.state import Pair, Tournament
+from highcard.tournaments.state import Group, Pair, Tournament
 
 # With an odd number of entrants, whoever is paired with this one has the bye.
 _NOBODY: Final = -1
 
 
 class Schedule(NamedTuple):
-    pairs: list[Pair]
+    pairs: Sequence[Group]
     bye: int | None = None
 
 
@@ -26,16 +29,41 @@ def rounds_for(settings: events.Settings, entrants: int) -> int:
         return settings.rounds
     if settings.format == "swiss":
         return (entrants - 1).bit_length()
+    if settings.seats > 2:
+        # The fewest in which everyone could meet everyone.
+        return min(-(-(entrants - 1) // (settings.seats - 1)), MAX_SWISS_ROUNDS)
     return entrants - 1 + entrants % 2
 
 
 def next_round(tournament: Tournament) -> Schedule:
+    seats = tournament.settings.seats
     if tournament.is_arena:
-        pairs = combinations(tournament.active, 2)
-        return Schedule([pair for one, other in pairs for pair in ((one, other), (other, one))])
+        groups = arena_groups(tournament.active, seats)
+        return Schedule([turned for group in groups for turned in rotations(group)])
+    if tournament.has_fixed_schedule:
+        return _with_bye(_circle(tournament.field, len(tournament.rounds)))
+    order = tournament.present
     if tournament.settings.format == "swiss":
-        return _swiss(tournament)
-    return _with_bye(_circle(tournament.field, len(tournament.rounds)))
+        present = set(order)
+        order = [entrant for entrant in by_points(tournament) if entrant in present]
+    if seats == 2:
+        return _pair_off(tournament, order)
+    past = (pairing.entrants for played in tournament.rounds for pairing in played.pairings)
+    return Schedule([_filled(table, seats) for table in share_out(order, seats, past)])
+
+
+def arena_groups(entrants: Sequence[int], seats: int) -> list[Group]:
+    """Return every table that they can make up, or the one that house bots complete."""
+    return list(combinations(entrants, seats)) or [_filled(entrants, seats)]
+
+
+def rotations(group: Sequence[int]) -> list[Group]:
+    """Return who sits in which seat, for each of a group's games of one deal."""
+    return [(*group[first:], *group[:first]) for first in range(len(group))]
+
+
+def games_a_deal(entrants: int, seats: int) -> int:
+    return seats * max(1, comb(entrants, seats))
 
 
 def deal_seed(arena_seed: int, round_number: int) -> int:
@@ -44,21 +72,22 @@ def deal_seed(arena_seed: int, round_number: int) -> int:
     return 1 + int.from_bytes(mixed) % MAX_SEED
 
 
-def table_settings(tournament: Tournament, round_number: int, pair: Pair) -> Settings:
-    settings = tournament.settings
-    bots = sum(tournament.entrants[entrant].bot is not None for entrant in pair)
-    if settings.seed is not None:
-        seed = deal_seed(settings.seed, round_number)
-        return Settings(
-            options={"packs": settings.packs}, bots=bots, seed=seed, unlisted=settings.unlisted
-        )
+def table_settings(tournament: Tournament, round_number: int, group: Group) -> Settings:
+    settings, seed = tournament.settings, tournament.settings.seed
     return Settings(
-        options={"packs": settings.packs},
-        bots=bots,
-        clock_ms=settings.clock_ms,
-        pace_ms=settings.pace_ms,
+        ruleset=settings.ruleset,
+        options=settings.game_options,
+        seats=settings.seats,
+        bots=sum(tournament.player(number)[1] is not None for number in group),
+        seed=seed and deal_seed(seed, round_number),
+        clock_ms=0 if seed else settings.clock_ms,
+        pace_ms=0 if seed else settings.pace_ms,
         unlisted=settings.unlisted,
     )
+
+
+def _filled(entrants: Sequence[int], seats: int) -> Group:
+    return (*entrants, *range(-1, len(entrants) - seats - 1, -1))
 
 
 def _circle(field: Sequence[int], index: int) -> list[Pair]:
@@ -79,12 +108,14 @@ def _with_bye(pairs: list[Pair]) -> Schedule:
     return Schedule(pairs)
 
 
-def _swiss(tournament: Tournament) -> Schedule:
-    present = set(tournament.present)
-    order = [entrant for entrant in by_points(tournament) if entrant in present]
-    order += [_NOBODY] * (len(order) % 2)
-    played = [pairing.entrants for past in tournament.rounds for pairing in past.pairings]
-    byes = [(past.bye, _NOBODY) for past in tournament.rounds if past.bye is not None]
+def _pair_off(tournament: Tournament, present: list[int]) -> Schedule:
+    order = present + [_NOBODY] * (len(present) % 2)
+    rounds = [
+        [(one.entrants[0], one.entrants[1]) for one in past.pairings] for past in tournament.rounds
+    ]
+    played = list(chain.from_iterable(rounds))
+    # A round that was missed counts as a bye here, so that whoever comes to play does play.
+    byes = [(one, _NOBODY) for pairs in rounds for one in set(present).difference(*pairs)]
     met = Counter([*played, *byes, *((other, one) for one, other in [*played, *byes])])
     rank = {entrant: place for place, entrant in enumerate(order)}
     if _is_crowded(tournament, len(order)):
@@ -107,8 +138,7 @@ def _is_crowded(tournament: Tournament, size: int) -> bool:
     degree has a perfect matching. Once someone is missing, nothing can be planned ahead.
     """
     left_at_the_end = size - tournament.planned_rounds
-    is_whole = len(tournament.present) == len(tournament.field)
-    is_whole &= not any(past.away for past in tournament.rounds)
+    is_whole = tournament.is_as_planned and len(tournament.active) == len(tournament.field)
     return is_whole and left_at_the_end < 2 * -(-size // 4) - 1
 
 

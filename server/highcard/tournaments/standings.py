@@ -1,5 +1,7 @@
 """Who is ahead, and who has won."""
 
+from typing import Literal
+
 from highcard.tournaments.events import Place
 from highcard.tournaments.state import Tournament
 
@@ -24,6 +26,15 @@ def winners(tournament: Tournament) -> list[int]:
     merits = {entrant: merit(tournament, entrant) for entrant in tournament.active}
     best = max(merits.values(), default=None)
     return [one for one in merits if merits[one] == best and tournament.scores[one].has_played]
+
+
+def won_on(tournament: Tournament) -> Literal["points", "play"] | None:
+    """Return what put the winners of a finished tournament ahead of the rest."""
+    if not (best := winners(tournament)):
+        return None
+    level = merit(tournament, best[0])[:-1]
+    rivals = (one for one in tournament.active if one not in best)
+    return "play" if any(merit(tournament, one)[:-1] == level for one in rivals) else "points"
 
 
 def by_points(tournament: Tournament) -> list[int]:

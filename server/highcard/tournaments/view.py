@@ -6,15 +6,18 @@ from typing import Final, Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from highcard.game.commands import CLASSIC, OptionValue
+from highcard.rulesets.catalog import BUILT_IN
 from highcard.streams.stream import Status
 from highcard.tournaments.events import Format, WithdrawalCause
 from highcard.tournaments.results import PLAY_UNITS
 from highcard.tournaments.schedules import rounds_for
-from highcard.tournaments.standings import merit, ranking, winners
+from highcard.tournaments.standings import merit, ranking, winners, won_on
 from highcard.tournaments.state import Pairing, Tournament
 
 # An arena may have played a million games. Its view has the rounds that hold the first of them.
 _ARENA_PAIRINGS_SHOWN: Final = 1000
+_CLASSIC_TITLE: Final = BUILT_IN.named(CLASSIC).title
 
 
 class TournamentSummary(Struct, frozen=True):
@@ -40,6 +43,16 @@ class TournamentSummary(Struct, frozen=True):
     winners: list[str] | None
     # Why it was cancelled, or stopped early.
     reason: str | None
+    ruleset: str = CLASSIC
+    ruleset_title: str = _CLASSIC_TITLE
+    options: dict[str, OptionValue] = {}
+    seats: int = 2
+    late_entry: bool = False
+    # Whether one can enter now, and whether the organiser is holding the next round back.
+    takes_entries: bool = False
+    paused: bool = False
+    # What put the winners ahead of the rest.
+    won_on: Literal["points", "play"] | None = None
 
 
 class Standing(Struct, frozen=True, gc=False):
@@ -47,7 +60,7 @@ class Standing(Struct, frozen=True, gc=False):
     # Shared by those who are level on points and on play.
     rank: int
     points: float
-    # The sum of `play` margins, which breaks ties.
+    # The sum of their margins, which breaks ties: of `play` in the classic game, else of scores.
     play: float
     # Wins, ties and losses together, by forfeit too. A bye is not a game.
     games: int
@@ -64,15 +77,16 @@ class Standing(Struct, frozen=True, gc=False):
 
 
 class PairingView(Struct, frozen=True, gc=False):
-    """Each pair of values is in the order of `names`, which need not be that of the seats."""
+    """Each tuple is in the order of `names`, which need not be that of the seats."""
 
-    names: tuple[str, str]
+    # House bots are here too, and not in the standings.
+    names: tuple[str, ...]
     # Null until its table is open, and where there never is one.
     game: str | None
     status: Literal["waiting", "playing", "finished", "aborted"]
-    points: tuple[float, float] | None
+    points: tuple[float, ...] | None
     # Null unless the game was played to its end or resigned.
-    scores: tuple[int, int] | None
+    scores: tuple[int, ...] | None
     forfeits: tuple[str, ...]
     reason: str | None
 
@@ -91,7 +105,7 @@ class Match(Struct, frozen=True, gc=False):
     games: int
 
 
-class TournamentView(TournamentSummary, frozen=True):
+class TournamentView(TournamentSummary, frozen=True, kw_only=True):
     standings: list[Standing]
     rounds: list[RoundView]
     matches: list[Match]
@@ -125,6 +139,14 @@ def summarize(tournament: Tournament) -> TournamentSummary:
         ended_at=ending.at if ending else None,
         winners=won,
         reason=ending.reason if ending else None,
+        ruleset=settings.ruleset,
+        ruleset_title=settings.ruleset_title or _CLASSIC_TITLE,
+        options=settings.game_options,
+        seats=settings.seats,
+        late_entry=settings.late_entry,
+        takes_entries=tournament.takes_entries,
+        paused=bool(tournament.paused_at) and not ending,
+        won_on=won_on(tournament) if won else None,
     )
 
 
@@ -168,7 +190,7 @@ def _standings(tournament: Tournament) -> list[Standing]:
                 forfeits=score.forfeits,
                 byes=score.byes,
                 bot=entrant.bot,
-                verified=entrant.proof is not None,
+                verified=entrant.proof is not None and number not in tournament.readmissions,
                 withdrawn=withdrawal.cause if withdrawal else None,
                 away=number in tournament.away,
             )
@@ -189,7 +211,7 @@ def _pairing(tournament: Tournament, pairing: Pairing, tables: Mapping[str, Stat
     names, game = tournament.names_of(pairing), pairing.game
     if pairing.decided:
         result = pairing.decided.result
-        points = result.half_points[0] / 2, result.half_points[1] / 2
+        points = tuple([half / 2 for half in result.half_points])
         forfeits = tuple(name for name, lost in zip(names, result.forfeits, strict=True) if lost)
         reason = pairing.decided.reason
         return PairingView(names, game, "finished", points, result.scores, forfeits, reason)
@@ -204,6 +226,6 @@ def _pairing(tournament: Tournament, pairing: Pairing, tables: Mapping[str, Stat
 def _matches(tournament: Tournament) -> list[Match]:
     names = [entrant.name for entrant in tournament.entrants]
     return [
-        Match((names[a], names[b]), (one.half_points / 2, other.half_points / 2), one.games)
-        for (a, b), (one, other) in tournament.matches.items()
+        Match((names[a], names[b]), (won / 2, given / 2), games)
+        for (a, b), (won, given, games) in tournament.matches.items()
     ]

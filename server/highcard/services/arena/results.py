@@ -117,5 +117,5 @@ def _deal(played: Round, counted: set[int]) -> tuple[dict[int, int], dict[Pair, 
                 half_points[entrant] += there.half_points[side] + back.half_points[1 - side]
             if there.scores and back.scores:
                 lead = there.scores[0] - there.scores[1] + back.scores[1] - back.scores[0]
-                margins[one.entrants] = lead / 2
+                margins[one.entrants[0], one.entrants[1]] = lead / 2
     return half_points, margins

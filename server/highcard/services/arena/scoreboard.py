@@ -138,7 +138,7 @@ class Scoreboard:
         for number, pairing in self.tournament.undecided().items():
             first, second = (bool(self.conduct[one].dropped) for one in pairing.entrants)
             unplayed = _Decided(None, forfeit((first, second)), "not played: dropped")
-            _, result, reason = results.get(pairing.entrants, unplayed)
+            _, result, reason = results.get((pairing.entrants[0], pairing.entrants[1]), unplayed)
             run(c.Decide(number, result, reason), at)
 
     def _withdraw(self, through: int) -> None:

@@ -59,6 +59,14 @@ def _command(event: Event, events: Sequence[Event], tournament: Tournament) -> c
             return c.SitOut(event.entrant, event.cause)
         case e.EntrantReturned():
             return c.Return(event.entrant)
+        case e.EntrantReadmitted():
+            return c.Readmit(event.entrant)
+        case e.OrganiserAdded():
+            return c.AddOrganiser()
+        case e.TournamentPaused():
+            return c.Pause()
+        case e.TournamentResumed():
+            return c.Resume()
         case e.VersionRaised() if following := events[event.seq : event.seq + 1]:
             if not isinstance(following[0], e.VersionRaised):
                 return _command(following[0], events, tournament)
