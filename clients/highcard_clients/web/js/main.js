@@ -8,7 +8,7 @@ import { releaseClickedControls } from "./ui/focus.js";
 import { announce, notify } from "./ui/notices.js";
 import { loadSprites, loadStyles } from "./ui/parts.js";
 import { checkServerKey } from "./ui/server-key.js";
-import "./ui/spoilers.js";
+import { bindResultsSwitch } from "./ui/spoilers.js";
 
 // As Chromium and Firefox, Safari and our own loaders put it.
 const FAILED_TO_LOAD = /dynamically imported module|module script|could not be fetched/;
@@ -33,6 +33,7 @@ addEventListener("unhandledrejection", (rejection) => {
   rejection.preventDefault();
 });
 
+bindResultsSwitch(/** @type {HTMLInputElement} */ (byId("hide-results")));
 acceptDrops();
 releaseClickedControls();
 if (!isSecureContext && !recall("told-of-http"))

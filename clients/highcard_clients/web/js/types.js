@@ -14,8 +14,9 @@
  *   type: "game_created", game: string, kind: "game" | "deal" | "deck", format: number,
  *   rules: number, seats: number, packs: number, bots: number, shuffle: "fair" | "gcc" | "msvc",
  *   seed?: number, repeat_packs?: number, clock_ms: number, pace_ms: number, unlisted: boolean,
- *   open: boolean, commitment: string
- * }} Created
+ *   open: boolean, commitment: string, ruleset?: string, ruleset_version?: number,
+ *   ruleset_sha256?: string, title?: string, lowest_wins?: boolean, options?: Options
+ * }} Created Format 2 has the fields from `ruleset` on, in place of `kind`, `packs` and `shuffle`.
  * @typedef {Stamp & {
  *   type: "player_joined", seat: number, name: string, bot?: string, entropy?: string
  * }} Joined
@@ -33,18 +34,57 @@
  * }} Resolved
  * @typedef {Stamp & {type: "score_changed", seat: number, points: number, total: number}} Scored
  * @typedef {Stamp & {
- *   type: "game_finished", scores: number[], winners: number[], secret: string
+ *   type: "game_finished", scores: number[], winners: number[], secret: string, places?: number[]
  * }} Finished
  * @typedef {Stamp & {type: "game_aborted", reason: string, secret: string}} Aborted
  * @typedef {Finished | Aborted} Ending
  * @typedef {Created | Joined | Left | Resigned | Restocked | Shuffled | Dealt | Played | Resolved
- *   | Scored | Ending} GameEvent
+ *   | Scored | Ending | PileEvent} GameEvent
+ */
+
+/**
+ * @typedef {Record<string, boolean | number | string>} Options
+ * @typedef {Stamp & {count: number, cards?: string[]}} Cards
+ * @typedef {Cards & {
+ *   type: "pile_made", pile: string, seat?: number, seen_by: "nobody" | "everyone" | "owner",
+ *   look: "hand" | "stack" | "spread"
+ * }} PileMade
+ * @typedef {Stamp & {type: "pile_shuffled", pile: string, cards?: string[]}} PileShuffled
+ * @typedef {Cards & {type: "cards_moved", source: string, target: string}} CardsMoved
+ * @typedef {Cards & {type: "cards_shown", pile: string, to?: number}} CardsShown
+ * @typedef {Stamp & {
+ *   type: "seat_asked", seat: number, kind: string, text?: string, choices?: string[], count?: number
+ * }} Asked
+ * @typedef {Stamp & {
+ *   type: "move_made", seat: number, prompt: number, kind: string, choice?: string[],
+ *   by: Played["by"], signature?: string
+ * }} Moved
+ * @typedef {Stamp & {type: "note_set", name: string, seat?: number, value?: string}} NoteSet
+ * @typedef {Stamp & {type: "announced", text: string, seat?: number}} Announced
+ * @typedef {Stamp & {type: "scores_changed", points: number[], totals: number[]}} ScoresChanged
+ * @typedef {Stamp & {type: "ruleset_replaced"}} Replaced
+ * @typedef {PileMade | PileShuffled | CardsMoved | CardsShown | Asked | Moved | NoteSet | Announced
+ *   | ScoresChanged | Replaced} PileEvent
+ *
+ * @typedef {{
+ *   type: string, default: Options[string], help: string, min?: number, max?: number,
+ *   choices?: string[]
+ * }} Option
+ * @typedef {{
+ *   name: string, title: string, version: number, min_seats: number, max_seats: number,
+ *   usual_seats: number, lowest_wins: boolean, strategies: string[], usual_strategy: string,
+ *   text: string, options: Record<string, Option>
+ * }} Ruleset
  */
 
 /**
  * @typedef {object} Summary
  * @property {string} id
  * @property {Created["kind"]} kind
+ * @property {string} ruleset
+ * @property {string} title
+ * @property {Options} options
+ * @property {boolean} [lowest_wins]
  * @property {"waiting" | "playing" | "finished" | "aborted"} status
  * @property {{
  *   seat: number, name: string, bot: string | null, resigned: boolean, verified?: boolean
@@ -71,6 +111,7 @@
  * @typedef {{
  *   create: NewTable, rematch: NewTable, get: {table: Summary, key: string, reserved_for?: string[]},
  *   join: {seat: number, seq: number}, watch: {seq: number}, play: {seq: number},
+ *   move: {seq: number}, fill: object, seek: NewTable,
  *   list: Page, lobby: Page, leave: object, resign: object, unwatch: object, ping: object,
  *   claim: object, create_tournament: {tournament: string}, enter: {name: string},
  *   withdraw: object, add_bot: object, remove_entrant: object, start_tournament: object,
@@ -100,6 +141,12 @@
  */
 
 /**
+ * A play of the classic game, or the answer to a prompt in any other.
+ * @typedef {{turn: number, slot: number, card: string, prompt?: undefined, choice?: undefined}
+ *   | {prompt: number, choice: string[], turn?: undefined, slot?: undefined}} Move
+ */
+
+/**
  * What a player knows without trusting the server's log.
  * @typedef {object} Evidence
  * @property {string} game
@@ -108,7 +155,7 @@
  * @property {string} entropy
  * @property {number | null} seat Null until the server has given one.
  * @property {Receipt[]} receipts
- * @property {{turn: number, slot: number, card: string, seq?: number}[]} plays
+ * @property {(Move & {seq?: number})[]} plays
  * @property {boolean} resigned
  */
 

@@ -10,7 +10,8 @@ import { FACE_DOWN } from "./cards.js";
  * @property {boolean} resigned
  * @property {number} score
  * @property {(string | null)[]} slots
- * @property {Played | null} chosen The play for the turn that is under way.
+ * @property {{slot?: number, by?: string} | null} chosen The play for the turn that is under way.
+ * @property {boolean} [idle] It has not been asked, as every seat of the classic game always is.
  * @property {number} timeouts How many of its plays the clock has made, resigned turns apart.
  * @property {number} timeoutsInARow
  *
@@ -39,6 +40,15 @@ const STAND_IN = /^Masked [0-9a-f]{6}$/;
 export const isAbsent = (seat) => !seat.resigned && seat.timeoutsInARow >= TIMEOUTS_BEFORE_ABSENT;
 
 /**
+ * @param {Frame} frame
+ * @param {number} seat
+ */
+export function isToMove({ started, seats }, seat) {
+  const { chosen, idle, resigned } = seats[seat];
+  return started && !chosen && !idle && !resigned;
+}
+
+/**
  * Best first. Whoever resigned cannot win, and so comes last.
  * @type {(a: {score: number, resigned: boolean}, b: typeof a) => number}
  */
@@ -60,17 +70,7 @@ export function endingOf(events) {
  * @returns {Frame[]}
  */
 export function framesOf(created, events, summary) {
-  /** @type {Frame} */
-  let frame = {
-    turn: 0,
-    time: Date.parse(created.at),
-    started: false,
-    cardsLeft: 52 * created.packs,
-    seats: Array.from({ length: created.seats }, freeSeat),
-    outcome: null,
-    resignations: [],
-    ending: null,
-  };
+  let frame = { ...openingFrame(created), cardsLeft: 52 * created.packs };
   const frames = [frame];
   events.forEach((event, index) => {
     // An early end is a step of its own, so that a replay does not give it away a turn too soon.
@@ -93,6 +93,21 @@ export function framesOf(created, events, summary) {
   return frames;
 }
 
+/**
+ * @param {Created} created
+ * @returns {Frame}
+ */
+export const openingFrame = (created) => ({
+  turn: 0,
+  time: Date.parse(created.at),
+  started: false,
+  cardsLeft: 0,
+  seats: Array.from({ length: created.seats }, freeSeat),
+  outcome: null,
+  resignations: [],
+  ending: null,
+});
+
 /** @returns {SeatState} */
 function freeSeat() {
   const slots = [null, null, null];
@@ -101,10 +116,11 @@ function freeSeat() {
 }
 
 /**
+ * The events that every game has.
  * @param {Frame} frame
  * @param {GameEvent} event
  */
-function apply(frame, event) {
+export function applyToSeats(frame, event) {
   const { seats } = frame;
   switch (event.type) {
     case "player_joined":
@@ -117,6 +133,20 @@ function apply(frame, event) {
       seats[event.seat].resigned = true;
       frame.resignations.push(event.seat);
       break;
+    case "game_finished":
+    case "game_aborted":
+      frame.ending = event;
+  }
+}
+
+/**
+ * @param {Frame} frame
+ * @param {GameEvent} event
+ */
+function apply(frame, event) {
+  const { seats } = frame;
+  applyToSeats(frame, event);
+  switch (event.type) {
     case "deck_restocked":
       frame.started = true;
       frame.time = Date.parse(event.at);
@@ -143,9 +173,5 @@ function apply(frame, event) {
     case "score_changed":
       seats[event.seat].score = event.total;
       if (frame.outcome) frame.outcome.points = event.points;
-      break;
-    case "game_finished":
-    case "game_aborted":
-      frame.ending = event;
   }
 }

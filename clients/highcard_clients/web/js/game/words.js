@@ -54,6 +54,13 @@ export function nameOf({ seats }, seat) {
 }
 
 /** @param {Frame} frame */
+export const waitingText = ({ seats }) =>
+  `Waiting for ${counted(seats.filter(({ name }) => name === null).length, "more player")}`;
+
+/** @param {string} key */
+export const optionName = (key) => sentence(key.replaceAll("_", " "));
+
+/** @param {Frame} frame */
 export function outcomeText(frame) {
   if (!frame.outcome) return "";
   const { plays, winner, points } = frame.outcome;

@@ -73,7 +73,7 @@ export function createArchive(connection, signal) {
     loading.abort();
     loading = new AbortController();
     const current = AbortSignal.any([signal, loading.signal]);
-    const filter = { status: "ended", order: "ended", player: player || undefined };
+    const filter = { status: "ended", order: "ended", ruleset: "any", player: player || undefined };
     /** @type {(from: number, pages: number) => Promise<Page>} */
     const read = async (from, pages) => {
       const fields = { ...filter, limit: pages * PAGE_SIZE, cursor: cursors[from] };
@@ -124,7 +124,11 @@ export function createArchive(connection, signal) {
 function cells(game) {
   const title =
     game.kind === "game" ? matchTitle(game.players.map(({ name }) => name)) : dealingTitle(game);
-  const size = `${counted(game.packs, "pack")} · ${dateText(game.created_at)}`;
+  const what = [
+    game.kind === "game" && isolated(game.title),
+    game.packs > Number(game.kind === "game") && counted(game.packs, "pack"),
+  ];
+  const size = [...what, dateText(game.created_at)].filter(Boolean).join(" · ");
   const signer = game.imported && ` · signed by ${shortKey(game.signer ?? "")}`;
   return [
     h(

@@ -1,22 +1,23 @@
 /** @import { Connection } from "../net/connection.js" */
-import { STRATEGIES } from "../game/bots.js";
-import { clockText, sentence } from "../game/words.js";
+/** @import { Option, Ruleset } from "../types.js" */
+/** @import { createNameField } from "../ui/name-field.js" */
+import { clockText, optionName, sentence } from "../game/words.js";
 import { Refusal } from "../net/connection.js";
-import { identityOf } from "../net/identity.js";
-import { claimSeat, randomHex } from "../net/seats.js";
 import { gamePath, navigate } from "../router.js";
-import { h, set } from "../ui/dom.js";
-import { createNameField } from "../ui/name-field.js";
+import { fill, h, set } from "../ui/dom.js";
 import { field, select } from "../ui/parts.js";
+import { botsFor, openTable } from "./starting.js";
 
 const MODES = { bots: "Play bots", people: "Play people", watch: "Watch bots" };
 
+// A number with more values than this is typed, and not picked from a list.
+const LONGEST_LIST = 20;
+
 const TERMS = [
   ["Seats", "How many play, bots included."],
-  ["Packs", "Of 52 cards each. More packs make a longer game."],
-  ["Clock", "The time for each turn, after which your highest card is played for you."],
+  ["Clock", "The time for each turn, after which a move is made for you."],
   ["Pace", "How fast the bots play, so that you can follow."],
-  ["Strategy", "counter counts cards, and is the strongest. The others play as their names say."],
+  ["Strategy", "How the bots play. The first in the list is the game's usual one."],
   [
     "Seed",
     "A number that fixes the shuffle, to play the same deal again. Anyone can see the hands.",
@@ -28,36 +29,48 @@ const numbers = (from, to) =>
   Array.from({ length: to - from + 1 }, (_, i) => [from + i, String(from + i)]);
 
 /**
- * Names that leave the player's own free, as a table refuses a name that it already has.
- * @param {string} strategy
- * @param {number} count
- * @param {string} player
+ * @param {string} key
+ * @param {Option} option
  */
-function botNames(strategy, count, player) {
-  const numbered = numbers(1, count + 1).map(([number]) => `${strategy}-${number}`);
-  return (count === 1 ? [strategy, ...numbered] : numbered)
-    .filter((name) => name.localeCompare(player, "en", { sensitivity: "base" }) !== 0)
-    .slice(0, count);
+function optionField(key, { default: usual, help, min = -Infinity, max = Infinity, choices }) {
+  if (typeof usual === "boolean") {
+    const box = h("input", { type: "checkbox", checked: usual });
+    const element = h("label", { class: "row" }, box, help || optionName(key));
+    return { element, value: () => box.checked };
+  }
+  /** @type {[string | number, string][] | false} */
+  const listed =
+    choices?.map((word) => [word, word]) ?? (max - min < LONGEST_LIST && numbers(min, max));
+  const input = listed
+    ? select({}, listed, usual)
+    : h("input", { type: "number", min, max, value: usual, required: true });
+  const element = h(
+    "div",
+    { class: "option" },
+    field(optionName(key), input),
+    h("p", { class: "hint" }, help),
+  );
+  return { element, value: () => (typeof usual === "number" ? Number(input.value) : input.value) };
 }
 
 /**
  * @param {Connection} connection
+ * @param {Ruleset[]} rulesets
+ * @param {ReturnType<typeof createNameField>} host
  * @param {AbortSignal} signal
  */
-export function createTableForm(connection, signal) {
+export function createTableForm(connection, rulesets, host, signal) {
   const modes = Object.entries(MODES).map(([value, label], index) =>
     h("label", {}, h("input", { type: "radio", name: "mode", value, checked: index === 0 }), label),
   );
-  const host = createNameField(connection, signal);
   const inputs = {
-    name: host.input,
-    seats: select({}, numbers(2, 10)),
-    packs: select({}, numbers(1, 6)),
-    bots: select({}, numbers(0, 8)),
-    strategy: select(
-      {},
-      STRATEGIES.map((name) => [name, name]),
+    game: select(
+      { onchange: takeRuleset },
+      rulesets.map(({ name, title }) => [name, title]),
     ),
+    seats: h("select"),
+    bots: select({}, numbers(0, 8)),
+    strategy: h("select"),
     clock: select(
       {},
       [10, 30, 60, 300, 0].map((seconds) => [seconds, clockText(seconds)]),
@@ -71,6 +84,9 @@ export function createTableForm(connection, signal) {
     seed: h("input", { type: "number", min: 1, max: 2 ** 32 - 1, placeholder: "optional" }),
     unlisted: h("input", { type: "checkbox" }),
   };
+  /** @type {[string, ReturnType<typeof optionField>][]} */
+  let options = [];
+  const optionList = h("div", { class: "stack house-rules" });
   const error = h("p", { class: "error", role: "alert" });
   const submit = h("button", {}, "Create the table");
   const form = h(
@@ -78,19 +94,18 @@ export function createTableForm(connection, signal) {
     { class: "panel new-table", "aria-label": "New table", onchange: adapt, onsubmit: create },
     h("h2", {}, "New table"),
     h("div", { class: "segments", role: "radiogroup", "aria-label": "Kind of table" }, ...modes),
-    host.field,
-    host.standing,
+    field("Game", inputs.game),
     h(
       "div",
       { class: "fields" },
       field("Seats", inputs.seats),
-      field("Packs", inputs.packs),
       field("Clock", inputs.clock),
       field("Pace", inputs.pace),
       field("Seats for bots", inputs.bots),
       field("Bots' strategy", inputs.strategy),
       field("Seed", inputs.seed),
     ),
+    optionList,
     h("label", { class: "row" }, inputs.unlisted, "Unlisted: only the link finds it"),
     h(
       "details",
@@ -105,7 +120,31 @@ export function createTableForm(connection, signal) {
     error,
     submit,
   );
-  adapt();
+  takeRuleset();
+
+  function takeRuleset() {
+    const ruleset = rulesets[inputs.game.selectedIndex];
+    const { min_seats, max_seats, usual_seats, strategies, usual_strategy } = ruleset;
+    const usualFirst = [...new Set([usual_strategy, ...strategies])];
+    fill(inputs.seats, ...select({}, numbers(min_seats, max_seats)).options).value =
+      String(usual_seats);
+    fill(inputs.strategy, ...usualFirst.map((name) => h("option", { value: name }, name)));
+    options = Object.entries(ruleset.options).map(([key, option]) => [
+      key,
+      optionField(key, option),
+    ]);
+    fill(optionList, ...options.map(([, { element }]) => element));
+    adapt();
+  }
+
+  /** @param {Ruleset} ruleset Make the form ready for a table of it, for friends. */
+  function offer({ name }) {
+    inputs.game.value = name;
+    modes[Object.keys(MODES).indexOf("people")].click();
+    takeRuleset();
+    submit.focus({ preventScroll: true });
+    form.scrollIntoView({ block: "nearest" });
+  }
 
   function plan() {
     const mode = new FormData(form).get("mode");
@@ -119,7 +158,6 @@ export function createTableForm(connection, signal) {
     const { mode, seats, bots } = plan();
     /** @type {[HTMLElement, boolean][]} */
     const applies = [
-      [inputs.name, mode !== "watch"],
       [inputs.clock, mode !== "watch"],
       [inputs.pace, mode === "watch"],
       [inputs.bots, mode === "people" && seats > 2],
@@ -129,7 +167,6 @@ export function createTableForm(connection, signal) {
     for (const [input, wanted] of applies) {
       set(input, { disabled: !wanted }).parentElement?.toggleAttribute("hidden", !wanted);
     }
-    host.standing.hidden = mode === "watch";
     for (const option of inputs.bots.options) option.disabled = option.index > seats - 2;
     if (mode === "people") inputs.bots.value = String(bots);
   }
@@ -138,28 +175,21 @@ export function createTableForm(connection, signal) {
   async function create(event) {
     event.preventDefault();
     const { mode, seats, bots } = plan();
-    const strategy = inputs.strategy.value;
+    if (mode !== "watch" && !host.input.reportValidity()) return;
     const player = mode === "watch" ? "" : host.value();
     const settings = {
-      host: player || undefined,
-      host_key: identityOf(player)?.key,
+      ruleset: inputs.game.value,
+      options: Object.fromEntries(options.map(([key, { value }]) => [key, value()])),
       seats,
-      packs: Number(inputs.packs.value),
-      bots: botNames(strategy, bots, player).map((name) => ({
-        strategy,
-        name,
-      })),
+      bots: botsFor(inputs.strategy.value, bots, player),
       clock: Number(inputs.clock.value),
       pace: mode === "watch" ? Number(inputs.pace.value) : undefined,
       seed: (mode !== "people" && inputs.seed.valueAsNumber) || undefined,
       unlisted: inputs.unlisted.checked,
-      request: randomHex(),
     };
     submit.disabled = true;
     try {
-      const table = await connection.request("create", settings, signal);
-      if (player) claimSeat(table, player);
-      navigate(gamePath(table.game));
+      navigate(gamePath(await openTable(connection, settings, player, signal)));
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       error.textContent = sentence(refusal.message);
@@ -167,5 +197,5 @@ export function createTableForm(connection, signal) {
     }
   }
 
-  return form;
+  return { element: form, offer };
 }

@@ -6,7 +6,7 @@ import { arrange, h, refill } from "../ui/dom.js";
 import { nameElement, seatToken } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
 
-const PLAYERS_SHOWN = 3;
+const PLAYERS_SHOWN = 4;
 const TILES_AT_FIRST = 12;
 
 /**
@@ -35,7 +35,7 @@ export function createTiles(title, whenEmpty, signal) {
 
   /**
    * @param {Summary[]} games
-   * @param {string[]} [yourMove] The ids of those that wait for this browser's card.
+   * @param {string[]} [yourMove] The ids of those that wait for this browser's move.
    */
   function render(games, yourMove = due) {
     [shown, due] = [games, yourMove];
@@ -47,7 +47,10 @@ export function createTiles(title, whenEmpty, signal) {
       const tile = tiles.get(game.id) ?? h("a", { class: "tile", href: gamePath(game.id) });
       const waits = due.includes(game.id);
       tile.classList.toggle("deserted", isDeserted(game));
-      refill(tile, [game, waits, resultsHidden()], () => contents(game, waits));
+      refill(tile, [game, waits, resultsHidden()], () => [
+        h("bdi", { class: "name which" }, game.title),
+        ...contents(game, waits),
+      ]);
       return /** @type {const} */ ([game.id, tile]);
     });
     tiles = new Map(entries);
@@ -76,7 +79,9 @@ const isDeserted = (game) =>
 function contents(game, yourMove) {
   const scores = resultsHidden() ? null : game.scores;
   const scoreOf = (/** @type {number} */ seat) =>
-    scores && game.players[seat]?.resigned ? -1 : (scores?.[seat] ?? 0);
+    scores && game.players[seat]?.resigned
+      ? Number.MIN_SAFE_INTEGER
+      : (scores?.[seat] ?? 0) * (game.lowest_wins ? -1 : 1);
   const names = game.players.map(({ name }) => name);
   const crowded = game.players.length > PLAYERS_SHOWN;
   const players = crowded
@@ -109,7 +114,7 @@ function contents(game, yourMove) {
     ];
   }
   const played = game.turns_played;
-  const turn = played === null ? "Playing" : `Turn ${played + 1} of ${game.turns}`;
+  const turn = played === null || !game.turns ? "Playing" : `Turn ${played + 1} of ${game.turns}`;
   return [
     ...rows,
     others,
@@ -119,6 +124,6 @@ function contents(game, yourMove) {
       turn,
       own && h("span", { class: "call" }, yourMove ? "Your move" : "Return"),
     ),
-    h("progress", { max: game.turns, value: played ?? 0, "aria-hidden": "true" }),
+    game.turns > 0 && h("progress", { max: game.turns, value: played ?? 0, "aria-hidden": "true" }),
   ];
 }

@@ -1,6 +1,6 @@
-/** @import { GameEvent, Pushes, Summary, TablePush } from "../types.js" */
+/** @import { GameEvent, Move, Pushes, Summary, TablePush } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
-/** @import { Move, Seat } from "./seats.js" */
+/** @import { Seat } from "./seats.js" */
 import { endingOf } from "../game/frames.js";
 import { notify } from "../ui/notices.js";
 import { Refusal } from "./connection.js";
@@ -77,7 +77,7 @@ export class Feed {
 
   /**
    * Ask something as the holder of our seat.
-   * @template {"play" | "leave" | "resign" | "rematch"} Op
+   * @template {"play" | "move" | "fill" | "leave" | "resign" | "rematch"} Op
    * @param {Op} op
    * @param {object} [fields]
    */
@@ -200,7 +200,15 @@ export class Feed {
     try {
       if (identity) held.entropy = await seatProof(identity, held);
       const { name, token, entropy, commitment } = held;
-      const fields = { game, name, token, entropy, commitment, after };
+      const fields = {
+        game,
+        name,
+        token,
+        entropy,
+        commitment,
+        after,
+        ruleset: this.summary?.ruleset,
+      };
       const reply = await this.connection.request("join", fields, this.#signal);
       this.seat = held.seat = reply.seat;
       this.survivesReload = keepSeat(held);

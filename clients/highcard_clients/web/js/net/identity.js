@@ -1,6 +1,6 @@
 // A claimed name, and the Ed25519 key that holds it on this server's address.
 
-/** @import { NewTable } from "../types.js" */
+/** @import { Evidence, NewTable } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
 import { askToPersist, recall, remember } from "../storage.js";
 import { notify } from "../ui/notices.js";
@@ -79,6 +79,26 @@ export const noteSaved = () => remember("saved-key", ownIdentity()?.key);
 export async function seatProof({ name, secret }, { game, commitment }) {
   const { key, signature } = await sign(secret, "highcard seat v1", game, commitment, name);
   return `seat1:${key}:${signature}`;
+}
+
+/** @param {Evidence} seat */
+const isProved = ({ entropy }) => entropy.startsWith("seat1:");
+
+/** @param {Evidence} seat The signing code is fetched early, so that a move can be made offline. */
+export const prepareToSign = (seat) => isProved(seat) && import("../verify/hashing.js");
+
+/**
+ * A seat that was taken with a name's key signs each move with it.
+ * @param {Evidence & {name: string}} seat
+ * @param {{prompt: number, choice: string[]}} move
+ */
+export async function moveSignature(seat, { prompt, choice }) {
+  if (!isProved(seat)) return undefined;
+  const identity = identityOf(seat.name);
+  if (!identity)
+    throw refusal(`this seat signs its moves: import the key of ${seat.name} in the lobby`);
+  const lines = [seat.game, seat.commitment, String(prompt), JSON.stringify(choice)];
+  return (await sign(identity.secret, "highcard move v1", ...lines)).signature;
 }
 
 /**

@@ -28,14 +28,17 @@ export function followLobby(connection, signal, changed) {
     if (!page.cursor || !connection.online) return;
     const showsPlay = page.games.some(({ status }) => status === "playing");
     const lists = (showsPlay ? ["waiting"] : ["waiting", "playing"]).map((status) =>
-      connection.request("list", { status }, signal),
+      connection.request("list", { status, ruleset: "any" }, signal),
     );
     buried = (await Promise.all(lists)).flatMap(({ games }) => games);
     receive(page);
   }, BURIED_MS);
 
   connection.on("lobby", receive, signal);
-  connection.whenOnline(() => connection.request("lobby", {}, signal).then(receive), signal);
+  connection.whenOnline(
+    () => connection.request("lobby", { ruleset: "any" }, signal).then(receive),
+    signal,
+  );
   signal.addEventListener("abort", () => {
     clearInterval(polling);
     connection.mention("lobby", { follow: false });

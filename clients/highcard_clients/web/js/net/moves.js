@@ -2,11 +2,13 @@
 
 /** @import { Frame } from "../game/frames.js" */
 /** @import { Feed } from "./feed.js" */
-/** @import { Move, Seat } from "./seats.js" */
+/** @import { Move } from "../types.js" */
+/** @import { Seat } from "./seats.js" */
 import { Refusal } from "./connection.js";
-import { claimSeat, forgetSeat, keepSeat, randomHex, seatAt } from "./seats.js";
+import { moveSignature } from "./identity.js";
+import { claimSeat, forgetSeat, isSameTurn, keepSeat, randomHex, seatAt } from "./seats.js";
 
-const TOO_LATE = "your card came too late: that turn had been played";
+const TOO_LATE = "your move came too late: that turn had been played";
 
 /**
  * @param {Feed} feed
@@ -39,7 +41,7 @@ export function handToPlay({ seat, sending }, { turn, started, seats }) {
 /** @param {Feed} feed Whose last play may have been cut off by a reload. */
 export function resend(feed) {
   const move = feed.held?.unsent;
-  if (move && feed.seat !== null && feed.sending?.turn !== move.turn) play(feed, move);
+  if (move && feed.seat !== null && !isSameTurn(move, feed.sending)) play(feed, move);
 }
 
 /**
@@ -47,20 +49,19 @@ export function resend(feed) {
  * @param {Move} move It is kept until the server answers, so that a reload can send it again.
  */
 export async function play(feed, move) {
-  const { turn, slot } = move;
   note(feed, (held) => {
-    if (held.unsent?.turn !== turn) held.plays.push(move);
+    if (!isSameTurn(move, held.unsent)) held.plays.push(move);
     held.unsent = move;
   });
   feed.sending = move;
   feed.changed();
   /** @param {Seat} held */
-  const settle = (held) => held.unsent?.turn === turn && delete held.unsent;
+  const settle = (held) => isSameTurn(move, held.unsent) && delete held.unsent;
   try {
-    const { seq } = await feed.request("play", { turn, slot });
+    const { seq } = await send(feed, move);
     note(feed, (held) => {
       settle(held);
-      Object.assign(held.plays.findLast((sent) => sent.turn === turn) ?? {}, { seq });
+      Object.assign(held.plays.findLast((sent) => isSameTurn(move, sent)) ?? {}, { seq });
     });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -73,6 +74,16 @@ export async function play(feed, move) {
       ? new Refusal({ code: error.code, message: TOO_LATE })
       : error;
   }
+}
+
+/**
+ * @param {Feed} feed
+ * @param {Move} move
+ */
+async function send(feed, { turn, slot, prompt, choice }) {
+  if (!choice) return feed.request("play", { turn, slot });
+  const signature = feed.held ? await moveSignature(feed.held, { prompt, choice }) : undefined;
+  return feed.request("move", { prompt, choice, signature });
 }
 
 /** @param {Feed} feed */
@@ -100,9 +111,9 @@ export async function rematch(feed) {
  * @returns {Promise<string>} The new game, where a seat is now claimed.
  */
 export async function reopen({ connection, summary, held }, signal) {
-  const { seats, packs, clock, unlisted, players = [] } = summary ?? {};
+  const { ruleset, options, seats, clock, unlisted, players = [] } = summary ?? {};
   const bots = players.flatMap(({ bot, name }) => (bot ? { strategy: bot, name } : []));
-  const settings = { seats, packs, clock, unlisted, bots, request: randomHex() };
+  const settings = { ruleset, options, seats, clock, unlisted, bots, request: randomHex() };
   const table = await connection.request("create", settings, signal);
   if (held) claimSeat(table, held.name);
   return table.game;

@@ -1,5 +1,6 @@
 /** @import { Summary } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
+import { isToMove } from "../game/frames.js";
 import { glance } from "./glances.js";
 import { unfinishedSeats } from "./seats.js";
 
@@ -33,7 +34,7 @@ export function followOwnGames(connection, except, signal, changed) {
             turns_played: turn,
             scores,
           },
-          yourMove: started && !seats[seat].chosen && !seats[seat].resigned,
+          yourMove: isToMove(frame, seat),
         });
       }
       changed([...games.values()]);

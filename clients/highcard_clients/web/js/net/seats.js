@@ -1,18 +1,18 @@
 // The seats that this browser holds, each with its token and the evidence for an audit.
 
-/** @import { Evidence, GameEvent, NewTable } from "../types.js" */
+/** @import { Evidence, GameEvent, Move, NewTable } from "../types.js" */
 import { recall, remember } from "../storage.js";
 
 /**
- * @typedef {{turn: number, slot: number, card: string}} Move
  * @typedef {Evidence & {
  *   name: string, token: string, unsent?: Move, ended?: boolean, rematchOf?: string,
- *   tournament?: string, coversTo?: number
+ *   tournament?: string, coversTo?: number, sought?: boolean
  * }} Seat
  */
 
-// At their longest, this many games' receipts fit in the 5 MB that browsers allow.
 const SEATS_KEPT = 80;
+// Long games are kept fewer, so that the next one fits in the 5 MB that browsers allow.
+const CHARACTERS_KEPT = 3_800_000;
 
 /** @param {Uint8Array} bytes */
 const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -34,6 +34,10 @@ export const keepSeat = (seat) => remember(`seat.${seat.game}`, seat);
 /** @param {string} game */
 export const forgetSeat = (game) => remember(`seat.${game}`, null);
 
+/** @type {(move: {turn?: number, prompt?: number}, other?: Move | null) => boolean} */
+export const isSameTurn = ({ turn, prompt }, other) =>
+  other?.turn === turn && other?.prompt === prompt;
+
 /** @param {Seat | null} seat */
 export function noteEnded(seat) {
   if (seat && !seat.ended) keepSeat(Object.assign(seat, { ended: true }));
@@ -49,8 +53,8 @@ export function noteOtherDevices(held, events) {
   const foreign = events.find((event) => {
     if (!("seat" in event) || event.seat !== held.seat) return false;
     if (event.type === "player_resigned") return !held.resigned;
-    if (event.type !== "card_played" || event.by !== "player") return false;
-    return !held.plays.some(({ turn }) => turn === event.turn);
+    if (!("by" in event) || event.by !== "player") return false;
+    return !held.plays.some((sent) => isSameTurn(event, sent));
   });
   if (foreign) keepSeat(Object.assign(held, { coversTo: foreign.seq - 1 }));
 }
@@ -71,7 +75,11 @@ export function claimSeat({ game, commitment }, name, reserved) {
     game,
     ...(recall("seats") ?? []).filter((/** @type {string} */ id) => id !== game),
   ];
-  games.splice(SEATS_KEPT).forEach(forgetSeat);
+  let size = 0;
+  const tooMany = games.findIndex(
+    (id, i) => i === SEATS_KEPT || (size += JSON.stringify(seatAt(id)).length) > CHARACTERS_KEPT,
+  );
+  if (tooMany > 0) games.splice(tooMany).forEach(forgetSeat);
   remember("seats", games);
   remember("name", name);
   const secrets = { token: randomHex(), entropy: randomHex() };
@@ -90,7 +98,7 @@ export function receiptsFile({ game, commitment, key, seat, entropy, ended, ...s
   const notes = [
     { type: "commitment", commitment, key },
     { type: "seated", seat, entropy },
-    ...sent.plays.map((play) => ({ type: "play", seat, ...play })),
+    ...sent.plays.map((play) => ({ type: play.choice ? "move" : "play", seat, ...play })),
     ...(sent.resigned ? [{ type: "resign", seat }] : []),
     ...sent.receipts.map((receipt) => ({ type: "receipt", receipt })),
     ...(seq === null ? [] : [{ type: "unfinished", seat, seq }]),

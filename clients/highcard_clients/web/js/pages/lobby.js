@@ -1,35 +1,37 @@
 /** @import { Connection } from "../net/connection.js" */
 import { createArchive } from "../lobby/archive.js";
+import { createGameChoice } from "../lobby/games.js";
 import { createTableForm } from "../lobby/new-table.js";
 import { createOwnGames } from "../lobby/own.js";
 import { createTiles, isOwn } from "../lobby/tiles.js";
 import { followLobby } from "../net/lobby.js";
+import { loadRulesets } from "../net/rulesets.js";
 import { createTournamentList } from "../tournament/list.js";
 import { fill, h } from "../ui/dom.js";
+import { createNameField } from "../ui/name-field.js";
 import { setTitle } from "../ui/notices.js";
-import { linkButton } from "../ui/parts.js";
 
 /**
  * @param {HTMLElement} root
  * @param {Connection} connection
  * @param {AbortSignal} signal
  */
-export function showLobby(root, connection, signal) {
+export async function showLobby(root, connection, signal) {
+  const rulesets = await loadRulesets();
+  if (signal.aborted) return;
   const waiting = createTiles("Open seats", "Nobody else is waiting for an opponent.", signal);
   const playing = createTiles("Live now", "Nobody else is playing.", signal);
   const archive = createArchive(connection, signal);
   const tournaments = createTournamentList(connection, { brief: true }, signal);
-  const rules =
-    "Everyone plays a card at once, and the highest takes the points of them all. " +
-    "An ace is worth 15, a picture card 10. Every game can be replayed and verified. ";
-  const showRules = async () => (await import("../ui/rules.js")).showRules();
+  const player = createNameField(connection, signal);
+  const form = createTableForm(connection, rulesets, player, signal);
   const intro = h(
     "div",
     { class: "intro" },
-    h("h1", {}, "The highest card wins"),
-    h("p", { class: "muted" }, rules, linkButton("How to play", showRules)),
+    h("h1", {}, "What do you want to play?"),
+    h("div", { class: "stack" }, player.field, player.standing),
+    createGameChoice(connection, rulesets, player, form.offer, signal),
   );
-  const start = h("div", { class: "start" }, intro, createTableForm(connection, signal));
   const lists = h(
     "div",
     { class: "lists" },
@@ -39,7 +41,7 @@ export function showLobby(root, connection, signal) {
     tournaments,
     archive.element,
   );
-  fill(root, h("div", { class: "lobby" }, start, lists));
+  fill(root, h("div", { class: "lobby" }, intro, form.element, lists));
   setTitle("Lobby");
   /** @type {string[]} */
   let unfinished = [];

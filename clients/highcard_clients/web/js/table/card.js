@@ -1,6 +1,6 @@
 // Cards are drawn, not typeset, so they look the same whatever fonts are installed.
 
-import { cardName, FACE_DOWN, faceOf, suitOf } from "../game/cards.js";
+import { cardName, FACE_DOWN, faceOf, JOKER, suitOf } from "../game/cards.js";
 import { fill, h, svg } from "../ui/dom.js";
 import { icon, sprite } from "../ui/parts.js";
 
@@ -34,6 +34,10 @@ export function cardElement(card, alwaysSmall = false) {
     element.classList.add("back");
     return element;
   }
+  if (card === JOKER) {
+    const cap = svg("use", { href: sprite("joker"), x: 14, y: 48, width: 72, height: 72 });
+    return fill(element, drawing("joker", lettering("JOKER", 50, 30), cap));
+  }
   const [face, suit] = [faceOf(card), suitOf(card)];
   const corner = (/** @type {string | null} */ transform) =>
     svg("g", { transform }, lettering(face, 14, 23), pip(suit, 14, 34, 13));
@@ -52,8 +56,20 @@ export function cardElement(card, alwaysSmall = false) {
  */
 export function cardChip(card) {
   const attributes = { role: "img", "aria-label": cardName(card), "data-suit": suitOf(card) };
-  return h("span", { class: "chip", ...attributes }, faceOf(card), icon(`suit-${suitOf(card)}`));
+  const face = card === JOKER ? [icon("joker")] : [faceOf(card), icon(`suit-${suitOf(card)}`)];
+  return h("span", { class: "chip", ...attributes }, ...face);
 }
+
+/**
+ * The listeners of a button that makes a move. A bot answers so fast that a double click, or an
+ * Enter that is held, would make two.
+ * @param {() => unknown} act
+ */
+export const playedBy = (act) => ({
+  onclick: (/** @type {MouseEvent} */ click) => click.detail === 2 || act(),
+  onkeydown: (/** @type {KeyboardEvent} */ press) =>
+    press.repeat && press.key === "Enter" && press.preventDefault(),
+});
 
 /**
  * @param {string} face

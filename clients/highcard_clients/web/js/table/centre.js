@@ -1,6 +1,6 @@
 /** @import { Frame } from "../game/frames.js" */
 import { FACE_DOWN } from "../game/cards.js";
-import { counted, incidentsText, outcomeText, resultText } from "../game/words.js";
+import { incidentsText, outcomeText, resultText, waitingText } from "../game/words.js";
 import { h, refill } from "../ui/dom.js";
 import { clockMark, seatToken } from "../ui/parts.js";
 import { cardElement } from "./card.js";
@@ -48,7 +48,5 @@ export function createCentre(seats) {
 }
 
 /** @param {Frame} frame */
-function openingText({ started, seats }) {
-  if (started) return "The highest card takes the points";
-  return `Waiting for ${counted(seats.filter(({ name }) => name === null).length, "more player")}`;
-}
+const openingText = (frame) =>
+  frame.started ? "The highest card takes the points" : waitingText(frame);

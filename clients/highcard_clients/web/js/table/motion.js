@@ -8,8 +8,8 @@ import { h } from "../ui/dom.js";
  * @typedef {ReturnType<typeof import("./centre.js").createCentre>} Centre
  */
 
-const EASING = "cubic-bezier(0.2, 0.7, 0.2, 1)";
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+export const EASING = "cubic-bezier(0.2, 0.7, 0.2, 1)";
+export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @param {Element} element

@@ -1,7 +1,9 @@
 /** @import { Connection } from "../net/connection.js" */
 /** @import { Feed } from "../net/feed.js" */
+/** @import { GameEvent } from "../types.js" */
 import { endingOf } from "../game/frames.js";
 import { glance } from "../net/glances.js";
+import { isClassic } from "../net/rulesets.js";
 import { seatAt } from "../net/seats.js";
 import { showGame } from "../viewer/viewer.js";
 
@@ -14,6 +16,8 @@ import { showGame } from "../viewer/viewer.js";
  */
 
 const RESULT_MS = 4000;
+// The table of any other game is still showing the last cards when the end arrives.
+const LAST_CARDS_MS = 5000;
 const PATIENCE_MS = 15_000;
 const DESERTED_WATCHED = 10;
 
@@ -22,6 +26,10 @@ const isAttended = ({ summary, presence }) =>
   summary &&
   presence &&
   summary.players.some(({ seat, bot }) => !bot && presence.connected.includes(seat));
+
+/** @type {(event: GameEvent, next?: GameEvent) => boolean} */
+const endsTurn = ({ type }, next) =>
+  type === "turn_resolved" || (type === "move_made" && Boolean(next) && next?.type !== type);
 
 /**
  * Show a live game until it ends or stalls, then another.
@@ -113,9 +121,12 @@ export function direct(screen, connection, channel, signal) {
       if (turnsPlayed === Infinity) return;
       if (failure || endingOf(events)) {
         turnsPlayed = Infinity;
-        return tuneAfter(RESULT_MS, leave);
+        return tuneAfter(
+          RESULT_MS + (failure || isClassic(feed.summary) ? 0 : LAST_CARDS_MS),
+          leave,
+        );
       }
-      turnsPlayed = events.filter(({ type }) => type === "turn_resolved").length;
+      turnsPlayed = events.filter((event, i) => endsTurn(event, events[i + 1])).length;
       if (isAttended(feed)) deserted.delete(id);
       else if (isAttended(feed) === false && people) deserted.add(id);
       // Cards that the clock plays for people who have gone are no reason to stay.

@@ -1,3 +1,6 @@
+/** @import { Created, Ruleset } from "../types.js" */
+import { optionName } from "../game/words.js";
+import { loadRulesets } from "../net/rulesets.js";
 import { h } from "./dom.js";
 import { openDialog } from "./parts.js";
 
@@ -30,5 +33,29 @@ export function showRules() {
     "How to play",
     h("ol", { class: "rules" }, ...STEPS.map((step) => h("li", {}, step))),
     ...NOTES.map(([topic, text]) => h("p", { class: "muted" }, h("strong", {}, topic), text)),
+  );
+}
+
+/**
+ * A ruleset's own text, and what each option is at this table.
+ * @param {Pick<Created, "ruleset" | "ruleset_version" | "title" | "options">} game
+ */
+export async function showRulesOf({ ruleset: name, ruleset_version, title, options = {} }) {
+  /** @type {Ruleset[] | null} */
+  const known = await loadRulesets().catch(() => null);
+  const ruleset = known?.find((one) => one.name === name && one.version === ruleset_version);
+  const missing = known
+    ? "This server does not have the rules that this game was played by."
+    : "The rules cannot be fetched while the server is out of reach.";
+  const paragraphs = (ruleset?.text ?? missing).split(/\n\s*\n/).map((text) => h("p", {}, text));
+  const settings = Object.entries(options).flatMap(([key, value]) => [
+    h("dt", {}, ruleset?.options[key]?.help || optionName(key)),
+    h("dd", {}, typeof value === "boolean" ? (value ? "Yes" : "No") : String(value)),
+  ]);
+  openDialog(
+    `How to play ${title}`,
+    ...paragraphs,
+    settings.length > 0 && h("h3", {}, "At this table"),
+    settings.length > 0 && h("dl", { class: "settings" }, ...settings),
   );
 }

@@ -1,24 +1,30 @@
 import { recall, remember } from "../storage.js";
-import { byId } from "./dom.js";
 
-const control = /** @type {HTMLInputElement} */ (byId("hide-results"));
 const toggles = new EventTarget();
 let hidden = false;
 
 // What is stored is the truth: another tab may change it, and Back restores an old switch.
 function follow() {
   const before = hidden;
-  control.checked = hidden = recall("hideResults") === true;
+  hidden = recall("hideResults") === true;
   if (hidden !== before) toggles.dispatchEvent(new Event("toggle"));
 }
 
-control.addEventListener("change", () => {
-  remember("hideResults", control.checked);
-  follow();
-});
 addEventListener("storage", follow);
 addEventListener("pageshow", follow);
 follow();
+
+/** @param {HTMLInputElement} control The header's switch, which a page need not have. */
+export function bindResultsSwitch(control) {
+  const show = () => (control.checked = hidden);
+  control.addEventListener("change", () => {
+    remember("hideResults", control.checked);
+    follow();
+  });
+  toggles.addEventListener("toggle", show);
+  addEventListener("pageshow", show);
+  show();
+}
 
 export const resultsHidden = () => hidden;
 

@@ -21,7 +21,7 @@ import { keptFiles } from "./opened-files.js";
  * @property {File[]} [used] What it takes to show the same again.
  */
 
-// Twice the longest game that can be played. Verify still reads every event.
+// Twice the longest classic game that can be played. Verify still reads every event.
 const EVENTS_REPLAYED = 3000;
 
 /**
@@ -66,7 +66,7 @@ async function viewOf(file, others, signal) {
       notice,
     };
   }
-  const replayed = events.slice(0, EVENTS_REPLAYED);
+  const replayed = created.format === 2 ? events : events.slice(0, EVENTS_REPLAYED);
   const failed = finding.outcome === "failed" && !finding.disputed;
   const source = { created, file, check, notice, failed };
   const shown = { ...source, events: () => replayed, record: () => record };

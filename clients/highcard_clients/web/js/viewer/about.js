@@ -107,9 +107,9 @@ export function receiptsButton(game, events) {
 
 /** @param {Source} source */
 function factsOf({ created }) {
-  const { packs, seed, shuffle, seats, bots, kind } = created;
+  const { packs, seed, shuffle = "fair", seats, bots, kind = "game" } = created;
   const facts = [
-    counted(packs, "pack"),
+    packs && counted(packs, "pack"),
     kind === "game" && bots < seats && clockText(created.clock_ms / 1000),
     seed ? `${shuffle} shuffle of seed ${seed}` : `${shuffle} shuffle`,
     dateText(created.at),

@@ -4,8 +4,9 @@
 /** @import { Feed } from "../net/feed.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Source } from "./source.js" */
-import { listed, sentence } from "../game/words.js";
+import { counted, listed, sentence } from "../game/words.js";
 import { join, leave, rematch, reopen, resign } from "../net/moves.js";
+import { isClassic } from "../net/rulesets.js";
 import { gamePath, navigate } from "../router.js";
 import { createClock } from "../table/clock.js";
 import { h, refill } from "../ui/dom.js";
@@ -14,6 +15,8 @@ import { confirmFirst } from "../ui/parts.js";
 import { linkToShare } from "../ui/sharing.js";
 import { createPrompt } from "./prompt.js";
 import { loadReports } from "./source.js";
+
+const NOBODY_CAME_MS = 10_000;
 
 /**
  * @param {Source} source
@@ -52,6 +55,34 @@ export function createActions(source, feed, goLive, signal) {
     join(feed, name.value());
   };
 
+  const nobodyCame = h("p", { role: "status" });
+  const botInstead = moveOn("Play a bot instead", async () => {
+    const { playBots } = await import("../lobby/starting.js");
+    const game = await playBots(
+      feed.connection,
+      feed.summary?.ruleset ?? "",
+      feed.held?.name ?? "",
+      signal,
+    );
+    await leave(feed);
+    return game;
+  });
+  botInstead.hidden = true;
+  const patience = setTimeout(() => {
+    nobodyCame.textContent = "Nobody else has come yet. You can go on waiting, or play now.";
+    botInstead.hidden = false;
+  }, NOBODY_CAME_MS);
+  signal.addEventListener("abort", () => clearTimeout(patience));
+
+  function botOffer() {
+    if (feed.reservedFor.length > 0 || feed.presence?.tournament || !isHost(feed)) return [];
+    const sought = feed.held?.sought;
+    // The classic game's record has no way to give a person's seat to a bot.
+    if (isClassic(feed.summary)) return sought ? [nobodyCame, botInstead] : [];
+    return [sought && nobodyCame, fillButton];
+  }
+
+  const fillButton = button("", () => feed.request("fill"));
   const storageWarning = () =>
     !feed.survivesReload &&
     h("p", { class: "error" }, "This browser cannot store your seat, so a reload will lose it.");
@@ -70,6 +101,7 @@ export function createActions(source, feed, goLive, signal) {
     waiting: () => [
       feed.reservedFor.length > 0 ? keptFor() : invitation(),
       closing,
+      ...botOffer(),
       !feed.presence?.tournament && button("Leave the table", () => leave(feed), "quiet"),
     ],
     expired: () => [
@@ -84,7 +116,11 @@ export function createActions(source, feed, goLive, signal) {
     ],
     playing: () => [prompt.element, resignButton()],
     absent: () => [
-      h("p", {}, "Your clock ran out three times, so your highest card is played for you."),
+      h(
+        "p",
+        {},
+        `Your clock ran out three times, so ${isClassic(feed.summary) ? "your highest card is played" : "your moves are made"} for you.`,
+      ),
       button("I am back", () => feed.sit()),
       resignButton(),
     ],
@@ -108,22 +144,28 @@ export function createActions(source, feed, goLive, signal) {
 
   /**
    * @param {Frame} latest
-   * @param {{yourMove: boolean, following: boolean}} viewer
+   * @param {{yourMove: boolean, following: boolean, sending: boolean}} viewer
    */
   function render(latest, viewer) {
-    const { seat, sending, presence } = feed;
-    const turn = latest.turn + 1;
-    const unanswered = seat !== null && sending?.turn === turn && !latest.seats[seat].chosen;
-    prompt.render({ turn, sending: unanswered, ...viewer });
+    const { presence } = feed;
+    prompt.render({ turn: latest.turn + 1, ...viewer });
+    const free = latest.seats.filter(({ name: taken }) => taken === null).length;
+    fillButton.textContent = `Start with ${counted(free, "bot")}`;
     closing.hidden = !presence?.expires_in;
     expiry.render(presence?.expires_in ? presence.heardAt + presence.expires_in * 1000 : null);
     const stage = stageOf(feed, latest);
     if (stage !== "playing" && stage !== "absent") question?.close();
     const news = [feed.joinRefusal, presence?.rematch, presence?.tournament, feed.reservedFor];
-    refill(element, [stage, ...news, stage === "invited" && isDeserted(feed)], () => [
-      ...stages[stage](),
-      storageWarning(),
-    ]);
+    refill(
+      element,
+      [
+        stage,
+        ...news,
+        stage === "invited" && isDeserted(feed),
+        stage === "waiting" && isHost(feed),
+      ],
+      () => [...stages[stage](), storageWarning()],
+    );
   }
 
   return { element, render };
@@ -142,6 +184,17 @@ function stageOf(feed, { ending, started, seats }) {
   if (seat === null || seats[seat].resigned) return "watching";
   if (!started) return "waiting";
   return feed.presence?.absent?.includes(seat) ? "absent" : "playing";
+}
+
+/** @param {Feed} feed Whether ours is the player who has waited longest. */
+function isHost({ events, seat }) {
+  /** @type {Set<number>} */
+  const waiting = new Set();
+  for (const event of events) {
+    if (event.type === "player_joined" && !event.bot) waiting.add(event.seat);
+    if (event.type === "player_left") waiting.delete(event.seat);
+  }
+  return [...waiting][0] === seat;
 }
 
 /** @param {Feed} feed Whether the table needs more people than us, and has none. */

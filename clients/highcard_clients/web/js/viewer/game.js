@@ -7,6 +7,7 @@ import { Playhead } from "../game/playhead.js";
 import { matchTitle, resultText, spokenTurn } from "../game/words.js";
 import { handToPlay, play } from "../net/moves.js";
 import { queryNumber, setQuery } from "../router.js";
+import { verifiedNames } from "../table/plate.js";
 import { createTable } from "../table/table.js";
 import { fill, h } from "../ui/dom.js";
 import { announce, setTitle } from "../ui/notices.js";
@@ -23,8 +24,15 @@ import { createViewpoint } from "./viewpoint.js";
 const TURN_MS = 1600;
 const LONGEST_MOTION_MS = 1100;
 
+const KEYS = [
+  ["1 2 3", "Play the card in that slot"],
+  ["U", "Show or hide the unseen cards"],
+  ["S", "Go to the next big swing of an ended game"],
+  ["T", "Try another card, or go back to the real game"],
+];
+
 /**
- * A game to watch, play or replay: these differ only in where the playhead is.
+ * A classic game to watch, play or replay: these differ only in where the playhead is.
  * @param {Source} source
  * @param {Options} options
  * @param {AbortSignal} signal
@@ -65,7 +73,7 @@ export function createGameViewer(source, { address, createActions }, signal) {
     s: () => analysis?.nextSwing(),
     t: () => analysis?.toggleWhatIf(),
   };
-  bindKeys(playhead, keys, signal);
+  bindKeys(playhead, keys, signal, KEYS);
   onResultsToggled(render, signal);
 
   function update() {
@@ -124,12 +132,13 @@ export function createGameViewer(source, { address, createActions }, signal) {
       ownSeat: whatIf?.seat ?? feed?.seat ?? null,
       yourMove: whatIf ? Boolean(frames[index + 1]?.outcome) : following && hand !== null,
       sentSlot: following ? (sending?.slot ?? null) : null,
-      verified: feed?.summary?.players.flatMap((p) => (p.verified ? p.name : [])) ?? [],
+      verified: verifiedNames(feed),
       motionMs: Math.min(playhead.stepMs, botsPace, LONGEST_MOTION_MS),
     });
     const title = matchTitle(latest.seats.flatMap(({ name }) => name ?? []));
     about.render(title, resultsHidden() ? "" : resultText(latest));
-    actions?.render(latest, { yourMove: hand !== null, following });
+    const unanswered = Boolean(sending) && !latest.seats[feed?.seat ?? 0].chosen;
+    actions?.render(latest, { yourMove: hand !== null, following, sending: unanswered });
     unseen.render(frames.slice(0, index + 1), chosenSeat);
     for (const part of [controls, chart, turnList]) part.element.hidden = !latest.started;
     // Even the scrubber's length would show that somebody resigned.

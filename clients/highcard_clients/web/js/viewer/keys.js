@@ -4,20 +4,19 @@ import { h } from "../ui/dom.js";
 import { openDialog } from "../ui/parts.js";
 
 const HELP = [
-  ["1 2 3", "Play the card in that slot"],
   ["← →", "Step back or forward"],
   ["Home End", "Go to the start, or to the end or the live game"],
   ["Space", "Start or pause autoplay"],
   ["- +", "Slower or faster"],
   ["V", "Next point of view"],
-  ["U", "Show or hide the unseen cards"],
-  ["S", "Go to the next big swing of an ended game"],
-  ["T", "Try another card, or go back to the real game"],
   ["?", "This list"],
 ];
 
+/** @type {string[][]} The keys of the game that is on show. */
+let ownHelp = [];
+
 export function showKeys() {
-  const rows = HELP.flatMap(([keys, meaning]) => [
+  const rows = [...ownHelp, ...HELP].flatMap(([keys, meaning]) => [
     h("dt", {}, ...keys.split(" ").map((key) => h("kbd", {}, key))),
     h("dd", {}, meaning),
   ]);
@@ -28,8 +27,10 @@ export function showKeys() {
  * @param {Playhead} playhead
  * @param {Record<string, () => unknown>} more
  * @param {AbortSignal} signal
+ * @param {string[][]} [help] Each of those keys, and what it does.
  */
-export function bindKeys(playhead, more, signal) {
+export function bindKeys(playhead, more, signal, help = []) {
+  ownHelp = help;
   const factors = SPEEDS.filter(Boolean);
   const shift = (/** @type {number} */ by) =>
     playhead.setSpeed(factors[factors.indexOf(playhead.speed || 1) + by] ?? playhead.speed);

@@ -1,4 +1,5 @@
 /** @import { Feed } from "../net/feed.js" */
+import { isClassic } from "../net/rulesets.js";
 import { createClock, turnDeadline } from "../table/clock.js";
 import { h, refill } from "../ui/dom.js";
 
@@ -18,10 +19,12 @@ export function createPrompt(feed, goLive, signal) {
   function render({ turn, yourMove, following, sending }) {
     const { online } = feed.connection;
     refill(element, [yourMove, following, sending, online], () => {
+      if (yourMove && !following) return [recall];
+      // Any other game says all this beside the hand.
+      if (!isClassic(feed.summary)) return [];
       if (sending)
         return [online ? "Sending your card…" : "Your card is sent when you are back online."];
-      if (!yourMove) return ["Waiting for the others."];
-      return following ? ["Pick a card", keys, "."] : [recall];
+      return yourMove ? ["Pick a card", keys, "."] : ["Waiting for the others."];
     });
     clock.render(turnDeadline(feed.presence, turn));
   }

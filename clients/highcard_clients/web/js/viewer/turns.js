@@ -2,8 +2,9 @@
 import { pointsOf } from "../game/cards.js";
 import { incidentsText, nameOf, resultText } from "../game/words.js";
 import { cardChip } from "../table/card.js";
-import { h, refill, set } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { nameElement, seatToken } from "../ui/parts.js";
+import { createStepList } from "./step-list.js";
 
 const CARDS_IN_A_ROW = 3;
 
@@ -12,12 +13,7 @@ const CARDS_IN_A_ROW = 3;
  * @param {(step: number) => void} onPick
  */
 export function createTurnList(onPick) {
-  const list = h("ol", { class: "turns" });
-  const element = h("section", { class: "panel turn-list" }, h("h2", {}, "Turns"), list);
-  /** @type {HTMLButtonElement[]} */
-  const rows = [];
-  let marked = -1;
-  new ResizeObserver(reveal).observe(list);
+  const list = createStepList("Turns", onPick);
 
   /**
    * @param {Frame[]} frames
@@ -25,38 +21,22 @@ export function createTurnList(onPick) {
    * @param {number[]} swings The turns that swung the game most.
    */
   function render(frames, present, swings) {
-    for (const row of rows.splice(frames.length)) row.parentElement?.remove();
-    const focused = list.contains(document.activeElement);
-    frames.forEach((frame, step) => {
-      if (!rows[step]) {
-        rows[step] = h("button", { onclick: () => onPick(step) });
-        list.append(h("li", {}, rows[step]));
-      }
+    const rows = frames.map((frame, step) => {
       const swung = Boolean(frame.outcome) && swings.includes(frame.turn);
       const incidents = incidentsText(frame);
-      refill(rows[step], [frame.outcome, resultText(frame), incidents, swung], () => [
-        ...cells(frame, step, swung),
-        incidents && h("span", { class: "incidents" }, incidents),
-      ]);
-      // One stop for the Tab key; the arrows move within the list.
-      set(rows[step], {
-        "aria-current": step === present && "step",
-        tabindex: step === present ? 0 : -1,
-      });
+      return {
+        step,
+        state: [frame.outcome, resultText(frame), incidents, swung],
+        cells: () => [
+          ...cells(frame, step, swung),
+          incidents && h("span", { class: "incidents" }, incidents),
+        ],
+      };
     });
-    if (marked === present) return;
-    marked = present;
-    if (focused) rows[present]?.focus({ preventScroll: true });
-    reveal();
+    list.render(rows, present);
   }
 
-  // Not scrollIntoView, which would move the whole page on a phone.
-  function reveal() {
-    const row = rows[marked];
-    if (row) list.scrollTop = row.offsetTop - (list.clientHeight - row.offsetHeight) / 2;
-  }
-
-  return { element, render };
+  return { element: list.element, render };
 }
 
 /**

@@ -7,7 +7,6 @@ import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/notices.js";
 import { loadStyles, message } from "../ui/parts.js";
 import { receiptsButton } from "./about.js";
-import { createGameViewer } from "./game.js";
 import { servedSource } from "./source.js";
 
 /**
@@ -23,31 +22,33 @@ import { servedSource } from "./source.js";
  * @param {AbortSignal} signal
  */
 export function createViewer(source, options, signal) {
-  const create = source.created.kind === "game" ? createGameViewer : loadDealingViewer;
-  const { element, update } = create(source, options, signal);
-  const notice = source.notice && h("div", { class: "pinned" }, source.notice);
-  return { element: h("div", { class: "viewing" }, notice, element), update };
-}
-
-/**
- * Few visits are to a deal, so its code comes only then.
- * @param {Source} source
- * @param {Options} options
- * @param {AbortSignal} signal
- */
-function loadDealingViewer(source, options, signal) {
-  const element = h("div");
-  const loading = Promise.all([import("./dealing.js"), loadStyles("dealing")]).then(([loaded]) => {
+  const place = h("div");
+  const loading = loadViewer(source.created).then((create) => {
     signal.throwIfAborted();
-    const viewer = loaded.createDealingViewer(source, options, signal);
-    element.replaceWith(viewer.element);
+    const viewer = create(source, options, signal);
+    place.replaceWith(viewer.element);
     return viewer;
   });
-  return { element, update: () => void loading.then((viewer) => viewer.update()) };
+  const notice = source.notice && h("div", { class: "pinned" }, source.notice);
+  return {
+    element: h("div", { class: "viewing" }, notice, place),
+    update: () => void loading.then((viewer) => viewer.update()),
+  };
+}
+
+/** @param {Source["created"]} created A visit pays only for the kind of table that it shows. */
+async function loadViewer({ format, kind }) {
+  if (format === 2) {
+    return (await Promise.all([import("../piles/viewer.js"), loadStyles("piles")]))[0]
+      .createPileViewer;
+  }
+  if (kind === "game") return (await import("./game.js")).createGameViewer;
+  return (await Promise.all([import("./dealing.js"), loadStyles("dealing")]))[0]
+    .createDealingViewer;
 }
 
 /**
- * Show a game that the server holds.
+ * Show a game that the server holds. Without `createActions` it only watches, and takes no seat.
  * @param {HTMLElement} root
  * @param {Connection} connection
  * @param {Options & {game: string, changed?: (feed: Feed) => void}} target
@@ -63,7 +64,9 @@ export function showGame(root, connection, { game, changed, ...options }, signal
       receiptsButton(game, () => []),
     ),
   );
-  const feed = new Feed(connection, game, signal, () => {
+  const feed = new Feed(connection, game, signal, draw, { spectator: !options.createActions });
+
+  function draw() {
     if (signal.aborted) return;
     if (feed.failure) {
       const why = h("p", {}, sentence(feed.failure.message));
@@ -85,5 +88,5 @@ export function showGame(root, connection, { game, changed, ...options }, signal
       viewer.update();
     }
     changed?.(feed);
-  });
+  }
 }
