@@ -1,6 +1,6 @@
 // Turn a game's events into pictures of the table: one for the deal, and one after each turn.
 
-/** @import { Created, Ending, GameEvent, Play, Played, Summary } from "../types.js" */
+/** @import { Created, Ending, GameEvent, Play, Summary } from "../types.js" */
 import { FACE_DOWN } from "./cards.js";
 
 /**
@@ -84,11 +84,8 @@ export function framesOf(created, events, summary) {
       frame = { ...frame, seats, time: Date.parse(event.at), outcome: null, resignations: [] };
       frames.push(frame);
     }
+    applyToSeats(frame, event, summary);
     apply(frame, event);
-    if (event.type === "player_joined") {
-      const listed = summary?.players.find(({ seat }) => seat === event.seat);
-      if (listed && STAND_IN.test(listed.name)) frame.seats[event.seat].name = listed.name;
-    }
   });
   return frames;
 }
@@ -119,13 +116,17 @@ function freeSeat() {
  * The events that every game has.
  * @param {Frame} frame
  * @param {GameEvent} event
+ * @param {Summary | null} [summary]
  */
-export function applyToSeats(frame, event) {
+export function applyToSeats(frame, event, summary) {
   const { seats } = frame;
   switch (event.type) {
-    case "player_joined":
-      seats[event.seat] = { ...freeSeat(), name: event.name, bot: event.bot ?? null };
+    case "player_joined": {
+      const listed = summary?.players.find(({ seat }) => seat === event.seat)?.name ?? "";
+      const name = STAND_IN.test(listed) ? listed : event.name;
+      seats[event.seat] = { ...freeSeat(), name, bot: event.bot ?? null };
       break;
+    }
     case "player_left":
       seats[event.seat] = freeSeat();
       break;
@@ -145,7 +146,6 @@ export function applyToSeats(frame, event) {
  */
 function apply(frame, event) {
   const { seats } = frame;
-  applyToSeats(frame, event);
   switch (event.type) {
     case "deck_restocked":
       frame.started = true;

@@ -12,9 +12,9 @@ export const glance = shared(
     const changed = async () => {
       const created = /** @type {Created | undefined} */ (feed.events[0]);
       if (created?.format !== 2)
-        return tell(feed, created && framesOf(created, feed.events).at(-1));
+        return tell(feed, created && framesOf(created, feed.events, feed.summary).at(-1));
       steps ??= import("../piles/steps.js").then(({ Steps }) => new Steps());
-      tell(feed, (await steps).follow(feed.events).at(-1));
+      tell(feed, (await steps).follow(feed.events, feed.summary).at(-1));
     };
     const feed = new Feed(connection, game, signal, changed, { spectator: true });
   },

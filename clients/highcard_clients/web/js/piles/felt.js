@@ -2,11 +2,12 @@
 /** @import { createChooser } from "./chooser.js" */
 /** @import { Eyes, Pile, Step } from "./steps.js" */
 /** @import { Asked } from "../types.js" */
+/** @import { Sentence } from "./words.js" */
 import { resultText, signed, waitingText } from "../game/words.js";
 import { createPlate } from "../table/plate.js";
 import { fill, h, refill, set } from "../ui/dom.js";
 import { drawWithFlights } from "./flights.js";
-import { facesOf, noteElement, pileElement, playOf } from "./pile.js";
+import { facesOf, noteElement, pileElement, playOf, sentenceElement } from "./pile.js";
 import { standings } from "./scores.js";
 import { isPlayedTo } from "./steps.js";
 import { pileName } from "./words.js";
@@ -14,7 +15,7 @@ import { pileName } from "./words.js";
 /**
  * @typedef {Company & {
  *   frame: Step, eyes: Eyes, nearest: number, prompt: Asked | null, sent: string[],
- *   status: string, caption: string, motionMs: number
+ *   status: string, caption: Sentence[], motionMs: number
  * }} Scene
  */
 
@@ -86,7 +87,8 @@ export function createFelt(chooser, aids, signal) {
     );
     const notes = frame.notes.filter(({ seat }) => seat === undefined);
     refill(facts, notes, () => notes.map(noteElement));
-    caption.textContent = resultText(frame) || (frame.started ? words : waitingText(frame));
+    const state = resultText(frame) || (frame.started ? "" : waitingText(frame));
+    refill(caption, [state, words], () => (state ? [state] : words.map(sentenceElement)));
     caption.classList.toggle("result", Boolean(frame.ending));
   }
 

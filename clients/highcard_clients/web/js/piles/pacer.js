@@ -12,7 +12,7 @@ const SHARE_OF_CLOCK = 1 / 6;
  * @param {Step} step
  * @param {Step} [next]
  */
-export function holdOf({ transfers, remarks }, next) {
+function holdOf({ transfers, remarks }, next) {
   const has = (/** @type {string} */ kind) => remarks.some(({ type }) => type === kind);
   if (has("scores_changed") || has("cards_shown")) return HOLD_MS.scores;
   if (next?.transfers.some(({ source }) => isPlayedTo(source))) return HOLD_MS.trick;

@@ -2,6 +2,7 @@
 
 /** @import { NoteSet } from "../types.js" */
 /** @import { Eyes, Pile, Placed, Step } from "./steps.js" */
+/** @import { Sentence } from "./words.js" */
 import { FACE_DOWN, faceOf, isCard, suitNamed, suitOf } from "../game/cards.js";
 import { counted, nameOf, sentence } from "../game/words.js";
 import { cardChip, cardElement } from "../table/card.js";
@@ -95,6 +96,16 @@ export function wordParts(word) {
   if (isCard(word)) return [cardChip(word)];
   return [suit && h("span", { "data-suit": suit }, icon(`suit-${suit}`)), h("bdi", {}, word)];
 }
+
+/** @param {Sentence} parts */
+export const sentenceElement = (parts) =>
+  h(
+    "span",
+    {},
+    ...parts
+      .flatMap((part) => [" ", typeof part === "string" ? part : cardChip(part.card)])
+      .slice(1),
+  );
 
 /** @param {NoteSet} note */
 export const noteElement = ({ name, value = "" }) =>

@@ -3,7 +3,7 @@
 // step to everyone.
 
 /** @import { Frame } from "../game/frames.js" */
-/** @import { Asked, Created, GameEvent, Moved, NoteSet, PileMade } from "../types.js" */
+/** @import { Asked, Created, GameEvent, Moved, NoteSet, PileMade, Summary } from "../types.js" */
 import { FACE_DOWN } from "../game/cards.js";
 import { applyToSeats, openingFrame } from "../game/frames.js";
 
@@ -46,11 +46,16 @@ export class Steps {
   /** @type {GameEvent[] | null} */
   #events = null;
   #read = 0;
+  #names = "";
 
-  /** @param {GameEvent[]} events */
-  follow(events) {
-    if (events !== this.#events) {
-      [this.#events, this.#read] = [events, 0];
+  /**
+   * @param {GameEvent[]} events
+   * @param {Summary | null} [summary] The server's. It has a stand-in for a name that is masked.
+   */
+  follow(events, summary) {
+    const names = String(summary?.players.map(({ name }) => name));
+    if (events !== this.#events || names !== this.#names) {
+      [this.#events, this.#names, this.#read] = [events, names, 0];
       const frame = openingFrame(/** @type {Created} */ (events[0]));
       const layout = { piles: new Map(), notes: [], prompts: [], sheet: [], swept: null };
       this.all = [{ ...frame, turn: -1, ...layout, move: null, transfers: [], remarks: [] }];
@@ -58,6 +63,7 @@ export class Steps {
     for (const event of events.slice(this.#read)) {
       let step = this.all[this.all.length - 1];
       if (beginsStep(step, event)) this.all.push((step = following(step, event)));
+      applyToSeats(step, event, summary);
       apply(step, event);
     }
     this.#read = events.length;
@@ -121,7 +127,6 @@ const following = (step, { at }) => ({
  */
 function apply(step, event) {
   const { piles, seats } = step;
-  applyToSeats(step, event);
   switch (event.type) {
     case "player_joined":
       step.started = seats.every(({ name }) => name !== null);

@@ -8,7 +8,6 @@ import { isolated, listed, matchTitle, nameOf, resultText } from "../game/words.
 import { prepareToSign } from "../net/identity.js";
 import { play } from "../net/moves.js";
 import { queryNumber, setQuery } from "../router.js";
-import { cardChip } from "../table/card.js";
 import { verifiedNames } from "../table/plate.js";
 import { h, refill } from "../ui/dom.js";
 import { announce, setTitle } from "../ui/notices.js";
@@ -21,8 +20,8 @@ import { createStepList } from "../viewer/step-list.js";
 import { createViewpoint } from "../viewer/viewpoint.js";
 import { createChooser } from "./chooser.js";
 import { createFelt } from "./felt.js";
-import { holdOf, Pacer } from "./pacer.js";
-import { facesOf, playOf } from "./pile.js";
+import { Pacer } from "./pacer.js";
+import { facesOf, playOf, sentenceElement } from "./pile.js";
 import { scoreSheet } from "./scores.js";
 import { Steps } from "./steps.js";
 import { caption, choiceName, pileName, spoken, told } from "./words.js";
@@ -105,7 +104,7 @@ export function createPileViewer(source, { address, createActions }, signal) {
   function update() {
     const opening = steps.length === 0;
     const known = steps.length;
-    steps = log.follow(source.events());
+    steps = log.follow(source.events(), feed?.summary);
     if (source.failed) steps[steps.length - 1].ending = null;
     if (feed?.held) prepareToSign(feed.held);
     const running = Boolean(feed) && !endingOf(source.events());
@@ -215,10 +214,7 @@ export function createPileViewer(source, { address, createActions }, signal) {
       prompt,
       sent: following && sending ? (feed?.sending?.choice ?? []) : choiceMade(index, nearest, eyes),
       status: following && sending ? sendingText() : awaitedText(step, following ? ownSeat : null),
-      // What was said of a trick stays while its cards are cleared.
-      caption:
-        caption(step) ||
-        (!step.move && index > 0 && holdOf(step) < STEP_MS ? caption(steps[index - 1]) : ""),
+      caption: caption(step, steps[index - 1]),
       motionMs: advanced ? Math.min(MOTION_MS, playhead.stepMs / 2) : 0,
     });
     speak(index, eyes, prompt);
@@ -269,23 +265,17 @@ export function createPileViewer(source, { address, createActions }, signal) {
     const first = Math.max(0, index - STEPS_LISTED);
     return steps.slice(first, Math.min(last, index + STEPS_LISTED) + 1).map((step, i) => ({
       step: first + i,
-      state: [eyes, step.started, step.remarks.length, step.transfers.length, feed?.revealed],
+      state: [
+        eyes,
+        step.started,
+        step.remarks.length,
+        step.transfers.length,
+        feed?.revealed,
+        step.seats[0].name,
+      ],
       cells: () => [
         h("span", { class: "number" }, String(first + i)),
-        h(
-          "span",
-          { class: "told" },
-          ...told(step, eyes).map((parts) =>
-            h(
-              "span",
-              {},
-              ...parts.flatMap((part) => [
-                typeof part === "string" ? part : cardChip(part.card),
-                " ",
-              ]),
-            ),
-          ),
-        ),
+        h("span", { class: "told" }, ...told(step, eyes).map(sentenceElement)),
       ],
     }));
   }

@@ -50,14 +50,33 @@ export function told(step, eyes) {
   return all.length > 0 || !step.started ? all : [["The game starts"]];
 }
 
-/** @param {Step} step What the felt says: only that which the cards and notes do not show. */
-export function caption(step) {
+/**
+ * What the felt says: only that which the cards and notes do not show.
+ * @param {Step} step
+ * @param {Step} [before]
+ * @returns {Sentence[]}
+ */
+export function caption(step, before) {
   const news = step.remarks.filter(
     ({ type }) => type === "announced" || type === "player_resigned",
   );
-  const lines = news.flatMap((remark) => remarkTold(step, remark, "public")).map(([text]) => text);
-  return [...lines, lateness(step)].filter(Boolean).join(" · ");
+  const lines = news.flatMap((remark) => remarkTold(step, remark, "public"));
+  if (lateness(step)) lines.push([lateness(step)]);
+  // What was said of a trick stays while its cards are cleared.
+  const clears = step.swept !== null && step.transfers.includes(step.swept);
+  return lines.length === 0 && clears && before ? caption(before) : lines;
 }
+
+/** @type {(text: string) => Sentence} A ruleset names a card by its code. */
+const withCards = (text) =>
+  text
+    .split(/\b((?:[2-9AJQK]|10)[CDHS])\b/)
+    .flatMap(
+      (part, i) =>
+        /** @type {Sentence} */ (
+          i % 2 ? [{ card: part }] : part.trim() ? [isolated(part.trim())] : []
+        ),
+    );
 
 /** @param {Step} step */
 function lateness(step) {
@@ -118,7 +137,7 @@ function remarkTold(step, remark, eyes) {
   const who = "seat" in remark && remark.seat !== undefined ? nameOf(step, remark.seat) : "";
   switch (remark.type) {
     case "announced":
-      return [[`${who} ${isolated(remark.text)}`.trim()]];
+      return [[...(who ? [who] : []), ...withCards(remark.text)]];
     case "player_resigned":
       return [[`${who} resigned`]];
     case "note_set": {

@@ -4,6 +4,8 @@
 
 /** @typedef {{tone: "passed" | "failed" | "skipped", text: string}} Verdict */
 
+export const RULES_UNCHECKED = "This page cannot check that the game kept to its own rules";
+
 export const ICONS = { passed: "check", failed: "cross", skipped: "dash" };
 
 /**
@@ -35,5 +37,8 @@ export function verdictOf(finding) {
     return doubt(`Signed by a key that you do not know: anyone can make such a ${what}`);
   }
   if (outcome === "skipped") return doubt("Only partly checked");
-  return { tone: "passed", text: "Verified in this browser" };
+  const limit = finding.rulesChecked
+    ? ""
+    : `: the shuffles, cards and scores add up. ${RULES_UNCHECKED}`;
+  return { tone: "passed", text: `Verified in this browser${limit}` };
 }

@@ -1,9 +1,9 @@
 // Hold the log to what a player saw and sent while the game ran.
 
-/** @import { Created, GameEvent, Played } from "../types.js" */
+/** @import { Created, GameEvent, Moved, Played } from "../types.js" */
 /** @import { Note, Seated, Sent } from "./notes.js" */
 import { Dispute, Fault, byPosition } from "./fault.js";
-import { isSigned, mix, toHex } from "./hashing.js";
+import { canonical, isSigned, mix, toHex } from "./hashing.js";
 
 /**
  * @param {Created} created
@@ -36,9 +36,9 @@ export function checkReceipts(events, secret, notes) {
   const faults = [];
   for (const note of notes) {
     if (note.type === "seated") faults.push(...firstInvented(events, note, notes));
-    if (note.type === "play" && note.seq !== undefined) {
+    if (isSent(note) && note.seq !== undefined) {
       const event = events[note.seq - 1];
-      if (event?.type === "card_played" && event.by === "player" && isPlay(note, event)) continue;
+      if (isByPlayer(event) && isPlay(note, event)) continue;
       faults.push(otherPlay(note.seq, note));
     }
   }
@@ -67,12 +67,12 @@ export function checkReceipts(events, secret, notes) {
   if (first) throw first;
 }
 
-/** @type {(seq: number, play: {seat: number, turn: number}) => Dispute} */
-const otherPlay = (seq, { seat, turn }) =>
-  new Dispute(
-    seq,
-    `the receipts and the log differ on what seat ${seat + 1} played in turn ${turn}`,
-  );
+/** @type {(seq: number, play: Sent | Played | Moved) => Dispute} */
+function otherPlay(seq, play) {
+  const what =
+    "turn" in play ? `played in turn ${play.turn}` : `chose when asked at event ${play.prompt}`;
+  return new Dispute(seq, `the receipts and the log differ on what seat ${play.seat + 1} ${what}`);
+}
 
 /**
  * @param {Note[]} notes
@@ -105,20 +105,32 @@ function firstInvented(events, seated, notes) {
     if (event.type === "player_resigned" && !sent("resign")) {
       return [denial("resign")];
     }
-    if (event.type !== "card_played" || event.by !== "player") continue;
-    if (!own.some((note) => note.type === "play" && isPlay(note, event))) {
+    if (!isByPlayer(event)) continue;
+    if (!own.some((note) => isSent(note) && isPlay(note, event))) {
       return [otherPlay(event.seq, event)];
     }
   }
   return [];
 }
 
-/** @type {(sent: Sent, played: Played) => boolean} */
-const isPlay = ({ seat, turn, slot, card }, played) =>
-  seat === played.seat &&
-  turn === played.turn &&
-  slot === played.slot &&
-  (card ?? played.card) === played.card;
+const isSent = (/** @type {Note} */ note) => note.type === "play" || note.type === "move";
+
+/**
+ * @param {GameEvent | undefined} event
+ * @returns {event is (Played | Moved) & {by: "player"}}
+ */
+const isByPlayer = (event) => event !== undefined && "by" in event && event.by === "player";
+
+/** @type {(sent: Sent, played: Played | Moved) => boolean} */
+function isPlay(sent, played) {
+  if (sent.seat !== played.seat) return false;
+  if (sent.type === "move") {
+    const same = played.type === "move_made" && sent.prompt === played.prompt;
+    return same && canonical(sent.choice) === canonical(played.choice);
+  }
+  const same = played.type === "card_played" && sent.turn === played.turn;
+  return same && sent.slot === played.slot && (sent.card ?? played.card) === played.card;
+}
 
 const joinsTo = (/** @type {GameEvent[]} */ events, /** @type {number} */ seat) =>
   events.filter((event) => event.type === "player_joined").filter((join) => join.seat === seat);

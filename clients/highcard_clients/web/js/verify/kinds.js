@@ -34,7 +34,9 @@ const startOf = async (/** @type {Blob} */ file) =>
 export async function roleOf(file) {
   const start = await startOf(file);
   if (start.startsWith("c2sp.org/tlog-proof")) return "proof";
-  const isNote = /^\{(?!.*"hash").*"type"\s*:\s*"(commitment|seated|play|receipt)"/.test(start);
+  const isNote = /^\{(?!.*"hash").*"type"\s*:\s*"(commitment|seated|play|move|receipt)"/.test(
+    start,
+  );
   return isNote ? "receipts" : "archive";
 }
 

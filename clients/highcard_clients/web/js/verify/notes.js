@@ -4,14 +4,14 @@
 /** @import { Shape } from "./shapes.js" */
 import { Fault } from "./fault.js";
 import { CutShort, linesOf, parseLine, textOf } from "./lines.js";
-import { flawIn, hex32, hex64, objectOf, optional, text, whole } from "./shapes.js";
+import { flawIn, hex32, hex64, listOf, objectOf, optional, text, whole } from "./shapes.js";
 
 /**
  * @typedef {{type: "commitment", commitment: string, key?: string}} Seen
  * @typedef {{type: "seated", seat: number, entropy: string}} Seated
  * @typedef {{
  *   type: "play", seat: number, turn: number, slot: number, card?: string, seq?: number
- * }} Sent
+ * } | {type: "move", seat: number, prompt: number, choice: string[], seq?: number}} Sent
  * @typedef {{game: string} & (
  *   Seen | Seated | Sent | {type: "leave" | "resign", seat: number}
  *   | {type: "receipt", receipt: Receipt} | {type: "unfinished", seat: number, seq: number}
@@ -25,6 +25,7 @@ const SHAPES = {
   commitment: { commitment: hex32, key: optional(hex32) },
   seated: { seat: number, entropy: string },
   play: { seat: number, turn: number, slot: number, card: optional(string), seq: optional(number) },
+  move: { seat: number, prompt: number, choice: listOf(string), seq: optional(number) },
   leave: { seat: number },
   resign: { seat: number },
   receipt: { receipt: objectOf({ seq: number, head: hex32, key: hex32, signature: hex64 }) },

@@ -24,6 +24,19 @@ export class Reader {
     throw new Fault(this.position + 1, "the log stops before the game ends");
   }
 
+  /** Read an event of any type that the same command must add. */
+  nextOfCommand() {
+    const { at } = this.#events[this.position - 1];
+    const event = this.next();
+    this.confirm({ at });
+    return event;
+  }
+
+  /** @param {GameEvent["type"]} type */
+  comesNext(type) {
+    return this.#events[this.position]?.type === type;
+  }
+
   /**
    * Read an event that the same command must add.
    * @template {GameEvent["type"]} Type

@@ -1,5 +1,6 @@
-/** @import { Created, Joined, Left, Play, Played, Resigned } from "../types.js" */
+/** @import { Created, Joined, Play, Played, Resigned } from "../types.js" */
 /** @import { Reader } from "./reader.js" */
+import { Seating } from "./seating.js";
 
 const GAME_SUITS = ["Clubs", "Hearts", "Spades", "Diamonds"];
 const FACES_RISING = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
@@ -11,10 +12,11 @@ const points = (card) => (card[0] === "A" ? 15 : parseInt(card) || 10);
 const rank = (card) =>
   card ? FACES_RISING.indexOf(card.slice(0, -1)) * 4 + "DSHC".indexOf(card.slice(-1)) : -1;
 
-/** Decides a game again from its commands, and holds the log to each decision. */
+/** Decides a classic game again from its commands, and holds the log to each decision. */
 export class Referee {
   #created;
   #log;
+  #seating;
   #seats;
   /** @type {string[]} Top first. */
   #deck = [];
@@ -28,12 +30,11 @@ export class Referee {
   constructor(created, log) {
     this.#created = created;
     this.#log = log;
+    this.#seating = new Seating(created, log);
     this.#seats = Array.from({ length: created.seats }, () => ({
-      holder: /** @type {Joined | null} */ (null),
       slots: /** @type {(string | null)[]} */ ([null, null, null]),
       play: /** @type {Play | null} */ (null),
       score: 0,
-      resigned: false,
     }));
   }
 
@@ -41,7 +42,7 @@ export class Referee {
     while (!this.#over) {
       const event = this.#log.next();
       if (event.type === "player_joined") this.#join(event);
-      else if (event.type === "player_left") this.#leave(event);
+      else if (event.type === "player_left") this.#seating.leave(event);
       else if (event.type === "card_played") this.#play(event);
       else if (event.type === "player_resigned") this.#resign(event);
       else if (event.type === "game_aborted") this.#over = true;
@@ -51,51 +52,29 @@ export class Referee {
 
   /** @param {Joined} event */
   #join(event) {
-    const { seats, bots, packs } = this.#created;
-    const isBot = event.bot !== undefined;
-    const free = this.#seats.findIndex(({ holder }, i) => !holder && i >= seats - bots === isBot);
-    this.#log.require(free >= 0, "no seat is free for this player");
-    this.#log.confirm(isBot ? { seat: free, entropy: undefined } : { seat: free });
-    this.#seats[free].holder = event;
-    if (this.#seats.some(({ holder }) => !holder)) return;
+    const { seats, packs } = this.#created;
+    this.#seating.join(event);
+    if (!this.#seating.started) return;
     this.#log.expect("deck_restocked", { packs, suits: GAME_SUITS });
     this.#deck = [...(this.#log.expect("deck_shuffled").cards ?? [])];
     for (let i = 0; i < 3 * seats; i++) this.#deal(i % seats, Math.floor(i / seats));
     this.#turn = 1;
   }
 
-  /** @param {Left} event */
-  #leave(event) {
-    this.#log.require(this.#turn === 0, "nobody can leave once the game has started");
-    this.#remoteSeat(event).holder = null;
-  }
-
   /** @param {Resigned} event */
   #resign(event) {
-    const seat = this.#remoteSeat(event);
-    this.#log.require(this.#turn > 0 && !seat.resigned, "this seat cannot resign now");
-    seat.resigned = true;
-    if (this.#seats.filter(({ resigned }) => !resigned).length === 1) this.#finish();
-  }
-
-  /** @param {Left | Resigned} event */
-  #remoteSeat(event) {
-    const seat = this.#seats[event.seat];
-    this.#log.require(seat.holder && !seat.holder.bot, "no remote player holds this seat");
-    this.#log.confirm({ name: seat.holder?.name });
-    return seat;
+    this.#seating.resign(event);
+    if (this.#seating.conceded) this.#finish();
   }
 
   /** @param {Played} event */
   #play({ seat: index, slot = 0, card = "", by }) {
     const seat = this.#seats[index];
-    const bot = seat.holder?.bot;
+    const bot = this.#seating.holders[index]?.bot;
     this.#log.require(this.#turn > 0, "the game has not started");
     this.#log.require(!seat.play, "this seat has already played in this turn");
     this.#log.confirm({ turn: this.#turn, card: seat.slots[slot] });
-    if (bot) this.#log.confirm({ by: "bot" });
-    else if (seat.resigned) this.#log.confirm({ by: "clock" });
-    else this.#log.require(by !== "bot", "this is not a bot's seat");
+    this.#seating.checkMover({ seat: index, by });
     if (by === "clock" || bot === "highest") {
       const ranks = seat.slots.map(rank);
       this.#log.confirm({ slot: ranks.indexOf(Math.max(...ranks)) });
@@ -136,7 +115,9 @@ export class Referee {
   }
 
   #finish() {
-    const standing = this.#seats.map(({ resigned, score }) => (resigned ? -1 : score));
+    const standing = this.#seats.map(({ score }, seat) =>
+      this.#seating.resigned[seat] ? -1 : score,
+    );
     const winners = standing.flatMap((score, seat) =>
       score === Math.max(...standing) ? seat : [],
     );

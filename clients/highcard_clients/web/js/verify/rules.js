@@ -1,6 +1,7 @@
 // Check that the settings agree with each other, and that the events follow from them.
 
 /** @import { Created, GameEvent } from "../types.js" */
+import { PileReferee } from "./piles.js";
 import { Reader } from "./reader.js";
 import { Referee } from "./referee.js";
 import { freshDeck } from "./shuffles.js";
@@ -15,7 +16,8 @@ const DEALER_SUITS = ["Clubs", "Diamonds", "Hearts", "Spades"];
 export function checkRules(created, events, whole) {
   const log = new Reader(events, whole);
   checkSettings(created, log);
-  if (created.kind === "game") new Referee(created, log).follow();
+  if (created.format === 2) new PileReferee(created, log).follow();
+  else if (created.kind === "game") new Referee(created, log).follow();
   else checkDealing(created, log);
   log.expectEnd();
 }
@@ -24,7 +26,7 @@ export function checkRules(created, events, whole) {
  * @param {Created} created
  * @param {Reader} log
  */
-function checkSettings({ kind, seats, bots, seed, shuffle }, log) {
+function checkSettings({ kind = "game", seats, bots, seed, shuffle = "fair" }, log) {
   const seeded = seed !== undefined;
   log.require(seeded || shuffle === "fair", `the ${shuffle} shuffle needs a seed`);
   log.confirm({ open: kind !== "game" || seeded || bots === seats });

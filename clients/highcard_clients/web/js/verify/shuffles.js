@@ -23,7 +23,7 @@ export function freshDeck({ packs, suits }) {
  * @returns {string} What the deck follows from.
  */
 export function checkShuffles(created, events, secret) {
-  const { game, kind, seats, seed, shuffle } = created;
+  const { game, kind = "game", seats, seed, shuffle = "fair" } = created;
   /** @type {string[]} */
   const entropy = Array(kind === "game" ? seats : 0).fill("");
   /** @type {string[]} */
@@ -32,8 +32,10 @@ export function checkShuffles(created, events, secret) {
   for (const [index, event] of events.entries()) {
     if (event.type === "player_joined") entropy[event.seat] = event.entropy ?? "";
     if (event.type === "deck_restocked") deck = freshDeck(event);
-    if (event.type !== "deck_shuffled") continue;
-    const found = event.cards ?? [];
+    if (event.type !== "deck_shuffled" && event.type !== "pile_shuffled") continue;
+    // A pile is listed from the bottom up. That these are its cards is for the referee to check.
+    if (event.type === "pile_shuffled") deck = (event.cards ?? []).toSorted();
+    const found = (event.type === "pile_shuffled" ? event.cards?.toReversed() : event.cards) ?? [];
     if (String(found.toSorted()) !== String(deck.toSorted())) {
       throw new Fault(index + 1, "the deck is not made of whole packs");
     }

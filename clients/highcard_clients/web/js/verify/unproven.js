@@ -8,6 +8,7 @@ import { holdersOf } from "./seats.js";
 const LIMITS = {
   no_key: "Who sealed it: the key is not one that you trust, and anyone can seal a log.",
   other_key: "That your server sealed it: the receipts show another key than the seal.",
+  no_ruleset: "That the game kept to its rules: a browser cannot run them, and highcard audit can.",
   seeded: "A fair deck: the shuffle was seeded, so whoever knew the seed knew every card.",
   no_entropy:
     "A fair deck: no player added a random share, so the server could have picked its secret.",
@@ -33,10 +34,11 @@ export function unprovenOf(created, events, { signer, keys, notes, seats }) {
   const applies = {
     no_key: signer && !keys.includes(signer),
     other_key: signer && shownKeys.some((key) => key && key !== signer),
+    no_ruleset: created.format === 2,
     seeded,
     no_entropy:
       !seeded &&
-      events.some(({ type }) => type === "deck_shuffled") &&
+      events.some(({ type }) => type.endsWith("_shuffled")) &&
       !holders.some(({ entropy }) => entropy),
     no_receipts: notes.length === 0 && holders.some(({ bot }) => !bot),
     receipts_stop: notes.some(({ type }) => type === "unfinished"),

@@ -27,6 +27,7 @@ import { unprovenOf } from "./unproven.js";
  * @property {boolean} disputed It fails only on a player's word, which a stranger cannot weigh.
  * @property {string | null} signer The key of a seal that verifies.
  * @property {boolean} signerKnown
+ * @property {boolean} rulesChecked Only the classic game's can be: any other's are a program.
  * @property {{code: string, message: string}[]} unproven
  *
  * @typedef {object} Expectations
@@ -82,6 +83,7 @@ export async function verify(objects, { game, keys = [], notes = [], ledger }) {
       Boolean(firstFailure) && checks.every((one) => one.outcome !== "failed" || one.disputed),
     signer,
     signerKnown: signer !== null && keys.includes(signer),
+    rulesChecked: created?.format !== 2,
     unproven: created && !firstFailure ? unprovenOf(created, events, found) : [],
   };
 }
@@ -113,9 +115,11 @@ function checksOf(created, found) {
       return "The secret revealed at the end is the one promised at the start.";
     },
     Shuffle: () => checkShuffles(created, events, found.secret),
-    Rules() {
+    [created.format === 2 ? "Table" : "Rules"]() {
       checkRules(created, events, found.whole);
-      return "Every deal, play and score was decided again, and agrees.";
+      return created.format === 2
+        ? "No card came from nowhere, each move was one that its seat was offered and bears any signature that it needs, and the scores add up."
+        : "Every deal, play and score was decided again, and agrees.";
     },
   };
   const names = {

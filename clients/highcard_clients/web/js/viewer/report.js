@@ -10,20 +10,18 @@ import { trust, warnOfKey } from "../ui/server-key.js";
 import { save } from "../ui/sharing.js";
 import { resultsHidden } from "../ui/spoilers.js";
 import { keepCheckpoint } from "../verdict/server-ledger.js";
-import { ICONS, verdictOf } from "../verdict/verdict.js";
+import { ICONS, RULES_UNCHECKED, verdictOf } from "../verdict/verdict.js";
 
 export { checkServed } from "../verdict/checking.js";
 
-// More than the longest honest game has, and few enough to draw at once.
+// Few enough to draw at once.
 const EVENTS_SHOWN = 2000;
 
 const FAIR =
   "Verified: the shuffle was fair. The server locked in its part before your browser added its " +
   "own, so nobody could choose the cards.";
-const SEEDED =
-  "Verified: the game kept to the rules. Its deck came from a seed, so whoever knew the seed " +
-  "knew the cards.";
-const DISPUTED = "In this game's format players do not sign their plays, so either side could lie.";
+const SEEDED = "Verified. Its deck came from a seed, so whoever knew the seed knew the cards.";
+const DISPUTED = "Neither side signed what they disagree on, so either could lie.";
 
 /**
  * @param {Promise<Finding>} checking
@@ -60,7 +58,7 @@ export async function showReport(checking, record) {
 export function verdictLine(source) {
   const line = h("p", { class: "fairness", role: "status" }, "Checking the game…");
   const element = h("div", {}, line);
-  const dealt = source.events().some(({ type }) => type === "deck_shuffled");
+  const dealt = source.events().some(({ type }) => type.endsWith("_shuffled"));
   const passed = !dealt ? "Verified." : source.created.seed === undefined ? FAIR : SEEDED;
   const fails = "This game fails its check";
   const partly = "Nothing is wrong so far, but this page could not check it all. Verify says why.";
@@ -69,7 +67,7 @@ export function verdictLine(source) {
     const { firstFailure, signer, signerKnown } = finding;
     const { tone, text } = verdictOf(finding);
     const texts = {
-      passed,
+      passed: finding.rulesChecked ? passed : `${passed} ${RULES_UNCHECKED}.`,
       failed: `${firstFailure?.name === "Ledger" ? text : fails}: ${firstFailure?.detail}.`,
       skipped: signer && !signerKnown ? `${text}.` : partly,
     };
@@ -208,5 +206,7 @@ function eventList(record, blamed) {
       ),
     );
   });
+  const unlisted = record.length - start - items.length;
+  if (unlisted > 0) items.push(h("li", {}, `And ${unlisted} more, which were checked too.`));
   return h("ol", { class: "events", tabindex: 0, "aria-label": "Events" }, ...items);
 }
