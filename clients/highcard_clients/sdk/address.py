@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from typing import Final
 from urllib.parse import parse_qs, urlsplit
@@ -30,6 +30,8 @@ class Address:
     game: str | None = None
     turn: int | None = None
     is_tournament: bool = False
+    # The secret in the fragment of a link that an organiser made.
+    key: str | None = field(default=None, repr=False)
     # An embedded server has a new port each time, and the names of the usual server.
     stands_in_for: "Address | None" = None
 
@@ -62,7 +64,8 @@ class Address:
         turn = parse_qs(url.query).get("turn", [""])[0]
         number = int(turn) if re.fullmatch("[0-9]{1,9}", turn) else None
         prefix = page[1].removesuffix("/api")
-        return cls(host, port, secure, prefix, page[3], number, page[2] == "tournaments")
+        key = parse_qs(url.fragment).get("key", [""])[0] or None
+        return cls(host, port, secure, prefix, page[3], number, page[2] == "tournaments", key)
 
     @property
     def http_url(self) -> str:

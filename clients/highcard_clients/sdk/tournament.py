@@ -3,16 +3,16 @@
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 import msgspec
 from msgspec.structs import replace
 
 from highcard.errors import HighcardError, Refusal
+from highcard.game.strategies import AnyStrategy
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done
 from highcard.protocol.masks import stand_in
-from highcard.rulesets.highcard.seat_view import Strategy
 from highcard.tournaments.view import RoundView, Standing, TournamentView
 from highcard_clients.sdk.channel import Channel, Frame
 from highcard_clients.sdk.connection import Connection
@@ -23,7 +23,7 @@ from highcard_clients.sdk.tournament_tokens import EntryLock, forget
 
 
 class Join(Protocol):
-    async def __call__(self, game: str, name: str, *, token: str) -> Seat: ...
+    async def __call__(self, game: str, name: str, *, token: str, ruleset: str) -> Seat[Any]: ...
 
 
 class TournamentFollower(Follower):
@@ -99,7 +99,7 @@ class Entry(Tournament):
         self._shown_as = {name, stand_in(name)}
         self._lock = lock
         self._join = join
-        self._seat: Seat | None = None
+        self._seat: Seat[Any] | None = None
 
     @property
     def standing(self) -> Standing | None:
@@ -113,10 +113,11 @@ class Entry(Tournament):
         ours = (pairing for pairing in pairings if self._shown_as & {*pairing.names})
         return next((one.game for one in ours if one.status in ("waiting", "playing")), None)
 
-    async def games(self) -> AsyncIterator[Seat]:
+    async def games(self) -> AsyncIterator[Seat[Any]]:
         """Sit down at each game, once, until the tournament ends or this entrant is out of it.
 
-        A seat stays open until the next is taken. After a missed game, this comes back by itself.
+        A seat stays open until the next is taken. After a missed game, this comes back by itself,
+        but not from `sit_out`.
         """
         done: set[str | None] = {None}
         while True:
@@ -125,17 +126,19 @@ class Entry(Tournament):
             )
             if self._is_away and not self._is_out:
                 with suppress(Unreachable):
-                    await self._come_back()
+                    await self.come_back()
                 continue
             if self._is_out or not (game := self.game):
                 return
             try:
-                seat = await self._join(game, self.name, token=self._lock.saved.token)
+                seat = await self._join(
+                    game, self.name, token=self._lock.saved.token, ruleset=self.view.ruleset
+                )
             except Unreachable:
                 continue
             except Refusal as refusal:
-                # It was forfeited, or the opponent withdrew, just before.
-                if refusal.code != "game_over":
+                # It was forfeited, or a house bot took the seat, just before.
+                if refusal.code not in ("game_over", "table_full"):
                     raise
             else:
                 await self._close_seat()
@@ -143,11 +146,23 @@ class Entry(Tournament):
                 yield seat
             done.add(game)
 
-    async def play_with(self, strategy: Strategy) -> TournamentView:
+    async def play_with(self, strategy: AnyStrategy) -> TournamentView:
         """Let a function play every game, and return the view as it is after the last."""
         async for seat in self.games():
             await seat.play_with(strategy)
         return self.view
+
+    async def sit_out(self) -> None:
+        """Be left out of the rounds to come, until `come_back`. A game under way goes on."""
+        await self._follower.connection.request(p.SitOut(0, self.id, self._lock.saved.token), Done)
+
+    async def come_back(self) -> None:
+        missed_in, token = self.view.round, self._lock.saved.token
+        request = p.Enter(0, self.id, token, self.name, ruleset=self.view.ruleset)
+        await self._follower.connection.request(request, p.Entered)
+        await self._follower.until(
+            lambda: self._is_out or not self._is_away or self.view.round > missed_in
+        )
 
     async def withdraw(self) -> None:
         """After the start this is final, and resigns the seat that `games` last gave."""
@@ -166,14 +181,6 @@ class Entry(Tournament):
         await self._close_seat()
         await super().close()
 
-    async def _come_back(self) -> None:
-        missed_in = self.view.round
-        request = p.Enter(0, self.id, self._lock.saved.token, self.name)
-        await self._follower.connection.request(request, p.Entered)
-        await self._follower.until(
-            lambda: self._is_out or not self._is_away or self.view.round > missed_in
-        )
-
     def _forget_if_never_in(self) -> None:
         if not self.standing:
             forget(self._lock.saved)
@@ -184,7 +191,7 @@ class Entry(Tournament):
 
     @property
     def _is_away(self) -> bool:
-        return bool((standing := self.standing) and standing.away)
+        return bool((standing := self.standing) and standing.away and not standing.resting)
 
     @property
     def _is_out(self) -> bool:

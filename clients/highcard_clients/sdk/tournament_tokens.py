@@ -37,9 +37,12 @@ def organiser_token(address: Address, tournament: str) -> str | None:
     return next((saved.token for saved in ours if saved.name is None), None)
 
 
-def keep_organiser_token(address: Address, tournament: str, token: str) -> None:
+def keep(address: Address, tournament: str, name: str | None, token: str) -> None:
+    """Make this the token of an entrant, or with no name of the organiser."""
     with _TOKENS.editing() as kept:
-        _add(kept, address, tournament, None, token)
+        ours = address.token_host, tournament, name
+        kept[:] = [one for one in kept if (one.host, one.tournament, one.name) != ours]
+        _add(kept, address, tournament, name, token)
 
 
 def lock_entry(

@@ -1,13 +1,14 @@
 """Organising, finding, following and entering a server's tournaments."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Final
 
 import msgspec
 
 from highcard.errors import BadInput, HighcardError, Refusal
+from highcard.game.commands import ANY, CLASSIC, OptionValue
 from highcard.game.names import checked_name
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
@@ -18,13 +19,13 @@ from highcard.streams.stream import is_game_id
 from highcard.tournaments import limits
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.sdk import names, tournament_tokens
-from highcard_clients.sdk.address import locate
+from highcard_clients.sdk.address import Address, locate
 from highcard_clients.sdk.channel import ReplyT, Request
 from highcard_clients.sdk.connection import Connection
 from highcard_clients.sdk.errors import HttpError
 from highcard_clients.sdk.name_choices import NAMES_TRIED, NEVER_ADMITTED, default_name, namesakes
 from highcard_clients.sdk.tournament import Entry, Join, Tournament, TournamentFollower
-from highcard_clients.sdk.tournament_tokens import EntryLock
+from highcard_clients.sdk.tournament_tokens import EntryLock, SavedToken
 
 _OWN_LOOKED_UP: Final = 10
 # One more than can be taken.
@@ -52,14 +53,20 @@ class Tournaments:
         pause: float = limits.DEFAULT_PAUSE,
         unlisted: bool = False,
         bots: Sequence[str | tuple[str, str]] = (),
+        late_entry: bool = False,
+        ruleset: str = CLASSIC,
+        seats: int | None = None,
+        options: Mapping[str, OptionValue] | None = None,
     ) -> str:
         """Create a tournament and return its id. Each bot is a strategy, or (strategy, name)."""
         token = secrets.token_urlsafe(24)
         request = p.CreateTournament(
             0, token, title, format, rounds, packs, clock, pace, wait, pause, unlisted
         )
+        request.late_entry, request.ruleset, request.seats = late_entry, ruleset, seats
+        request.options = dict(options or {})
         tournament = (await self._request(request, p.CreatedTournament)).tournament
-        tournament_tokens.keep_organiser_token(self._address, tournament, token)
+        tournament_tokens.keep(self._address, tournament, None, token)
         for bot in bots:
             await self.add_bot(tournament, *([bot] if isinstance(bot, str) else bot))
         return tournament
@@ -87,17 +94,67 @@ class Tournaments:
         token = await self._organiser_token(tournament)
         await self._request(p.CancelTournament(0, tournament, token), Done)
 
+    async def pause(self, tournament: str) -> None:
+        """Pair no new round until `resume`. Games under way go on."""
+        token = await self._organiser_token(tournament)
+        await self._request(p.PauseTournament(0, tournament, token), Done)
+
+    async def resume(self, tournament: str) -> None:
+        token = await self._organiser_token(tournament)
+        await self._request(p.ResumeTournament(0, tournament, token), Done)
+
+    async def key(self, tournament: str, name: str | None = None) -> str:
+        """Return a secret link that makes another device the organiser, or else this entrant."""
+        token, new = await self._organiser_token(tournament), secrets.token_urlsafe(16)
+        if name is None:
+            await self._request(p.AddOrganiser(0, tournament, token, new), Done)
+        else:
+            await self._request(p.Readmit(0, tournament, token, name, new), Done)
+        return f"{self._address.tournament_link(tournament)}#key={new}"
+
+    async def take_key(self, link: str) -> str | None:
+        """Keep what a link from `key` gives. Return the entrant's name, or None for organising."""
+        address = Address.parse(link)
+        tournament, key = address.game, address.key
+        if not (tournament and key and address.token_host == self._address.token_host):
+            raise BadInput(f"that is not a link with a key to a tournament at {self._address}")
+        got = await self._request(p.GetTournament(0, tournament, key), p.GotTournament)
+        if not (got.name or got.organiser):
+            raise Refusal("not_entered", "this link no longer works; ask the organiser for another")
+        tournament_tokens.keep(self._address, tournament, got.name, key)
+        return got.name
+
+    async def sit_out(self, tournament: str, name: str | None = None) -> str:
+        """Rest an entry of this user's, or as the organiser anyone's. Return its name."""
+        is_ours = name is None or name in tournament_tokens.entries(self._address, tournament)
+        if (
+            name
+            and not is_ours
+            and (token := tournament_tokens.organiser_token(self._address, tournament))
+        ):
+            await self._request(p.SitOut(0, tournament, token, name), Done)
+            return name
+        name, saved = self._own_entry(tournament, name)
+        await self._request(p.SitOut(0, tournament, saved.token), Done)
+        return name
+
     async def remove(self, tournament: str, name: str) -> None:
         token = await self._organiser_token(tournament)
         await self._request(p.RemoveEntrant(0, tournament, token, name), Done)
 
     async def find(self, tournament: str) -> str:
-        """Resolve an id, a unique prefix, a link or `last`. This user's own come first."""
+        """Resolve an id, a unique prefix, a link or `last`. This user's own come first.
+
+        If this client was opened with a link from `key`, it takes that key.
+        """
+        if (address := self._address).key and address.game:
+            await self.take_key(f"{address.tournament_link(address.game)}#key={address.key}")
 
         async def search(prefix: str | None, limit: int) -> Sequence[str]:
             if ours := await self._own(prefix or "", limit):
                 return ours
-            return [one.id for one in (await self.list(prefix=prefix, limit=limit)).tournaments]
+            page = await self.list(prefix=prefix, limit=limit, ruleset=ANY)
+            return [one.id for one in page.tournaments]
 
         where = str(self._address)
         return await find_record(locate(tournament, where)[1], search, where, "tournament")
@@ -123,9 +180,10 @@ class Tournaments:
         prefix: str | None = None,
         limit: int = 50,
         cursor: str | None = None,
+        ruleset: str = CLASSIC,
     ) -> p.TournamentPage:
         """Return a page of `tournaments`, newest first, and the `cursor` of the next."""
-        request = p.ListTournaments(0, status, prefix, limit, cursor)
+        request = p.ListTournaments(0, status, prefix, limit, cursor, ruleset)
         return await self._request(request, p.TournamentPage)
 
     async def log(self, tournament: str) -> bytes:
@@ -140,15 +198,26 @@ class Tournaments:
         return Tournament(await self._follow(tournament))
 
     async def enter(
-        self, tournament: str, name: str | None = None, *, numbered: bool = False
+        self,
+        tournament: str,
+        name: str | None = None,
+        *,
+        numbered: bool = False,
+        ruleset: str = CLASSIC,
     ) -> Entry:
         """Enter, or resume the entry that this user holds under this name.
 
         With no name, resume any entry that no running program plays, or enter as the claimed name
         or the login name. With `numbered`, a name that is in use becomes name-2, name-3 and so on.
+        The tournament must play `ruleset`, unless that is `any`.
         """
         await self._connection.route_to(tournament)
-        is_open = (await self.get(tournament)).status == "waiting"
+        summary = await self.get(tournament)
+        if ruleset not in (summary.ruleset, ANY):
+            raise Refusal(
+                "wrong_ruleset", f"this tournament plays {summary.ruleset}, not {ruleset}"
+            )
+        is_open = summary.status == "waiting"
         first = default_name(self._address) if name is None else checked_name(name)
         may_vary = numbered or name is None
         refused: list[str] = []
@@ -159,7 +228,7 @@ class Tournaments:
             )
             tried = lock.saved.name or ""
             try:
-                entered = await self._send_entry(lock, tried)
+                entered = await self._send_entry(lock, tried, summary.ruleset)
                 return Entry(await self._follow(tournament), entered, lock, self._join)
             except Refusal as refusal:
                 lock.release()
@@ -179,6 +248,13 @@ class Tournaments:
     async def withdraw(self, tournament: str, name: str | None = None) -> str:
         """Withdraw an entry of this user's without following it, and return its name."""
         is_open = (await self.get(tournament)).status == "waiting"
+        name, saved = self._own_entry(tournament, name)
+        await self._request(p.Withdraw(0, tournament, saved.token), Done)
+        if is_open:
+            tournament_tokens.forget(saved)
+        return name
+
+    def _own_entry(self, tournament: str, name: str | None) -> tuple[str, SavedToken]:
         ours = tournament_tokens.entries(self._address, tournament)
         ours = {one: ours[one] for one in ours if name is None or one == checked_name(name)}
         if not ours:
@@ -186,11 +262,7 @@ class Tournaments:
             raise Refusal("not_entered", f"you have not entered the tournament{who} from here")
         if len(ours) > 1:
             raise BadInput(f"you have entered as {', '.join(ours)}; name one")
-        name, saved = ours.popitem()
-        await self._request(p.Withdraw(0, tournament, saved.token), Done)
-        if is_open:
-            tournament_tokens.forget(saved)
-        return name
+        return ours.popitem()
 
     async def _own(self, prefix: str, limit: int) -> Sequence[str]:
         """This machine's servers share one list of tokens, so each is asked for."""
@@ -213,10 +285,11 @@ class Tournaments:
             if one not in refused and (one in ours or one.casefold() not in taken)
         ]
 
-    async def _send_entry(self, lock: EntryLock, name: str) -> str:
+    async def _send_entry(self, lock: EntryLock, name: str, ruleset: str) -> str:
         tournament, token = lock.saved.tournament, lock.saved.token
         proof = names.proof_for(self._address, tournament, token_hash(tournament, token), name)
-        return (await self._request(p.Enter(0, tournament, token, name, proof), p.Entered)).name
+        request = p.Enter(0, tournament, token, name, proof, ruleset)
+        return (await self._request(request, p.Entered)).name
 
     async def _taken_names(self, tournament: str) -> set[str]:
         return {standing.name.casefold() for standing in (await self.view(tournament)).standings}
@@ -233,7 +306,7 @@ class Tournaments:
         raise Refusal(
             "not_organiser",
             "only the tournament's organiser may do that, from the data folder or the browser "
-            "in which it was created",
+            "in which it was created; `highcard tournament key` there prints a link for others",
         )
 
     async def _download(self, tournament: str, path: str) -> bytes:

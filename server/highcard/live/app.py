@@ -41,6 +41,7 @@ from highcard.live.tables.reads import Reads
 from highcard.live.tables.registry import Registry
 from highcard.live.tables.rematches import Rematches
 from highcard.live.tables.tables import Tables
+from highcard.live.tournaments.registry import TournamentRegistry
 from highcard.live.tournaments.wiring import Tournaments
 from highcard.live.websocket.creating import Creating
 from highcard.live.websocket.endpoint import Endpoint
@@ -104,9 +105,10 @@ async def running_server(
         reads, lobby = Reads(tables, registry, store, pacer), Lobby(store, registry, pacer, peers)
 
         names = Names(store, pacer, disk, limits)
+        held = TournamentRegistry(store, signer, pacer, metrics)
         operations = Operations(
             Creating(tables, names, signer, rulesets),
-            Seating(tables, queue, rematches, names, pacer, limits),
+            Seating(tables, queue, rematches, names, pacer, limits, held.entrant_name),
             Watching(tables, reads, rematches, pacer, signer.public_key),
             lobby,
         )
@@ -114,7 +116,18 @@ async def running_server(
         operations.add(Claim, names.claim)
         web_client = WebClient(web_folder)
         tournaments = Tournaments(
-            store, tables, pacer, names, signer, disk, limits, metrics, operations, web_client
+            held,
+            store,
+            tables,
+            queue,
+            rulesets,
+            pacer,
+            names,
+            signer,
+            disk,
+            limits,
+            operations,
+            web_client,
         )
         integrator = Integrator(store, signer, metrics)
         admin = AdminActions(store, signer, seen, registry, queue, health, metrics)

@@ -4,14 +4,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from highcard.game.commands import CLASSIC
 from highcard.game.limits import (
     MAX_ENTROPY_LENGTH,
     MAX_PACE_SECONDS,
     MAX_PACKS,
+    MAX_SEATS,
     MAX_STRATEGY_LENGTH,
+    MIN_SEATS,
 )
 from highcard.protocol.base import BasePush, BaseRequest, Done
-from highcard.protocol.messages import MAX_PAGE, GameId, Name
+from highcard.protocol.messages import MAX_PAGE, GameId, Name, Options, RulesetName
 from highcard.protocol.summary import StatusFilter
 from highcard.tournaments import limits
 from highcard.tournaments.view import TournamentSummary, TournamentView
@@ -33,6 +36,10 @@ class CreateTournament(BaseRequest, tag="create_tournament"):
     wait: Annotated[float, Meta(gt=0, le=limits.MAX_WAIT_SECONDS)] = limits.DEFAULT_WAIT
     pause: Annotated[float, Meta(ge=0, le=limits.MAX_PAUSE_SECONDS)] = limits.DEFAULT_PAUSE
     unlisted: bool = False
+    late_entry: bool = False
+    ruleset: RulesetName = CLASSIC
+    seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)] | None = None
+    options: Options = {}
 
 
 class Enter(BaseRequest, tag="enter"):
@@ -42,6 +49,16 @@ class Enter(BaseRequest, tag="enter"):
     token: _Token
     name: Name
     proof: Annotated[str, Meta(max_length=MAX_ENTROPY_LENGTH)] | None = None
+    # A program that names none is taken to know only the classic game for two.
+    ruleset: RulesetName | None = None
+
+
+class SitOut(BaseRequest, tag="sit_out"):
+    """With a `name`, the `token` is the organiser's."""
+
+    tournament: GameId
+    token: _Token
+    name: Name | None = None
 
 
 class Withdraw(BaseRequest, tag="withdraw"):
@@ -67,13 +84,40 @@ class StartTournament(BaseRequest, tag="start_tournament"):
     token: _Token
 
 
+class PauseTournament(BaseRequest, tag="pause_tournament"):
+    tournament: GameId
+    token: _Token
+
+
+class ResumeTournament(BaseRequest, tag="resume_tournament"):
+    tournament: GameId
+    token: _Token
+
+
+class AddOrganiser(BaseRequest, tag="add_organiser"):
+    """From now on `new_token` is an organiser's too."""
+
+    tournament: GameId
+    token: _Token
+    new_token: _Token
+
+
+class Readmit(BaseRequest, tag="readmit"):
+    """From now on `new_token` is this entrant's too, in place of any that was given earlier."""
+
+    tournament: GameId
+    token: _Token
+    name: Name
+    new_token: _Token
+
+
 class CancelTournament(BaseRequest, tag="cancel_tournament"):
     tournament: GameId
     token: _Token
 
 
 class GetTournament(BaseRequest, tag="get_tournament"):
-    """With an entrant's `token`, the reply has their name."""
+    """With a `token`, the reply says whose it is."""
 
     tournament: GameId
     token: _Token | None = None
@@ -95,15 +139,21 @@ class ListTournaments(BaseRequest, tag="list_tournaments"):
     prefix: GameId | None = None
     limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
     cursor: Annotated[str, Meta(max_length=64)] | None = None
+    ruleset: RulesetName = CLASSIC
 
 
 TournamentRequest = (
     CreateTournament
     | Enter
     | Withdraw
+    | SitOut
     | AddBot
     | RemoveEntrant
     | StartTournament
+    | PauseTournament
+    | ResumeTournament
+    | AddOrganiser
+    | Readmit
     | CancelTournament
     | GetTournament
     | WatchTournament
@@ -117,7 +167,7 @@ class CreatedTournament(Done):
 
 
 class Entered(Done):
-    """The reply to enter and add_bot: the name as it is stored."""
+    """The reply to enter, add_bot and readmit: the name as it is stored."""
 
     name: str
 
@@ -126,6 +176,7 @@ class GotTournament(Done):
     summary: TournamentSummary
     # Null unless the token is that of someone in the standings.
     name: str | None
+    organiser: bool = False
 
 
 class TournamentPage(Done):

@@ -74,6 +74,8 @@ class Standing(Struct, frozen=True, gc=False):
     withdrawn: WithdrawalCause | None
     # Whether they are left out of the next round, unless they come back first.
     away: bool = False
+    # Whether that is by their own wish or the organiser's, and not for a missed game.
+    resting: bool = False
 
 
 class PairingView(Struct, frozen=True, gc=False):
@@ -193,6 +195,7 @@ def _standings(tournament: Tournament) -> list[Standing]:
                 verified=entrant.proof is not None and number not in tournament.readmissions,
                 withdrawn=withdrawal.cause if withdrawal else None,
                 away=number in tournament.away,
+                resting=tournament.away.get(number, "absent") != "absent",
             )
         )
     return standings

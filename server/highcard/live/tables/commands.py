@@ -74,9 +74,16 @@ class TakeSeat(AwaitedCommand):
     holder: PlayerJoined
 
     def __init__(
-        self, request: p.Join, held: PlayerJoined | None, objection: Refusal | None, limits: Limits
+        self,
+        request: p.Join,
+        held: PlayerJoined | None,
+        objection: Refusal | None,
+        limits: Limits,
+        entrant: str | None,
     ) -> None:
         super().__init__()
+        # In a tournament: whose token it is. They may have sat down with another.
+        self._entrant = entrant
         self._request = request
         self._held = held
         self._objection = objection
@@ -86,6 +93,7 @@ class TakeSeat(AwaitedCommand):
         game, hashes = pending.game, pending.table.secrets | pending.secrets
         token = token_hash(game.id, self._request.token)
         resumed = next((e for e in game.entrants if e and hashes.get(e.seq) == token), None)
+        resumed = resumed or next((e for e in game.entrants if e and e.name == self._entrant), None)
         if self._held and self._held != resumed:
             raise Refusal("already_seated", "this connection holds another seat in the game")
         self.holder = resumed or self._sit_down(pending, token)

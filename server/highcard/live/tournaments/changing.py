@@ -2,7 +2,7 @@
 
 import unicodedata
 from functools import lru_cache, partial
-from typing import Final
+from typing import Final, Protocol
 
 from highcard.errors import Refusal
 from highcard.game.commands import CLASSIC
@@ -15,23 +15,32 @@ from highcard.live.monitoring.disk import Disk
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.names import NameCheck
 from highcard.live.tournaments.registry import Change, TournamentRegistry
+from highcard.live.tournaments.rounds import resume
 from highcard.live.tournaments.running import RunningTournament
 from highcard.live.websocket.creating import milliseconds
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
-from highcard.rulesets.catalog import BUILT_IN
+from highcard.rulesets.catalog import Catalog
 from highcard.streams.chain import canonical
 from highcard.streams.signing import Signer
 from highcard.streams.stream import game_id_from
 from highcard.tournaments import commands as c
+from highcard.tournaments.decide import game_fields
 from highcard.tournaments.events import Settings, WithdrawalCause
 from highcard.tournaments.log import UnknownTournament
+from highcard.tournaments.state import Tournament
 
 _HOUR: Final = 3600
 _DAY: Final = 24 * _HOUR
 _skeletons: Final = lru_cache(4096)(skeletons)
 
-_OrganisersRequest = p.AddBot | p.RemoveEntrant | p.StartTournament | p.CancelTournament
+
+class _OrganisersRequest(Protocol):
+    @property
+    def tournament(self) -> str: ...
+
+    @property
+    def token(self) -> str: ...
 
 
 class Changing:
@@ -42,7 +51,9 @@ class Changing:
         signer: Signer,
         disk: Disk,
         limits: Limits,
+        rulesets: Catalog,
     ) -> None:
+        self._rulesets = rulesets
         self._registry = registry
         self._names = names
         self._signer = signer
@@ -51,7 +62,7 @@ class Changing:
         self._being_created = 0
 
     async def create(self, request: p.CreateTournament, caller: Caller) -> p.CreatedTournament:
-        settings = _settings(request)
+        settings = _settings(request, self._rulesets)
         same_for_a_retry = canonical(["tournament", request.token, settings])
         tournament_id = game_id_from(self._signer.derive(same_for_a_retry))
         try:
@@ -68,6 +79,7 @@ class Changing:
 
     async def enter(self, request: p.Enter, caller: Caller) -> p.Entered:
         running = await self._registry.current(request.tournament)
+        _check_playable(running.state.settings, request.ruleset)
         hashed = token_hash(running.id, request.token)
         if entered := running.name_with(hashed):
             await self._registry.change(running, partial(_come_back, running.entrant_with(hashed)))
@@ -87,16 +99,66 @@ class Changing:
 
     async def withdraw(self, request: p.Withdraw, caller: Caller) -> Done:
         running = await self._registry.current(request.tournament)
-        entrant = running.entrant_with(token_hash(running.id, request.token))
-        if entrant is None:
-            raise Refusal("not_entered", "nobody has entered the tournament with this token")
+        entrant = _entrant_with(running, request.token)
         await self._registry.change(running, partial(_withdraw, entrant, "withdrew"))
+        return Done(request.id, True)
+
+    async def sit_out(self, request: p.SitOut, caller: Caller) -> Done:
+        if request.name is None:
+            running = await self._registry.current(request.tournament)
+            command = c.SitOut(_entrant_with(running, request.token), "asked")
+        else:
+            running = await self._organised(request)
+            command = c.SitOut(_entrant_named(running.state, request.name), "excused")
+
+        def sit_out(change: Change) -> None:
+            if command.entrant not in change.state.away:
+                change.run(command)
+
+        await self._registry.change(running, sit_out)
+        return Done(request.id, True)
+
+    async def readmit(self, request: p.Readmit, caller: Caller) -> p.Entered:
+        running = await self._organised(request)
+        entrant = _entrant_named(running.state, request.name)
+        hashed = token_hash(running.id, request.new_token)
+
+        def readmit(change: Change) -> None:
+            if running.entrant_with(hashed) != entrant:
+                change.run(c.Readmit(entrant))
+                _file_new_token(change, running, hashed)
+
+        await self._registry.change(running, readmit)
+        return p.Entered(request.id, True, running.state.entrants[entrant].name)
+
+    async def add_organiser(self, request: p.AddOrganiser, caller: Caller) -> Done:
+        running = await self._organised(request)
+        hashed = token_hash(running.id, request.new_token)
+
+        def add(change: Change) -> None:
+            if not running.is_organisers(hashed):
+                change.run(c.AddOrganiser())
+                _file_new_token(change, running, hashed)
+
+        await self._registry.change(running, add)
+        return Done(request.id, True)
+
+    async def pause(self, request: p.PauseTournament, caller: Caller) -> Done:
+        def pause(change: Change) -> None:
+            if change.state.ending or not change.state.paused_at:
+                change.run(c.Pause())
+
+        await self._registry.change(await self._organised(request), pause)
+        return Done(request.id, True)
+
+    async def resume(self, request: p.ResumeTournament, caller: Caller) -> Done:
+        await self._registry.change(await self._organised(request), resume)
         return Done(request.id, True)
 
     async def add_bot(self, request: p.AddBot, caller: Caller) -> p.Entered:
         running = await self._organised(request)
         name, strategy = checked_name(request.name), request.strategy
-        BUILT_IN.named(CLASSIC).strategy_named(strategy)
+        self._rulesets.named(running.state.settings.ruleset).strategy_named(strategy)
         await self._names.check_bot(name)
 
         def add(change: Change) -> None:
@@ -114,11 +176,8 @@ class Changing:
 
     async def remove(self, request: p.RemoveEntrant, caller: Caller) -> Done:
         running = await self._organised(request)
-        wanted = folded_query(request.name)
-        named = [one.entrant for one in running.state.entrants if folded(one.name) == wanted]
-        if not named:
-            raise Refusal("not_entered", f"nobody has entered the tournament as {request.name!r}")
-        await self._registry.change(running, partial(_withdraw, named[-1], "removed"))
+        entrant = _entrant_named(running.state, request.name)
+        await self._registry.change(running, partial(_withdraw, entrant, "removed"))
         return Done(request.id, True)
 
     async def start(self, request: p.StartTournament, caller: Caller) -> Done:
@@ -139,13 +198,13 @@ class Changing:
 
     async def _organised(self, request: _OrganisersRequest) -> RunningTournament:
         running = await self._registry.current(request.tournament)
-        if running.tokens.get(1) != token_hash(running.id, request.token):
+        if not running.is_organisers(token_hash(running.id, request.token)):
             raise Refusal("not_organiser", "only the tournament's organiser may do that")
         return running
 
     def _admit(self, change: Change, entry: c.Enter, caller: Caller) -> None:
         state, per_hour = change.state, self._limits.address_entries_per_hour
-        others = [state.entrants[number].name for number in state.field]
+        others = [state.entrants[number].name for number in state.field] + state.kept_names
         self._disk.require_room()
         change.run(entry)
         for other in others:
@@ -167,6 +226,36 @@ class Changing:
             raise limits.reached("rate_limited", "address_tournaments_per_day", what, wait)
 
 
+def _check_playable(settings: Settings, ruleset: str | None) -> None:
+    if settings.ruleset != (ruleset or CLASSIC):
+        message = f"this tournament plays {settings.ruleset}, not {ruleset or CLASSIC}"
+        raise Refusal("wrong_ruleset", message)
+    if ruleset is None and settings.seats > 2:
+        message = f"this tournament seats {settings.seats} at a table; upgrade, or name its ruleset"
+        raise Refusal("wrong_ruleset", message)
+
+
+def _entrant_with(running: RunningTournament, token: str) -> int:
+    entrant = running.entrant_with(token_hash(running.id, token))
+    if entrant is None:
+        raise Refusal("not_entered", "nobody has entered the tournament with this token")
+    return entrant
+
+
+def _entrant_named(state: Tournament, name: str) -> int:
+    wanted = folded_query(name)
+    for one in reversed(state.entrants):
+        if folded(one.name) == wanted:
+            return one.entrant
+    raise Refusal("not_entered", f"nobody has entered the tournament as {name!r}")
+
+
+def _file_new_token(change: Change, running: RunningTournament, hashed: str) -> None:
+    if hashed in running.tokens.values():
+        raise Refusal("bad_request", "the new token has been used in this tournament")
+    change.tokens[change.state.seq] = hashed
+
+
 def _come_back(entrant: int | None, change: Change) -> None:
     if entrant is not None and entrant in change.state.away and not change.state.ending:
         change.run(c.Return(entrant))
@@ -177,12 +266,14 @@ def _withdraw(entrant: int, cause: WithdrawalCause, change: Change) -> None:
         change.run(c.Withdraw(entrant, cause))
 
 
-def _settings(request: p.CreateTournament) -> Settings:
+def _settings(request: p.CreateTournament, rulesets: Catalog) -> Settings:
+    packs = {} if request.packs == 1 else {"packs": request.packs}
     return Settings(
+        **game_fields(rulesets.named(request.ruleset), request.seats, packs | request.options),
+        late_entry=request.late_entry,
         title=unicodedata.normalize("NFC", request.title).strip(),
         format=request.format,
         rounds=request.rounds,
-        packs=request.packs,
         clock_ms=milliseconds(request.clock),
         pace_ms=milliseconds(request.pace),
         wait_ms=milliseconds(request.wait),

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Final, TypeVar
 
-from highcard.errors import StorageFailed
+from highcard.errors import StorageFailed, Withdrawn
 from highcard.live.monitoring.logs import log_event
 from highcard.live.monitoring.metrics import Metrics
 from highcard.live.tables.pacer import Pacer
@@ -75,6 +75,13 @@ class TournamentRegistry:
             await self._store.refuse_withdrawn(tournament_id, "tournament")
         known = running or self._ended.get(tournament_id)
         return known or await self.take_up(tournament_id, self._pacer.reading)
+
+    async def entrant_name(self, tournament_id: str, hashed: str) -> str | None:
+        """Return the entrant that the hash of a token is of."""
+        try:
+            return (await self.current(tournament_id)).name_with(hashed)
+        except (UnknownTournament, Withdrawn):
+            return None
 
     async def take_up(self, tournament_id: str, turn: _Turn = nullcontext) -> RunningTournament:
         state, tokens = await self._read(tournament_id, None, turn)

@@ -30,6 +30,7 @@ class RunningTournament:
         self.tables: dict[str, Status] = {}
         self.next_round_at: float | None = None
         self.forfeits_at: dict[str, float] = {}
+        self._is_short = False
         self.become(state, tokens)
 
     def become(self, state: Tournament, tokens: Mapping[int, str]) -> None:
@@ -37,11 +38,18 @@ class RunningTournament:
         self.tokens.update(tokens)
         self.version += 1
         present = state.rounds[-1] if state.rounds else None
-        if state.ending or not present or present.undecided or not may_have_round_to_play(state):
+        was_short, self._is_short = self._is_short, not has_round_to_play(state)
+        if (
+            state.paused_at
+            or state.ending
+            or not present
+            or present.undecided
+            or not may_have_round_to_play(state)
+        ):
             self.next_round_at = None
-        elif not has_round_to_play(state):
+        elif self._is_short:
             # Too few are here to pair. The absent get one more wait before it ends without them.
-            self.next_round_at = self.next_round_at or self._whole_wait()
+            self.next_round_at = (was_short and self.next_round_at) or self._whole_wait()
         elif any(pairing.game for pairing in present.pairings):
             paused = monotonic() + state.settings.pause_ms / 1000
             self.next_round_at = min(self.next_round_at or paused, paused)
@@ -66,8 +74,14 @@ class RunningTournament:
 
     def entrant_with(self, hashed: str) -> int | None:
         """Return the latest entry of a token, which may have been withdrawn."""
-        entrants = reversed(self.state.entrants)
-        return next((one.entrant for one in entrants if self.tokens.get(one.seq) == hashed), None)
+        for one in reversed(self.state.entrants):
+            readmitted = self.state.readmissions.get(one.entrant, one.seq)
+            if hashed in (self.tokens.get(one.seq), self.tokens.get(readmitted)):
+                return one.entrant
+        return None
+
+    def is_organisers(self, hashed: str) -> bool:
+        return any(self.tokens.get(seq) == hashed for seq in self.state.organisers)
 
     def name_with(self, hashed: str) -> str | None:
         """Return the name under which a token is in the standings."""

@@ -10,6 +10,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from highcard.errors import Refusal
+from highcard.game.commands import CLASSIC
 from highcard.live.http.responses import JSON, query_of, respond_json
 from highcard.live.http.web_client import WebClient
 from highcard.live.sending.caller import Caller
@@ -44,9 +45,10 @@ class Showing:
 
     async def get(self, request: p.GetTournament, caller: Caller) -> p.GotTournament:
         running = await self._registry.current(request.tournament)
-        name = running.name_with(token_hash(running.id, request.token)) if request.token else None
+        hashed = token_hash(running.id, request.token or "")
+        summary = self._store.masks.over(summarize(running.state))
         return p.GotTournament(
-            request.id, True, self._store.masks.over(summarize(running.state)), name
+            request.id, True, summary, running.name_with(hashed), running.is_organisers(hashed)
         )
 
     async def watch(self, request: p.WatchTournament, caller: Caller) -> Done:
@@ -89,7 +91,9 @@ class Showing:
         ]
 
     async def _page(self, request: p.ListTournaments) -> TournamentList:
-        query = TournamentQuery(request.status, request.prefix, request.limit, request.cursor)
+        query = TournamentQuery(
+            request.status, request.prefix, request.limit, request.cursor, request.ruleset
+        )
         async with self._pacer.reading():
             return await list_tournaments(self._store, query)
 
@@ -138,5 +142,7 @@ class Showing:
 
 def _description(summary: TournamentSummary) -> str:
     """It gives no result away."""
-    invitation = " Entries are open." if summary.status == "waiting" else ""
-    return f"{_FORMATS[summary.format]} with {counted(summary.entrants, 'entrant')}.{invitation}"
+    invitation = " Entries are open." if summary.takes_entries else ""
+    game = "" if summary.ruleset == CLASSIC else f" of {summary.ruleset_title}"
+    entrants = counted(summary.entrants, "entrant")
+    return f"{_FORMATS[summary.format]}{game} with {entrants}.{invitation}"

@@ -3,7 +3,7 @@
 from highcard.live.http.web_client import WebClient
 from highcard.live.limits import Limits
 from highcard.live.monitoring.disk import Disk
-from highcard.live.monitoring.metrics import Metrics
+from highcard.live.tables.command_queue import CommandQueue
 from highcard.live.tables.names import NameCheck
 from highcard.live.tables.pacer import Pacer
 from highcard.live.tables.tables import Tables
@@ -15,6 +15,7 @@ from highcard.live.tournaments.showing import Showing
 from highcard.live.tournaments.watchers import Watchers
 from highcard.live.websocket.operations import Operations
 from highcard.protocol import tournaments as p
+from highcard.rulesets.catalog import Catalog
 from highcard.store.store import Store
 from highcard.streams.signing import Signer
 
@@ -24,28 +25,34 @@ class Tournaments:
 
     def __init__(
         self,
+        registry: TournamentRegistry,
         store: Store,
         tables: Tables,
+        queue: CommandQueue,
+        rulesets: Catalog,
         pacer: Pacer,
         names: NameCheck,
         signer: Signer,
         disk: Disk,
         limits: Limits,
-        metrics: Metrics,
         operations: Operations,
         web_client: WebClient,
     ) -> None:
-        registry = TournamentRegistry(store, signer, pacer, metrics)
         watchers = Watchers(store, pacer, limits)
-        changing = Changing(registry, names, signer, disk, limits)
+        changing = Changing(registry, names, signer, disk, limits, rulesets)
         showing = Showing(registry, watchers, store, pacer)
         director = Director(
-            registry, Rounds(registry, tables, store, pacer, limits), watchers, store
+            registry, Rounds(registry, tables, queue, store, pacer, limits), watchers, store
         )
         tables.on_end(director.game_ended)
         operations.add(p.CreateTournament, changing.create)
         operations.add(p.Enter, changing.enter)
         operations.add(p.Withdraw, changing.withdraw)
+        operations.add(p.SitOut, changing.sit_out)
+        operations.add(p.Readmit, changing.readmit)
+        operations.add(p.AddOrganiser, changing.add_organiser)
+        operations.add(p.PauseTournament, changing.pause)
+        operations.add(p.ResumeTournament, changing.resume)
         operations.add(p.AddBot, changing.add_bot)
         operations.add(p.RemoveEntrant, changing.remove)
         operations.add(p.StartTournament, changing.start)

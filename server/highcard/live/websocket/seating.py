@@ -1,5 +1,7 @@
 """The operations of whoever holds a seat, or wants one."""
 
+from collections.abc import Awaitable, Callable
+
 from highcard.errors import Refusal
 from highcard.game.names import checked_name
 from highcard.live.limits import Limits
@@ -34,7 +36,9 @@ class Seating:
         names: NameCheck,
         pacer: Pacer,
         limits: Limits,
+        entrant_name: Callable[[str, str], Awaitable[str | None]],
     ) -> None:
+        self._entrant_name = entrant_name
         self._tables = tables
         self._queue = queue
         self._rematches = rematches
@@ -52,8 +56,10 @@ class Seating:
             if (ruleset := table.log.state.created.ruleset) != request.ruleset:
                 raise Refusal("wrong_ruleset", f"this table plays {ruleset}, not {request.ruleset}")
             following.make_room_for(table.id)
-            objection = await self._objection_to(request, table, following)
-            take = TakeSeat(request, following.holder_in(table.id), objection, self._limits)
+            entrant = await self._entrant_at(table, request.token)
+            objection = await self._objection_to(request, table, following, entrant)
+            held = following.holder_in(table.id)
+            take = TakeSeat(request, held, objection, self._limits, entrant)
             await self._queue.ask(table, take)
             if table.log.state.ending:
                 table.show_rematch(await self._rematches.offer_after(table.id))
@@ -86,8 +92,16 @@ class Seating:
                 raise not_seated()
             return p.Created(request.id, True, *await self._rematches.create(table, caller.address))
 
+    async def _entrant_at(self, table: Table, token: str) -> str | None:
+        """Return whose seat a token is for in a tournament, where an entrant may have two."""
+        if not (table.tournament and table.reservation):
+            return None
+        holders, hashed = table.reservation.holders, token_hash(table.tournament, token)
+        name = holders.get(hashed) or await self._entrant_name(table.tournament, hashed)
+        return name if name in holders.values() else None
+
     async def _objection_to(
-        self, request: p.Join, table: Table, following: Following
+        self, request: p.Join, table: Table, following: Following, entrant: str | None
     ) -> Refusal | None:
         """Return why this join may not take a new seat. One that resumes a seat is not checked."""
         game = table.log.state
@@ -95,7 +109,7 @@ class Seating:
             return Refusal("busy", "the seat has just changed hands", retry_after=0.1)
         try:
             name = checked_name(request.name)
-            if table.reservation:
+            if table.reservation and name != entrant:
                 _check_holder(table.reservation, name, request.token, following)
             reserved = table.tournament is not None
             await self._names.check_join(game.created, name, request.entropy, reserved=reserved)
