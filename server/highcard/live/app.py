@@ -15,6 +15,7 @@ from highcard.live.http.game_routes import game_routes
 from highcard.live.http.listener import Listener
 from highcard.live.http.listener import PortUnavailable as PortUnavailable
 from highcard.live.http.routes import client_routes, server_routes
+from highcard.live.http.sharing import network_url, qr_route, url_of
 from highcard.live.http.site import Site
 from highcard.live.http.web_client import WebClient
 from highcard.live.ledger.integrator import Integrator
@@ -114,7 +115,7 @@ async def running_server(
         )
         operations.add(Seek, Seeking(tables, lobby, signer, rulesets).seek)
         operations.add(Claim, names.claim)
-        web_client = WebClient(web_folder)
+        web_client = WebClient(web_folder, host)
         tournaments = Tournaments(
             held,
             store,
@@ -139,6 +140,7 @@ async def running_server(
             *game_routes(reads, lobby, rulesets, web_client),
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),
+            qr_route(host, admission),
         ]
         jobs: list[_Job] = [admission.run, outboxes.run, disk.run, lobby.run, tables.run]
         jobs += [partial(admin.run, poll_seconds), integrator.run, tournaments.run]
@@ -151,7 +153,8 @@ async def running_server(
         jobs += await _take_up_tables(stack, store, peers, tables, registry, queue, poll_seconds)
         endpoint = Endpoint(admission, operations, registry, limits, metrics)
         listener = Listener(Site(routes, admission, pacer), endpoint, outboxes)
-        server.url = await listener.open(host, port)
+        port = await listener.open(host, port)
+        server.url, server.network_url = url_of(host, port), network_url(host, port)
         # Until now nobody could have played.
         registry.restart_clocks()
         stack.push_async_callback(server.cancel_tasks)

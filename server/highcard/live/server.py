@@ -8,6 +8,7 @@ from typing import Any
 class Server:
     def __init__(self, database: str, public_key: str, key_warning: str | None) -> None:
         self.url = ""
+        self.network_url: str | None = None
         self.database = database
         self.public_key = public_key
         self.key_warning = key_warning

@@ -24,6 +24,8 @@ def serve(starting: AbstractAsyncContextManager[Server]) -> None:
 async def _serve(starting: AbstractAsyncContextManager[Server]) -> None:
     stop = stop_signal()
     async with starting as server:
+        if server.network_url:
+            print(f"Phones on the same network can open {server.network_url}", flush=True)
         collect_rarely()
         await server.run_until(stop)
 

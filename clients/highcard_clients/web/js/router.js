@@ -3,6 +3,9 @@
 // Safari allows a hundred changes of address in thirty seconds, and scrubbing makes more.
 const [BURST, BURST_MS, PAUSE_MS] = [30, 10_000, 400];
 
+/** Whether this is one of the pages that any site may frame. */
+export const embedded = location.pathname.startsWith("/embed/");
+
 const visits = new EventTarget();
 /** @type {number[]} When the address was lately rewritten. */
 let rewrites = [];

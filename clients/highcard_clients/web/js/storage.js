@@ -1,6 +1,13 @@
 // What this browser remembers. Where it refuses to, values last as long as the page.
 
+import { embedded } from "./router.js";
+
 const PREFIX = "highcard.";
+// Any site may frame an embed, so it knows nothing of this browser's seats and keys.
+const storage = () => {
+  if (embedded) throw new Error("an embed stores nothing");
+  return localStorage;
+};
 
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();
@@ -12,7 +19,7 @@ const unsaved = new Map();
 export function recall(name) {
   if (unsaved.has(name)) return unsaved.get(name);
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null");
+    return JSON.parse(storage().getItem(PREFIX + name) ?? "null");
   } catch {
     return null;
   }
@@ -25,8 +32,8 @@ export function recall(name) {
  */
 export function remember(name, value) {
   try {
-    if (value === null) localStorage.removeItem(PREFIX + name);
-    else localStorage.setItem(PREFIX + name, JSON.stringify(value));
+    if (value === null) storage().removeItem(PREFIX + name);
+    else storage().setItem(PREFIX + name, JSON.stringify(value));
     unsaved.delete(name);
     return true;
   } catch {

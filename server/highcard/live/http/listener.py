@@ -47,8 +47,8 @@ class Listener:
         self._endpoint = endpoint
         self._outboxes = outboxes
 
-    async def open(self, host: str, port: int) -> str:
-        """Listen, and return the server's address."""
+    async def open(self, host: str, port: int) -> int:
+        """Listen, and return the port, which the system picks if it was 0."""
         config, state, endpoint, outboxes = (
             self._config,
             self._state,
@@ -65,8 +65,7 @@ class Listener:
             raise PortUnavailable(f"cannot listen on {host}, port {port}: {cause}") from None
         for listening in self._server.sockets:
             listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER_BYTES)
-        shown_host = f"[{host}]" if ":" in host else host
-        return f"http://{shown_host}:{self._server.sockets[0].getsockname()[1]}"
+        return int(self._server.sockets[0].getsockname()[1])
 
     def stop_accepting(self) -> None:
         self._server.close()

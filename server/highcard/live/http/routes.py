@@ -19,9 +19,11 @@ _BY_PROXY: Final = ("x-forwarded-", "forwarded", "x-real-ip", "via")
 
 def client_routes(web_client: WebClient) -> list[Route]:
     pages = ("/", "/tournaments")
+    embeds = ("/embed/games/{id}", "/embed/tv", "/embed/tournaments/{id}")
     return [
         Route("/static/{path:path}", web_client.static),
         *(Route(path, web_client.plain_page) for path in pages),
+        *(Route(path, web_client.embed) for path in embeds),
     ]
 
 

@@ -22,7 +22,7 @@ from highcard.live.sending.statuses import SECURITY_HEADERS
 from highcard.live.tables.pacer import Pacer
 
 # Whatever is reached by an id may be unlisted, so no shared cache may keep it.
-_BY_ID: Final = ("/games/", "/tournaments/", "/api/games/", "/api/tournaments/")
+_BY_ID: Final = ("/games/", "/tournaments/", "/api/games/", "/api/tournaments/", "/embed/")
 
 
 class Site:
@@ -70,7 +70,8 @@ def _add_headers(headers: MutableHeaders, path: str) -> None:
     headers["Date"] = formatdate(usegmt=True)
     cache = headers.get("Cache-Control", "no-cache")
     headers["Cache-Control"] = f"private, {cache}" if path.startswith(_BY_ID) else cache
-    headers.update(SECURITY_HEADERS)
+    for name, value in SECURITY_HEADERS.items():
+        headers.setdefault(name, value)
 
 
 async def _refused(request: Request, refusal: Exception) -> Response:

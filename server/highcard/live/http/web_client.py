@@ -1,4 +1,4 @@
-"""The web client's files, and its one page under a title."""
+"""The web client's files, and its two pages: the site's, under a title, and the embeds'."""
 
 import gzip
 import re
@@ -14,6 +14,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from highcard.live.http.responses import FOR_GOOD, respond
+from highcard.live.http.sharing import url_to_share
+from highcard.live.sending.statuses import CONTENT_POLICY
 
 _HTML: Final = "text/html; charset=utf-8"
 _MEDIA_TYPES: Final = {
@@ -38,17 +40,19 @@ class _File:
 
 
 class WebClient:
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, host: str) -> None:
+        self._host = host
         # Read once, so that no request's path ever reaches the file system.
         self._files = _read_files(folder) if folder else {}
         digest = sha256()
         for name, file in sorted(self._files.items()):
             digest.update(name.encode() + sha256(file.body).digest())
         self._version = digest.hexdigest()[:10]
-        index = self._files.get("index.html")
-        self._page = index and index.body.decode().replace(
-            '"/static/', f'"/static/{self._version}/'
-        )
+        self._pages = {
+            name: file.body.decode().replace('"/static/', f'"/static/{self._version}/')
+            for name, file in self._files.items()
+            if file.media_type == _HTML
+        }
 
     def page(
         self,
@@ -58,15 +62,26 @@ class WebClient:
         status: int = HTTPStatus.OK,
     ) -> Response:
         """Give the page, with a title and a preview for those who are sent its link."""
-        if not self._page:
-            raise HTTPException(HTTPStatus.NOT_FOUND)
-        body = _with_preview(self._page, title, description).encode()
+        body = _with_preview(self._text_of("index.html", request), title, description).encode()
         if status != HTTPStatus.OK:
             return Response(body, status, media_type=_HTML)
         return respond(request, body, _HTML)
 
     async def plain_page(self, request: Request) -> Response:
         return self.page(request)
+
+    async def embed(self, request: Request) -> Response:
+        """Give the page that only watches, which is why any site may frame it."""
+        response = respond(request, self._text_of("embed.html", request).encode(), _HTML)
+        response.headers["Content-Security-Policy"] = CONTENT_POLICY
+        return response
+
+    def _text_of(self, name: str, request: Request) -> str:
+        if not (page := self._pages.get(name)):
+            raise HTTPException(HTTPStatus.NOT_FOUND)
+        if url := url_to_share(request, self._host):
+            return page.replace("<html ", f'<html data-network-url="{escape(url)}" ', 1)
+        return page
 
     async def static(self, request: Request) -> Response:
         """Give a file: for good under the present version's folder, and otherwise with an ETag."""

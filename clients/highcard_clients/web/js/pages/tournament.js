@@ -1,7 +1,7 @@
 /** @import { Connection } from "../net/connection.js" */
 /** @import { Tournament } from "../tournament/shapes.js" */
 import { sentence } from "../game/words.js";
-import { queryText, tournamentPath } from "../router.js";
+import { embedded, queryText, tournamentPath } from "../router.js";
 import { createBoards } from "../tournament/boards.js";
 import { createCrossTable } from "../tournament/cross-table.js";
 import { partIn } from "../tournament/entries.js";
@@ -13,14 +13,14 @@ import { createStandings } from "../tournament/standings.js";
 import { fill, h, refill } from "../ui/dom.js";
 import { setTitle } from "../ui/notices.js";
 import { icon, message } from "../ui/parts.js";
-import { copy } from "../ui/sharing.js";
+import { copy, linkTo, qrCode } from "../ui/sharing.js";
 import { onResultsToggled } from "../ui/spoilers.js";
 
 const FIT_IN_LARGE_TYPE = 10;
 
 /** @type {(id: string) => import("../routes.js").Page} */
 export const tournamentPage = (id) => (root, connection, signal) => {
-  const projector = queryText("view") === "projector";
+  const projector = embedded || queryText("view") === "projector";
   /** @type {Tournament | null} */
   let latest = null;
   const heading = createHeading(signal);
@@ -30,12 +30,8 @@ export const tournamentPage = (id) => (root, connection, signal) => {
   const boards = createBoards(connection, signal);
   const crossTable = createCrossTable();
   const links = h("nav", { class: "row ways", "aria-label": "This tournament" });
-  const invitation = h(
-    "p",
-    { class: "panel invitation" },
-    "To enter, open ",
-    h("strong", {}, location.host + tournamentPath(id)),
-  );
+  const link = linkTo(tournamentPath(id));
+  const invitation = h("div", { class: "panel invitation" });
   const controls = projector ? [invitation] : [entry.element, organiser.element];
   const page = h(
     "div",
@@ -52,7 +48,12 @@ export const tournamentPage = (id) => (root, connection, signal) => {
     const { name: own, organiser: token } = partIn(id);
     page.dataset.stage = latest.round > 0 ? "begun" : "entries";
     page.toggleAttribute("data-large", latest.entrants > FIT_IN_LARGE_TYPE);
-    invitation.hidden = latest.status !== "waiting";
+    invitation.hidden = latest.status !== "waiting" || embedded;
+    if (projector && !invitation.hidden)
+      refill(invitation, link, () => [
+        qrCode(link),
+        h("p", {}, "To enter, scan the code or open ", h("strong", {}, link.split("//")[1])),
+      ]);
     heading.render(latest);
     entry.render(latest);
     organiser.render(latest);
@@ -95,7 +96,7 @@ function waysToWatch(id, status, projector) {
   return [
     h(
       "button",
-      { class: "quiet", onclick: () => copy(location.origin + path, "link") },
+      { class: "quiet", onclick: () => copy(linkTo(path), "link") },
       icon("link"),
       "Copy the link",
     ),

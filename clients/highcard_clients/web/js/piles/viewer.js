@@ -61,11 +61,11 @@ export function createPileViewer(source, { address, createActions }, signal) {
   const pacer = new Pacer(feed?.held ? created.clock_ms : 0, signal, () => release());
   const seek = (/** @type {number} */ step) => playhead.seek(step);
   const chooser = createChooser(answer);
-  const lastLabel = h("span");
+  const lastPile = h("span", { class: "of-pile" });
   const aids = {
     r: aid("book", "Rules", async () => (await import("../ui/rules.js")).showRulesOf(created)),
     s: aid("grid", "Scores", () => openDialog("Scores", sheetOf(steps[playhead.index]))),
-    l: aid("previous", lastLabel, showSwept),
+    l: aid("previous", h("span", {}, "Last ", lastPile), showSwept),
   };
   const table = createFelt(chooser, Object.values(aids), signal);
   table.middle.addEventListener("click", () => pacer.skip());
@@ -220,7 +220,7 @@ export function createPileViewer(source, { address, createActions }, signal) {
     speak(index, eyes, prompt);
     shown = { index, eyes };
     answerIfForced(reached);
-    lastLabel.textContent = `Last ${step.swept?.source.name ?? ""}`;
+    lastPile.textContent = step.swept?.source.name ?? "";
     aids.l.hidden = !step.swept;
     aids.s.hidden = !step.started;
     const title = `${isolated(created.title ?? "")}: ${matchTitle(latest.seats.flatMap(({ name }) => name ?? []))}`;

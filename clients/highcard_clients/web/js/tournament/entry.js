@@ -9,7 +9,7 @@ import { gamePath, tournamentPath } from "../router.js";
 import { h, refill } from "../ui/dom.js";
 import { createNameField } from "../ui/name-field.js";
 import { confirmFirst, linkButton } from "../ui/parts.js";
-import { linkToShare } from "../ui/sharing.js";
+import { linkTo, linkToShare } from "../ui/sharing.js";
 import { partIn } from "./entries.js";
 import { escort } from "./escort.js";
 import { comeBack, enter, recoverEntry, withdraw } from "./requests.js";
@@ -31,7 +31,7 @@ export function createEntry(connection, id, changed, signal) {
   let escorted = false;
   const form = h("form", { class: "row joined", onsubmit }, name.field, submit);
   const rules = linkButton("How to play", async () => (await import("../ui/rules.js")).showRules());
-  const share = linkToShare("Invite with this link", location.origin + tournamentPath(id));
+  const share = linkToShare("Invite with this link", linkTo(tournamentPath(id)));
   /** @type {string | null | undefined} */
   let present;
   const leave = () =>

@@ -22,7 +22,9 @@ export const followTournament = shared(
     async function watch() {
       caughtUp = false;
       // Only a tournament's own page shows its past rounds, of which there may be 255.
-      const after = location.pathname === tournamentPath(id) ? Math.max(rounds.length - 1, 0) : ALL;
+      const after = location.pathname.endsWith(tournamentPath(id))
+        ? Math.max(rounds.length - 1, 0)
+        : ALL;
       rounds = rounds.slice(0, Math.min(after, rounds.length - 1));
       try {
         await connection.request("watch_tournament", { tournament: id, after }, signal);

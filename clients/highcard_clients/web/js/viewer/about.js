@@ -6,7 +6,7 @@ import { receiptsFile, seatAt } from "../net/seats.js";
 import { gamePath, queryText, tournamentPath } from "../router.js";
 import { h, refill } from "../ui/dom.js";
 import { badge, icon } from "../ui/parts.js";
-import { copy, save } from "../ui/sharing.js";
+import { copy, linkTo, save } from "../ui/sharing.js";
 import { loadReports } from "./source.js";
 
 /**
@@ -47,7 +47,7 @@ export function createAbout(source, queryForHere) {
     const seat = queryText("as");
     const query = new URLSearchParams(queryForHere());
     if (seat) query.set("as", seat);
-    return copy(`${location.origin}${path}${query.size ? `?${query}` : ""}`, "link");
+    return copy(linkTo(query.size ? `${path}?${query}` : path), "link");
   };
 
   /**

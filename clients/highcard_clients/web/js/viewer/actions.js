@@ -12,7 +12,7 @@ import { createClock } from "../table/clock.js";
 import { h, refill } from "../ui/dom.js";
 import { createNameField } from "../ui/name-field.js";
 import { confirmFirst } from "../ui/parts.js";
-import { linkToShare } from "../ui/sharing.js";
+import { linkTo, linkToShare } from "../ui/sharing.js";
 import { createPrompt } from "./prompt.js";
 import { loadReports } from "./source.js";
 
@@ -40,13 +40,13 @@ export function createActions(source, feed, goLive, signal) {
   let question;
   /** @type {HTMLElement | undefined} */
   let verdict;
-  const link = location.origin + gamePath(feed.game);
+  const link = linkTo(gamePath(feed.game));
   /** @type {(label: string, onclick: () => unknown, style?: string) => HTMLElement} */
   const button = (label, onclick, style) => h("button", { class: style, onclick }, label);
   const resignButton = () => button("Resign", () => (question = confirmResignation(feed)), "quiet");
   const refusal = () =>
     feed.joinRefusal && h("p", { class: "error", role: "alert" }, sentence(feed.joinRefusal));
-  const invitation = () => linkToShare("Invite with this link", link);
+  const invitation = (open = false) => linkToShare("Invite with this link", link, open);
   const keptFor = () => h("p", {}, `The seats are kept for ${listed(feed.reservedFor)}.`);
   /** @type {(label: string, table: () => Promise<string>) => HTMLElement} */
   const moveOn = (label, table) => button(label, async () => navigate(gamePath(await table())));
@@ -99,7 +99,7 @@ export function createActions(source, feed, goLive, signal) {
     ],
     reserved: () => [keptFor(), refusal(), closing],
     waiting: () => [
-      feed.reservedFor.length > 0 ? keptFor() : invitation(),
+      feed.reservedFor.length > 0 ? keptFor() : invitation(true),
       closing,
       ...botOffer(),
       !feed.presence?.tournament && button("Leave the table", () => leave(feed), "quiet"),
