@@ -34,7 +34,7 @@ def demo(
 @app.command()
 def serve(
     host: Annotated[
-        str, typer.Option(metavar="H", help="The address to listen on. 0.0.0.0 lets other devices in.")
+        str, typer.Option(metavar="H", help="The address to listen on; 0.0.0.0 lets phones in.")
     ] = DEFAULT_HOST,
     port: Port = DEFAULT_PORT,
     db: Db = None,
