@@ -60,6 +60,10 @@ def test_on_a_terminal_it_stays_with_a_tournament_beside_a_released_folders_game
             link = wait_until(lambda: re.search(r"(http\S+/tournaments/\w+)\s", screen()), "it")[1]
             wait_until(lambda: "Ctrl-C" in screen(), "the demo to settle")
             assert json.loads(highcard("tournament", "show", link, "--json").stdout)["round"] >= 1
+            for purpose, state in (("watch", "turn"), ("join", "1 seat free")):
+                table = re.search(rf"Hearts, to {purpose} +(http\S+)/games/(\w+)", screen())
+                listed = highcard("watch", "--plain", "--server", table[1]).stdout
+                assert f"{table[2]} Hearts, {state}" in listed
     assert len(highcard("tournament", "list", "--json").stdout.splitlines()) == 1
     highcard("audit", "--all")
 

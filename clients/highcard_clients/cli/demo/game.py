@@ -15,6 +15,7 @@ from highcard.rulesets.highcard.review.words import headline
 from highcard.rulesets.highcard.strategies import HIGHEST
 from highcard.services.database_source import open_database
 from highcard.system.shell import command_line
+from highcard_clients.cli.demo.hearts import Tables, keep_tables, open_tables
 from highcard_clients.cli.demo.tournament import hold_tournaments, running_tournament
 from highcard_clients.cli.hosting.embedded import embedded_server, with_spares
 from highcard_clients.cli.hosting.serving import stop_signal
@@ -48,9 +49,10 @@ async def demo(db: str | None, port: int, pace: float) -> None:
         if stays:
             stop, client = stop_signal(), await stack.enter_async_context(Client(server.url))
             tournament = await running_tournament(client)
-            _suggest_sights(client, tournament, f"{client.address.link(game)}?turn={turns}")
-            holding = server.spawn(hold_tournaments(client, tournament))
-            stack.callback(holding.cancel)
+            hearts = await open_tables(client)
+            _suggest_sights(client, tournament, f"{client.address.link(game)}?turn={turns}", hearts)
+            for upkeep in (hold_tournaments(client, tournament), keep_tables(client)):
+                stack.callback(server.spawn(upkeep).cancel)
             await server.run_until(stop)
 
 
@@ -84,15 +86,18 @@ def _suggest_commands(server: Server, game: str) -> None:
     note(_command("review", game, "--db", server.database))
 
 
-def _suggest_sights(client: Client, tournament: str, review_link: str) -> None:
+def _suggest_sights(client: Client, tournament: str, review_link: str, hearts: Tables) -> None:
     address = client.address
     note("\nIn a browser:")
+    note(f"  Hearts, to watch     {address.link(hearts.to_watch)}")
+    note(f"  Hearts, to join      {address.link(hearts.to_join)}")
     note(f"  a tournament, live   {address.tournament_link(tournament)}")
     note(f"  this game's review   {review_link}")
     note(f"  the lobby, to play   {address}/")
     note("\nOr in another terminal:")
     note(_command("watch", address.tournament_link(tournament)))
-    note(_command("play", "--bot", "counter", "--server", str(address)))
+    note(_command("play", address.link(hearts.to_join)))
+    note(_command("play", "--server", str(address)))
     note("\nCtrl-C stops the server.")
 
 
