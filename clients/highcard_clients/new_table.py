@@ -56,6 +56,10 @@ class NewTable:
         clock = created.clock_ms / 1000
         return cls(bots, created.seats, created.ruleset, created.options, clock, created.unlisted)
 
+    @classmethod
+    def against_bots(cls, game: Game) -> "NewTable":
+        return cls(ruleset=game.created.ruleset, options=game.created.options)
+
     @property
     def is_solo(self) -> bool:
         return self.seats in (None, len(self.bots) + 1)

@@ -13,7 +13,7 @@ from highcard.tournaments.view import TournamentSummary
 from highcard_clients.sdk import Entry, Seat
 
 NO_WINNER: Final = "nobody wins, since all have left or never played"
-RULES_UNCHECKED: Final = "The rules were not checked"
+RULES_UNCHECKED: Final = "The rules were not checked: that takes --ruleset with the game's file"
 
 
 def sentence(message: str) -> str:
@@ -36,6 +36,13 @@ def may_fill(seat: Seat[Game]) -> bool:
     host = min(people, key=lambda entrant: entrant.seq, default=None)
     is_open = game.status == "waiting" and not (presence and presence.reserved)
     return game.CAN_BE_FILLED and is_open and host is not None and host.seat == seat.number
+
+
+def waits_alone(seat: Seat[Game]) -> bool:
+    """Whether nobody else would miss this player, if they left to play a bot instead."""
+    game, presence = seat.game, seat.presence
+    is_open = game.status == "waiting" and not (presence and presence.reserved)
+    return is_open and sum(bool(one and not one.bot) for one in game.entrants) == 1
 
 
 def outcome(game: Game, viewer: int | None = None) -> str:

@@ -75,7 +75,7 @@ def test_a_file_is_played_with_no_server_and_never_resumed_without_its_rules(db)
 async def test_a_host_fills_a_table_and_hears_every_move(url, start):
     flags = ("--ruleset", "hearts", "--seats", "4", "--name", "Ada", "--server", url)
     ada = start("play", "--plain", *flags, terminal=True)
-    await ada.says("Type fill")
+    await ada.says("type fill")
     ada.type("fill\n")
     await ada.says("Pass three cards left: 1 is ")
     ada.type("rules\n1 2\n1 2 3\n")

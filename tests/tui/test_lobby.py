@@ -11,6 +11,7 @@ from tests.tui.screens import using
 
 async def test_a_table_appears_by_itself_is_joined_and_is_resumed(client, other):
     async with using(HighcardApp(client, as_player=True)) as user:
+        await user.press("tab")
         await user.sees("No table is open")
         await user.press("a", "A", "*", "enter")
         await user.sees("ends in *")
@@ -28,8 +29,8 @@ async def test_a_table_appears_by_itself_is_joined_and_is_resumed(client, other)
 
 async def test_the_form_opens_a_table_and_walking_away_frees_the_seat(client):
     async with using(HighcardApp(client, as_player=True, player_name="Ada")) as user:
-        await user.sees("No table is open")
-        await user.press("n", "1", "1", "enter")
+        await user.sees("What do you want to play?")
+        await user.press("tab", "n", "1", "1", "enter")
         await user.sees("seats must be from 2 to 10")
         await user.press("ctrl+u", "4", "tab", "2", "tab", "tab", "2", "tab", "left")
         await user.sees("← highest →", "← anyone →")

@@ -7,7 +7,7 @@ from highcard.rulesets.highcard.strategies import highest
 from highcard.rulesets.highcard.transcript import table_line
 from highcard.system.keyfile import load_signer
 from highcard_clients.tui.app import ReplayApp
-from highcard_clients.tui.replay_screen import frames_of
+from highcard_clients.tui.classic_screens import frames_of
 from tests.support import golden
 from tests.support.settings import classic_settings
 from tests.tui.screens import using

@@ -11,7 +11,7 @@ from highcard.rulesets.highcard.strategies import highest, lowest
 from highcard.system.keyfile import load_signer
 from highcard_clients.tui.app import HighcardApp, ReplayApp
 from highcard_clients.tui.chart import draw_chart
-from highcard_clients.tui.replay_screen import frames_of
+from highcard_clients.tui.classic_screens import frames_of
 from highcard_clients.unseen import unseen_cards
 from tests.support.clients import play_turns
 from tests.support.settings import classic_settings

@@ -77,7 +77,7 @@ async def test_ten_seats_with_long_names_fit(client):
         await user.sees("Your move")
         await user.press("1")
         await user.sees("Turn 2 of 5", "Ada (you)", "WWWW…", "漢漢", *names[2:], "Score")
-        await user.sees("╰─────╯ ╰─────╯ ╰─────╯", "1       2       3", "Your move", "Quit")
+        await user.sees("╰─────╯ ╰─────╯ ╰─────╯", "1       2       3", "Your move", "Help")
         await user.pilot.resize_terminal(20, 5)
         await user.pilot.resize_terminal(200, 60)
         await user.sees("W" * 32)
@@ -110,7 +110,7 @@ async def test_a_key_brings_back_a_player_for_whom_the_clock_plays(relay, relaye
     game = await relayed.create(bots=["lowest"], clock=0.1, pace=60)
     seat = await relayed.join(game, "Ada")
     async with seated(relayed, seat) as user:
-        await user.sees("The clock played your last 3 cards")
+        await user.sees("The clock made your last 3 moves")
         await user.press("1")
         # At this pace, a table that still did not wait for the seat would take minutes.
         await eventually(lambda: relay.sent("play") and seat.game.turn >= 5)

@@ -10,7 +10,7 @@ async def test_an_entrant_is_taken_to_each_game_and_withdraws(client, other):
     await other.tournaments.create("[b]Cup", "round-robin", bots=bots, clock=600, pace=0, pause=0)
     async with using(HighcardApp(client, as_player=True, player_name="Ada")) as user:
         await user.sees("Tournaments (1)")
-        await user.press("tab", "tab")
+        await user.press("tab", "tab", "tab")
         await user.sees("[b]Cup", "open, 3 entrants")
         await user.press("enter")
         await user.sees("Waiting for the start", "counter (bot)")

@@ -27,7 +27,7 @@ async def test_a_card_that_is_pressed_offline_is_shown_as_being_sent(relay, rela
         relay.cut(stay_down=True)
         await user.sees("offline", "it is sent on return")
         await user.press("3")
-        await user.sees("Sending your card", "┏━━━━━┓")
+        await user.sees("Sending your move", "┏━━━━━┓")
         relay.is_up.set()
         await user.sees("Turn 2 of 26")
         assert seat.game.history[0].slots[0] == 2
@@ -138,7 +138,7 @@ async def test_the_ended_games_say_who_won_how_and_when(client):
     await (await against_a_bot(client)).resign()
     game = await (await against_a_bot(client)).play_with(highest)
     async with at(client) as user:
-        await user.press("tab")
+        await user.press("tab", "tab")
         score = f"won {max(game.scores)} : {min(game.scores)}"
         await user.sees("lowest won by resignation", "just now", score)
 
@@ -147,6 +147,7 @@ async def test_a_verified_name_is_marked_for_others_too(client, other):
     await other.claim("Ada")
     seat = await against_a_bot(other)
     async with at(client) as user:
+        await user.press("tab")
         await user.sees("Ada ✓, lowest", "you are Ada ✓")
         await user.press("w")
         await user.sees("● Ada ✓")

@@ -1,24 +1,31 @@
 """The app: which screen is open, and the requests that lead from one to the next."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
 from textual.screen import Screen
 
+from highcard.engine.state import PileGame
 from highcard.errors import HighcardError, Refusal
+from highcard.game.commands import ANY
+from highcard.game.state import Game
+from highcard.rulesets.formats import rebuild, transcript
 from highcard.streams.stream import Event
 from highcard_clients.new_table import NewTable, free_if_waiting
-from highcard_clients.phrases import is_still_in
+from highcard_clients.phrases import is_still_in, provenance
 from highcard_clients.sdk import Client, Entry, Seat, Table, Tournament, UnfairGame
 from highcard_clients.tui import navigation as go
 from highcard_clients.tui.base_app import BaseApp
 from highcard_clients.tui.base_screen import Ts, attempt, complain
+from highcard_clients.tui.classic_screens import ClassicReplayScreen, ClassicTableScreen
 from highcard_clients.tui.lobby_screen import LobbyScreen
-from highcard_clients.tui.replay_screen import replay_of
+from highcard_clients.tui.pile_screens import PileReplayScreen, PileTableScreen
 from highcard_clients.tui.table_screen import TableScreen
 from highcard_clients.tui.tournament_screen import TournamentScreen
+from highcard_clients.tui.transcript_screen import TranscriptScreen
+from highcard_clients.tv import next_on_tv
 
 
 def view_replay(
@@ -26,6 +33,21 @@ def view_replay(
 ) -> None:
     """Step through a game until the user quits. Call it outside any event loop."""
     asyncio.run(ReplayApp(events, turn, signer_if_imported).show())
+
+
+def replay_of(
+    events: Sequence[Event],
+    turn: int | None,
+    signer_if_imported: str | None,
+    verified: Collection[int] = (),
+) -> Screen[None]:
+    game = rebuild(events[:1])
+    if game.created.kind == "game":
+        screen = PileReplayScreen if isinstance(game, PileGame) else ClassicReplayScreen
+        return screen(events, turn or 0, signer_if_imported, verified, 0)
+    # A `deal` or a `deck` has no turns to step through.
+    heading = f"{provenance(signer_if_imported)}\n\n" if signer_if_imported else ""
+    return TranscriptScreen(heading + transcript(events))
 
 
 class ReplayApp(BaseApp):
@@ -47,18 +69,20 @@ class HighcardApp(BaseApp):
         *,
         as_player: bool,
         player_name: str | None = None,
+        is_tv: bool = False,
     ) -> None:
         super().__init__()
-        self.last_seat: Seat | None = None
+        self.last_seat: Seat[Game] | None = None
         self.last_entry: Entry | None = None
         # What the checks of the user's games found amiss, which must outlast the screen.
         self.warnings: list[str] = []
         self.unfairness: UnfairGame | None = None
         self._client = client
-        self._first = first
-        self._lobby = LobbyScreen(client, player_name, as_player=as_player)
+        self._first, self._starts_with_tv = first, is_tv
+        tab = "Play" if as_player and not first else "Live"
+        self._lobby = LobbyScreen(client, player_name, tab, as_player=as_player)
         self._tournament: TournamentScreen | None = None
-        self._table: Table | None = None
+        self._table: Table[Game] | None = None
         self._going = asyncio.Lock()
         self._warned: str | None = None
 
@@ -68,9 +92,20 @@ class HighcardApp(BaseApp):
             self._go(self._open, self._first, self._client.address.turn)
         elif self._first:
             self._go(self._open_tournament, self._first)
+        elif self._starts_with_tv:
+            self._lobby.action_tv()
 
     def on_watch(self, request: go.Watch) -> None:
-        self._go(self._spectate, request.game)
+        self._go(self._spectate, request.game, request.is_tv)
+
+    def on_tv(self, request: go.Tv) -> None:
+        attempt(request.screen, self._tune_in, request)
+
+    def on_seek(self, request: go.Seek) -> None:
+        self._go(self._seek, request.ruleset)
+
+    def on_new_tournament(self, request: go.NewTournament) -> None:
+        self._go(self._organise, request)
 
     def on_join(self, request: go.Join) -> None:
         self._go(self._join, request.game, request.name or self._lobby.player_name)
@@ -111,16 +146,35 @@ class HighcardApp(BaseApp):
 
         attempt(self, unless_going)
 
-    async def _sit(self, seat: Seat) -> None:
+    async def _sit(self, seat: Seat[Game]) -> None:
         async with self._going:
             await self._open(seat)
 
-    async def _spectate(self, game: str) -> None:
-        await self._open(await self._client.watch(game))
+    async def _spectate(self, game: str, is_tv: bool = False) -> None:
+        await self._open(await self._client.watch(game), is_tv=is_tv)
+
+    async def _tune_in(self, request: go.Tv) -> None:
+        waiting = self.set_timer(1, lambda: complain(self, "TV goes on when another game starts."))
+        try:
+            game = await next_on_tv(self._client, request.after)
+        finally:
+            waiting.stop()
+        if self.screen is request.screen:
+            self.post_message(go.Watch(game, is_tv=True))
+
+    async def _seek(self, ruleset: str) -> None:
+        await self._open(await self._client.seek(ruleset, self._lobby.player_name))
+
+    async def _organise(self, new: go.NewTournament) -> None:
+        tournaments, table = self._client.tournaments, new.table
+        tournament = await tournaments.create(
+            new.title, new.format, clock=table.clock or 0, unlisted=table.unlisted, bots=new.bots
+        )
+        await self._open_tournament(await tournaments.watch(tournament))
 
     async def _join(self, game: str, name: str | None) -> None:
         try:
-            seat = await self._client.join(game, name)
+            seat = await self._client.join(game, name, ruleset=ANY)
         except Refusal as refusal:
             # Asking for a seat stopped the watching.
             if self._table and self._table.id == game and refusal.code != "unknown_game":
@@ -131,14 +185,17 @@ class HighcardApp(BaseApp):
     async def _create(self, new: NewTable) -> None:
         await self._open(await new.open(self._client, self._lobby.player_name))
 
-    async def _rematch(self, seat: Seat) -> None:
+    async def _rematch(self, seat: Seat[Game]) -> None:
         game = await seat.rematch()
         await self._close_table()
-        await self._open(await self._client.join(game, seat.name))
+        await self._open(await self._client.join(game, seat.name, ruleset=ANY))
 
-    async def _open(self, table: Table[Any], turn: int | None = None) -> None:
-        screen: Screen[None] = TableScreen(self._client, table)
-        if table.revealed and not isinstance(table, Seat):
+    async def _open(
+        self, table: Table[Any], turn: int | None = None, *, is_tv: bool = False
+    ) -> None:
+        live = PileTableScreen if isinstance(table.game, PileGame) else ClassicTableScreen
+        screen: Screen[None] = live(self._client, table, is_tv=is_tv)
+        if table.revealed and not (is_tv or isinstance(table, Seat)):
             summary = await self._client.get(table.id)
             signer = summary.signer if summary.imported else None
             verified = {player.seat for player in summary.players if player.verified}
@@ -186,7 +243,7 @@ class HighcardApp(BaseApp):
         if table:
             await table.close()
 
-    async def _keep_findings(self, seat: Seat) -> None:
+    async def _keep_findings(self, seat: Seat[Game]) -> None:
         with suppress(HighcardError, OSError):
             try:
                 if seat.revealed and (ledger := await seat.check_ledger()).status == "warning":

@@ -3,13 +3,16 @@
 from collections.abc import Awaitable, Callable
 from typing import Final, TypeVarTuple
 
+from rich.text import Text
+from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.worker import Worker
 
 from highcard.errors import HighcardError
 from highcard.text.wording import inert
-from highcard_clients.tui.dialogs import Help
+from highcard_clients.tui import palette as ink
+from highcard_clients.tui.dialogs import Sheet
 
 _LASTING_SECONDS: Final = 3600
 
@@ -36,6 +39,8 @@ def attempt(
 
 
 class BaseScreen(Screen[None]):
+    # For the help screen.
+    rules = ""
     _withheld: frozenset[str] = frozenset()
 
     def offer(self, **actions: object) -> None:
@@ -52,4 +57,11 @@ class BaseScreen(Screen[None]):
         return self.is_offered(action)
 
     def action_help(self) -> None:
-        self.app.push_screen(Help(self.BINDINGS))
+        helped = [one for one in self.BINDINGS if isinstance(one, Binding) and one.tooltip]
+        keys = [next(iter(Binding.make_bindings([one]))) for one in helped]
+        lines = [
+            Text.assemble((f"{self.app.get_key_display(key):>9}  ", ink.GOLD), key.tooltip)
+            for key in keys
+        ]
+        rules = [Text(inert(self.rules)), Text()] if self.rules else []
+        self.app.push_screen(Sheet("Help", rules + lines))

@@ -1,11 +1,13 @@
 """Small screens that open over another."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Final
+from io import StringIO
+from typing import ClassVar
 
+import segno
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
@@ -15,35 +17,41 @@ from highcard.game.names import checked_name
 from highcard.text.wording import inert
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.keys import bind
-from highcard_clients.tui.scene import BY_CLOCK
-
-_RULES: Final = (
-    "Each turn, everyone plays one card face down and draws another. The card with the most points "
-    "takes the points of them all, and if the most is shared nobody scores. An ace is 15, and a "
-    "jack, queen or king 10. The highest score at the end wins. When time runs out, the clock "
-    f"plays your highest card ({BY_CLOCK}). ✓ marks a player who holds their name."
-)
 
 
-class Help(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [bind("escape,question_mark,q,enter", "dismiss")]
+class Sheet(ModalScreen[None]):
+    """Something to read."""
 
-    def __init__(self, bindings: Sequence[BindingType]) -> None:
+    BINDINGS: ClassVar[list[BindingType]] = [bind("escape,question_mark,q,s,enter", "dismiss")]
+
+    def __init__(self, heading: str, lines: Sequence[Text]) -> None:
         super().__init__()
-        self._keys = [
-            next(iter(Binding.make_bindings([one])))
-            for one in bindings
-            if isinstance(one, Binding) and one.tooltip
-        ]
+        self._heading, self._lines = heading, lines
 
     def compose(self) -> ComposeResult:
-        lines = [
-            Text.assemble((f"{self.app.get_key_display(key):>9}  ", ink.GOLD), key.tooltip)
-            for key in self._keys
-        ]
         with VerticalScroll(classes="dialog wide") as box:
-            box.border_title, box.border_subtitle = "Help", "esc closes"
-            yield Static(Text("\n").join([*lines, Text(), Text(_RULES, ink.FAINT)]))
+            box.border_title, box.border_subtitle = self._heading, "↑ ↓ scroll · esc closes"
+            yield Static(Text("\n").join(self._lines))
+
+
+class Invitation(ModalScreen[None]):
+    """A link, for a phone's camera."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [bind("escape,i,q,enter", "dismiss")]
+
+    def __init__(self, link: str, is_local: bool) -> None:
+        super().__init__()
+        self._link, self._is_local = link, is_local
+
+    def compose(self) -> ComposeResult:
+        drawn = StringIO()
+        segno.make_qr(self._link, error="l").terminal(drawn, border=2, compact=True)
+        # segno draws the light modules, and a camera needs true white on true black.
+        lines = [Text(row, "#ffffff on #000000") for row in drawn.getvalue().splitlines()]
+        lines.append(Text(self._link, ink.GOLD))
+        if self._is_local:
+            lines.append(Text("Only this computer can open it: see `serve --host`", ink.ALARM))
+        yield Static(Text("\n").join(lines), id="invitation")
 
 
 class Confirm(ModalScreen[bool]):

@@ -9,20 +9,29 @@ from rich.style import Style
 from rich.text import Text
 
 from highcard.cards.card import FACE_DOWN, Card
+from highcard.engine.cards import PlayingCard
 from highcard_clients.tui import palette as ink
 
 CARD_WIDTH: Final = 7
 CARD_HEIGHT: Final = 5
 CHIP_WIDTH: Final = 3
 
-_PIPS: Final = {"Clubs": "♣", "Hearts": "♥", "Spades": "♠", "Diamonds": "♦"}
+_PIPS: Final = {"Clubs": "♣", "Hearts": "♥", "Spades": "♠", "Diamonds": "♦", "": "★"}
 _RED_SUITS: Final = ("Hearts", "Diamonds")
 
 Block = list[Text]
+AnyCard = Card | PlayingCard
 
 
-def card_block(card: Card | None, *, lit: bool = False) -> Block:
-    """Draw a card, or an empty slot. A lit card has a heavy edge."""
+def card_block(
+    card: AnyCard | None,
+    *,
+    lit: bool = False,
+    dim: bool = False,
+    width: int = CARD_WIDTH,
+    in_hand: bool = False,
+) -> Block:
+    """Draw a card, or an empty slot. A lit card has a heavy edge, and a narrow one is covered."""
     if card is None:
         corners = ["╭     ╮", *[" " * CARD_WIDTH] * 3, "╰     ╯"]
         return [Text.assemble((row, ink.FAINT)) for row in corners]
@@ -30,26 +39,52 @@ def card_block(card: Card | None, *, lit: bool = False) -> Block:
         face = edge = Style(color=ink.BACK_INK, bgcolor=ink.BACK)
         rows = ["◇ ◇ ◇", " ◇ ◇ ", "◇ ◇ ◇"]
     else:
-        face = _face_style(card, lit=lit)
+        face = _face_style(card, lit=lit) + Style(bgcolor=ink.DIM_PAPER if dim else None)
         edge = face + Style(color=ink.BLACK_INK if lit else ink.PAPER_EDGE, bold=False)
-        rows = [f"{card.face:<5}", f"  {_PIPS[card.suit]}  ", f"{card.face:>5}"]
+        index, suit = _index(card), _PIPS[card.suit]
+        rows = [f"{index:<5}", f"  {suit}  ", f"{index:>5}"]
+        if in_hand or width < CARD_WIDTH:
+            rows[1:] = f"{suit:<5}", f"{index:>5}" if width == CARD_WIDTH else " " * 5
     top, side, bottom = ("┏━━━━━┓", "┃", "┗━━━━━┛") if lit else ("╭─────╮", "│", "╰─────╯")
     middle = [Text.assemble((side, edge), (row, face), (side, edge)) for row in rows]
-    return [Text.assemble((top, edge)), *middle, Text.assemble((bottom, edge))]
+    block = [Text.assemble((top, edge)), *middle, Text.assemble((bottom, edge))]
+    return [line[:width] for line in block]
 
 
-def chip(card: Card | None, *, lit: bool = False) -> Text:
+def label_of(card: AnyCard) -> str:
+    return _index(card) + _PIPS[card.suit]
+
+
+def chip(card: AnyCard | None, *, lit: bool = False, dim: bool = False) -> Text:
     """Draw a card on one line."""
     if card is None:
         return Text.assemble((" · ", ink.FAINT))
     if card is FACE_DOWN:
         return Text.assemble((" ◇ ", ink.BACK_INK))
     style = _face_style(card, lit=True) + Style(underline=True) if lit else _style_on_felt(card)
-    return Text.assemble((f"{card.face}{_PIPS[card.suit]}".rjust(CHIP_WIDTH), style))
+    return Text.assemble((label_of(card).rjust(CHIP_WIDTH), style + Style(dim=dim)))
+
+
+def suit_run(cards: Sequence[AnyCard]) -> Text:
+    """Draw cards of one suit, which is told once."""
+    faces = " ".join(map(_index, cards))
+    return Text.assemble((_PIPS[cards[0].suit] + faces, _style_on_felt(cards[0])))
 
 
 def pip(card: Card) -> Text:
     return Text.assemble((_PIPS[card.suit], _style_on_felt(card)))
+
+
+def flow(parts: Iterable[Text], width: int, between: Text | None = None) -> Block:
+    """Set parts in lines of a width, and break only between them."""
+    gap = Text(" ") if between is None else between
+    lines: Block = []
+    for part in parts:
+        if lines and lines[-1].cell_len + gap.cell_len + part.cell_len <= width:
+            lines[-1] = Text.assemble(lines[-1], gap, part)
+        else:
+            lines.append(part if part.cell_len <= width else fit(part, width))
+    return lines
 
 
 def fit(text: Text, width: int) -> Text:
@@ -90,10 +125,14 @@ def spread(blocks: Iterable[Block], height: int) -> Block:
     return lines
 
 
-def _style_on_felt(card: Card) -> Style:
+def _index(card: AnyCard) -> str:
+    return card.face if card.suit else "JK"
+
+
+def _style_on_felt(card: AnyCard) -> Style:
     return Style(color=ink.ALARM if card.suit in _RED_SUITS else ink.CHALK)
 
 
-def _face_style(card: Card, *, lit: bool) -> Style:
+def _face_style(card: AnyCard, *, lit: bool) -> Style:
     colour = ink.RED_INK if card.suit in _RED_SUITS else ink.BLACK_INK
     return Style(color=colour, bgcolor=ink.GOLD if lit else ink.PAPER, bold=True)

@@ -1,4 +1,4 @@
-"""Laying a scene out: face to face for two seats, and a row a seat for more."""
+"""Laying a scene out. The classic game is face to face for two seats, and a row a seat for more."""
 
 from typing import Final
 
@@ -17,6 +17,7 @@ from highcard_clients.tui.drawing import (
     shortened,
     spread,
 )
+from highcard_clients.tui.pile_layouts import PileScene, lay_out_piles
 from highcard_clients.tui.scene import BY_CLOCK, Scene
 
 _PANEL: Final = 25
@@ -27,9 +28,11 @@ _HAND: Final = 3 * CARD_WIDTH + 2
 _ROSTER: Final = 39
 
 
-def lay_out(scene: Scene, width: int, height: int) -> Block:
-    if not scene.game.players:
+def lay_out(scene: Scene | PileScene, width: int, height: int) -> Block:
+    if not scene.game.turn:
         lines = spread([_seating(scene)], height)
+    elif isinstance(scene, PileScene):
+        lines = lay_out_piles(scene, width, height)
     elif len(scene.game.players) == 2 and height >= _DUEL_HEIGHT:
         lines = _duel(scene, width, height)
     else:
@@ -37,7 +40,7 @@ def lay_out(scene: Scene, width: int, height: int) -> Block:
     return [centred(line, width) for line in lines]
 
 
-def _seating(scene: Scene) -> Block:
+def _seating(scene: Scene | PileScene) -> Block:
     free = fit(Text("○ free", ink.FAINT), 24)
     return [
         scene.name(seat, 24) if entrant else free

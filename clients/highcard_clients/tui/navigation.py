@@ -1,9 +1,13 @@
 """Where a screen asks to go next. The app does the going, so no screen has to know it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual.message import Message
+from textual.screen import Screen
 
+from highcard.game.state import Game
+from highcard.protocol.tournaments import LiveFormat
 from highcard_clients.new_table import NewTable
 from highcard_clients.sdk import Seat
 
@@ -11,6 +15,20 @@ from highcard_clients.sdk import Seat
 @dataclass
 class Watch(Message):
     game: str
+    is_tv: bool = False
+
+
+@dataclass
+class Tv(Message):
+    """Show the next game that is being played, if the user is then still on this screen."""
+
+    screen: Screen[None]
+    after: str | None = None
+
+
+@dataclass
+class Seek(Message):
+    ruleset: str
 
 
 @dataclass
@@ -26,8 +44,17 @@ class Create(Message):
 
 
 @dataclass
+class NewTournament(Message):
+    title: str
+    format: LiveFormat
+    bots: Sequence[str]
+    # What each of its games is like.
+    table: NewTable
+
+
+@dataclass
 class Rematch(Message):
-    seat: Seat
+    seat: Seat[Game]
 
 
 @dataclass
@@ -40,4 +67,4 @@ class OpenTournament(Message):
 class Sit(Message):
     """An entrant's next game is ready."""
 
-    seat: Seat
+    seat: Seat[Game]

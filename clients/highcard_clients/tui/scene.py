@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, Generic
 
 from rich.text import Text
 
@@ -11,6 +11,7 @@ from highcard.rulesets.highcard.events import CardPlayed
 from highcard.rulesets.highcard.state import ClassicGame
 from highcard.streams.stream import Event
 from highcard_clients.phrases import name_of
+from highcard_clients.sdk.table import GameT
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import (
     CARD_WIDTH,
@@ -33,28 +34,22 @@ def clock_plays_in(events: Iterable[Event]) -> set[tuple[int, int]]:
 
 
 @dataclass(frozen=True)
-class Scene:
-    game: ClassicGame
+class Seating(Generic[GameT]):
+    """Who sits at a table of any game, and how they stand."""
+
+    game: GameT
     viewer: int | None = None
     # None in a replay.
     connected: Collection[int] | None = None
-    # The viewer's play, while it is on its way to the server.
-    sending: int | None = None
     # The seats whose players have proved that they hold their names.
     verified: Collection[int] = ()
-    clock_plays: Collection[tuple[int, int]] = ()
     # The seat at the bottom of the screen, when there is no viewer.
     near: int = 0
 
     def standings(self) -> list[int]:
-        """Return the seats in their order, or at the end by rank, where resigning comes last."""
-        game, seats = self.game, range(len(self.game.players))
-        if not game.ending:
-            return list(seats)
-        return sorted(seats, key=lambda seat: (seat in game.resigned, -game.scores[seat]))
-
-    def clock_mark(self, turn: int, seat: int) -> Text:
-        return Text(BY_CLOCK if (turn, seat) in self.clock_plays else " ", ink.ALARM)
+        """Return the seats in their order, or at the end by place."""
+        game, seats = self.game, range(self.game.created.seats)
+        return sorted(seats, key=game.places.__getitem__) if game.ending else list(seats)
 
     def name(self, seat: int, width: int) -> Text:
         """Return a name, with a dot that is filled while its player is connected."""
@@ -62,11 +57,13 @@ class Scene:
             dot = Text()
         else:
             dot = Text("● ", ink.PRESENT) if seat in self.connected else Text("○ ", ink.ALARM)
-        tag = " ✓" * (seat in self.verified) + " (you)" * (seat == self.viewer)
+        is_ours = seat == self.viewer and self.connected is not None
+        tag = " ✓" * (seat in self.verified) + " (you)" * is_ours
         name = shortened(name_of(self.game, seat), width - dot.cell_len - len(tag))
         return fit(Text.assemble(dot, (name, "bold"), (tag, ink.FAINT)), width)
 
-    def state(self, seat: int) -> Text:
+    def mark(self, seat: int) -> Text:
+        """Return what is out of the ordinary about a seat, if anything is."""
         game = self.game
         if seat in game.resigned:
             return Text("resigned", ink.ALARM)
@@ -76,10 +73,23 @@ class Scene:
             return Text(title, f"bold {ink.GOLD}") if seat in winners else Text()
         if len(game.timeouts[seat]) >= TIMEOUTS_UNTIL_ABSENT:
             return Text("absent", ink.ALARM)
-        if self.connected is None:
-            return Text()
-        if seat not in self.connected:
-            return Text("away", ink.ALARM)
+        is_away = self.connected is not None and seat not in self.connected
+        return Text("away", ink.ALARM) if is_away else Text()
+
+
+@dataclass(frozen=True)
+class Scene(Seating[ClassicGame]):
+    # The viewer's play, while it is on its way to the server.
+    sending: int | None = None
+    clock_plays: Collection[tuple[int, int]] = ()
+
+    def clock_mark(self, turn: int, seat: int) -> Text:
+        return Text(BY_CLOCK if (turn, seat) in self.clock_plays else " ", ink.ALARM)
+
+    def state(self, seat: int) -> Text:
+        game = self.game
+        if (mark := self.mark(seat)) or game.ending or self.connected is None:
+            return mark
         return Text("played", ink.PRESENT) if game.chosen[seat] else Text("choosing", ink.FAINT)
 
     def score_bar(self, seat: int, width: int) -> Text:
@@ -127,5 +137,5 @@ class Scene:
             return Text("A tie: nobody scores", ink.GOLD)
         if winner == self.viewer:
             return Text(f"You take {points}", ink.GOLD)
-        deed = f" takes {points}"
-        return Text(shortened(name_of(self.game, winner), width - len(deed)) + deed, ink.GOLD)
+        takes = f" takes {points}"
+        return Text(shortened(name_of(self.game, winner), width - len(takes)) + takes, ink.GOLD)

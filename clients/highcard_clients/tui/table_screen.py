@@ -1,88 +1,91 @@
-"""A live table, for a player or a spectator."""
+"""What every live table does, for a player or a spectator, whatever is played at it."""
 
+import asyncio
 from collections.abc import Collection
-from typing import ClassVar
+from typing import Any, Final, Generic
 
 from rich.text import Text
 from textual.binding import BindingType
 
 from highcard.errors import HighcardError
 from highcard.rulesets.formats import transcript
-from highcard.rulesets.highcard.review import Review, review
-from highcard.rulesets.highcard.review.words import headline
-from highcard.text.wording import inert
+from highcard.text.wording import counted, inert
 from highcard_clients.new_table import NewTable
-from highcard_clients.phrases import sentence
+from highcard_clients.phrases import RULES_UNCHECKED, may_fill, sentence, waits_alone
 from highcard_clients.sdk import Client, HistoryLost, Seat, Table, UnfairGame, Unseated
+from highcard_clients.sdk.table import GameT
 from highcard_clients.tui import navigation as go
 from highcard_clients.tui import palette as ink
-from highcard_clients.tui.base_screen import attempt, complain
-from highcard_clients.tui.board_screen import BoardScreen
-from highcard_clients.tui.dialogs import Confirm
+from highcard_clients.tui.base_screen import BaseScreen, attempt, complain
+from highcard_clients.tui.dialogs import Confirm, Invitation
 from highcard_clients.tui.keys import HELP, bind
-from highcard_clients.tui.replay_screen import frames_of, replay_of
-from highcard_clients.tui.review_screen import ReviewScreen
-from highcard_clients.tui.scene import Scene, clock_plays_in
 from highcard_clients.tui.table_controls import Controls
-from highcard_clients.tui.table_status import clocks_of, progress_of, status_of
+from highcard_clients.tui.table_status import clocks_of
 from highcard_clients.tui.transcript_screen import TranscriptScreen
-from highcard_clients.tui.widgets import Board
+from highcard_clients.tui.widgets import StatusLines, TitleBar
+
+_TV_PAUSE_SECONDS: Final = 6
+
+TABLE_KEYS: Final[list[BindingType]] = [
+    bind("j", "join", "Join", "Take a free seat"),
+    bind("b", "bots", "Play bots", "Stop waiting, and play bots"),
+    bind("i", "invite", "QR code", "Show a waiting table's link as a QR code"),
+    bind("x", "resign", "Resign", "Resign, after a question"),
+    bind("r", "rematch", "Rematch", "Offer, accept or watch a rematch, after the end"),
+    bind("n", "reopen", "New table", "Open another table, after this one has closed"),
+    bind("n", "next_on_tv", "Next game"),
+    bind("left", "replay", "Replay", "Step back; after the end, with every hand"),
+    bind("t", "transcript", help="Read the transcript so far"),
+    HELP,
+    bind("escape", "app.back", "Back", "Leave the table; a started game keeps your seat"),
+    bind("q", "app.quit", help="Quit; a started game keeps your seat"),
+]
 
 
-class TableScreen(BoardScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bind("1", "play(0)", "Play", "Play a card (or click it)", shown_as="1 2 3"),
-        bind("2", "play(1)"),
-        bind("3", "play(2)"),
-        bind("j", "join", "Join", "Take a free seat"),
-        bind("u", "unseen", "Unseen", "Show or hide the cards that you have not seen yet"),
-        bind("x", "resign", "Resign", "Resign, after a question"),
-        bind("r", "rematch", "Rematch", "Offer, accept or watch a rematch, after the end"),
-        bind("n", "reopen", "New table", "Open another table, after this one has closed"),
-        bind("left", "replay", "Replay", "Step back; after the end, with every hand"),
-        bind("v", "review", "Review", "What the cards were worth, and what the play added"),
-        bind("s", "swing", "Swing", "Replay the turn that swung most"),
-        bind("t", "transcript", help="Read the transcript so far"),
-        HELP,
-        bind("escape", "app.back", "Back", "Leave the table; a started game keeps your seat"),
-        bind("q", "app.quit", "Quit", "Quit; a started game keeps your seat"),
-    ]
+class TableScreen(BaseScreen, Generic[GameT]):
+    """It is mixed with the screen that draws the game, which takes `drawn`."""
 
-    def __init__(self, client: Client, table: Table) -> None:
-        super().__init__(Scene(table.game))
-        self._client, self._table = client, table
+    _title: TitleBar
+    _status: StatusLines
+
+    def __init__(self, client: Client, table: Table[GameT], *drawn: Any, is_tv: bool) -> None:
+        super().__init__(*drawn)
+        self._client, self._table, self._is_tv = client, table, is_tv
+        self._link = client.address.link(table.id)
         self._seat = table if isinstance(table, Seat) else None
         self._controls = Controls(self._seat, self._show) if self._seat else None
         self._verified: Collection[int] = ()
-        self._review: Review | None = None
         # What the checks at the end have found, or why the table is no longer followed.
         self._findings: list[Text] = []
         self._has_failed = False
-        self._question: Confirm | None = None
+        # A dialog, and the action without which it makes no sense.
+        self._dialog: tuple[Confirm | Invitation, str] | None = None
 
     def on_mount(self) -> None:
         self._show()
         attempt(self, self._follow)
         self.set_interval(0.25, self._show_title)
 
-    def on_board_card_clicked(self, clicked: Board.CardClicked) -> None:
-        if self.is_offered("play"):
-            self.action_play(clicked.slot)
-
-    def action_play(self, slot: int) -> None:
-        if self._controls:
-            attempt(self, self._controls.play, slot)
-
     def action_join(self) -> None:
         self.post_message(go.Join(self._table.id))
+
+    def action_bots(self) -> None:
+        if self._seat and may_fill(self._seat):
+            attempt(self, self._seat.fill)
+        else:
+            self.post_message(go.Create(NewTable.against_bots(self._table.game)))
+
+    def action_invite(self) -> None:
+        self._dialog = Invitation(self._link, self._client.address.is_loopback), "invite"
+        self.app.push_screen(self._dialog[0])
 
     def action_resign(self) -> None:
         def answered(is_sure: bool | None) -> None:
             if is_sure and self._controls:
                 attempt(self, self._controls.resign)
 
-        self._question = Confirm("Resign this game?")
-        self.app.push_screen(self._question, answered)
+        self._dialog = (question := Confirm("Resign this game?")), "resign"
+        self.app.push_screen(question, answered)
 
     def action_rematch(self) -> None:
         if self._seat:
@@ -93,27 +96,36 @@ class TableScreen(BoardScreen):
     def action_reopen(self) -> None:
         self.post_message(go.Create(NewTable.like(self._table.game)))
 
-    def action_replay(self) -> None:
-        # A running game's last step is the turn before the live one.
-        steps = len(frames_of(self._table.events))
-        self._replay_from(steps - 2 if self._table.game.ending else steps - 1)
-
-    def action_review(self) -> None:
-        if self._review:
-            self.app.push_screen(ReviewScreen(self._review), self._replay_from)
-
-    def action_swing(self) -> None:
-        if self._review:
-            self._replay_from(self._review.swings[0].turn)
+    def action_next_on_tv(self) -> None:
+        self.post_message(go.Tv(self, self._table.id))
 
     def action_transcript(self) -> None:
         table = self._table
         self.app.push_screen(TranscriptScreen(transcript(table.events), table.game.turn))
 
-    def _replay_from(self, turn: int | None) -> None:
-        if turn is not None:
-            near = self._seat.number if self._seat else 0
-            self.app.push_screen(replay_of(self._table.events, turn, None, self._verified, near))
+    def _draw(self) -> list[Text]:
+        """Draw the board, offer the keys, and return the lines to put beneath."""
+        raise NotImplementedError
+
+    def _progress(self) -> str:
+        raise NotImplementedError
+
+    def _is_behind(self) -> bool:
+        """Whether the board has yet to show some of what has happened."""
+        return False
+
+    def _is_playing(self) -> bool:
+        seat, game = self._seat, self._table.game
+        is_in = seat and not self._has_failed and seat.number not in game.resigned
+        return bool(is_in) and game.status == "playing"
+
+    def _seating(self) -> dict[str, Any]:
+        presence, seats = self._table.presence, self._table.game.created.seats
+        return {
+            "viewer": self._seat.number if self._seat else None,
+            "connected": presence.connected if presence else range(seats),
+            "verified": self._verified,
+        }
 
     async def _follow(self) -> None:
         table, entrants, is_concluded = self._table, None, False
@@ -127,6 +139,8 @@ class TableScreen(BoardScreen):
                     is_concluded = True
                     await self._conclude()
                     self._show()
+                    if self._is_tv:
+                        attempt(self, self._move_on)
         except (HighcardError, OSError) as error:
             self._has_failed, self._findings = True, [Text(inert(str(error)), ink.ALARM)]
             self._show()
@@ -134,7 +148,11 @@ class TableScreen(BoardScreen):
             if isinstance(error, HistoryLost) and self._seat:
                 self.post_message(go.Join(table.id, self._seat.name))
             elif isinstance(error, Unseated | HistoryLost):
-                self.post_message(go.Watch(table.id))
+                self.post_message(go.Watch(table.id, self._is_tv))
+
+    async def _move_on(self) -> None:
+        await asyncio.sleep(_TV_PAUSE_SECONDS)
+        self.action_next_on_tv()
 
     async def _look_up_names(self) -> None:
         """Another player's seat proof is hidden until the end, so the server is asked."""
@@ -147,52 +165,44 @@ class TableScreen(BoardScreen):
         passed = ["✓ Passes its audit"] if self._seat else []
         passed += [f"✓ {sentence(ledger.message)}"] if ledger.status == "passed" else []
         self._findings = [Text("  ".join(passed), ink.FAINT)]
+        if self._seat and not self._seat.rules_checked:
+            self._findings.append(Text(RULES_UNCHECKED, ink.FAINT))
         if ledger.status in ("warning", "unchecked"):
             colour = ink.ALARM if ledger.status == "warning" else ink.FAINT
             self._findings.append(Text(sentence(ledger.message), colour))
-        if self._table.game.history:
-            self._review = review(self._table.events)
-            self._chart.show(self._review)
-        self._unseen.display = False
 
-    def _offer_keys(self) -> None:
+    def _offer_keys(self, **own: object) -> None:
         table, game, presence = self._table, self._table.game, self._table.presence
         seat = None if self._has_failed else self._seat
-        is_playing = seat and game.status == "playing" and seat.number not in game.resigned
+        is_open = game.status == "waiting" and not (presence and presence.reserved)
         may_go_on = seat and game.ending and not (presence and presence.tournament)
         self.offer(
-            play=is_playing,
-            resign=is_playing,
-            unseen=game.status == "playing",
-            join=not seat and game.status == "waiting" and not (presence and presence.reserved),
-            rematch=(may_go_on and game.players) or (presence and presence.rematch),
-            reopen=may_go_on and not game.players,
-            replay=game.players and (table.revealed or (game.history and not is_playing)),
-            review=self._review,
-            swing=self._review and self._review.swings,
+            **own,
+            resign=self._is_playing(),
+            join=not seat and is_open,
+            invite=is_open,
+            bots=seat and (may_fill(seat) or waits_alone(seat)),
+            rematch=(may_go_on and game.turn) or (presence and presence.rematch),
+            reopen=may_go_on and not game.turn,
+            next_on_tv=self._is_tv,
+            replay=game.turn and (table.revealed or (game.turn > 1 and not self._is_playing())),
         )
 
     def _show(self) -> None:
-        table, controls, presence = self._table, self._controls, self._table.presence
-        scene = Scene(
-            table.game,
-            viewer=self._seat.number if self._seat else None,
-            connected=presence.connected if presence else range(table.game.created.seats),
-            sending=controls.sending if controls else None,
-            verified=self._verified,
-            clock_plays=clock_plays_in(table.events),
-        )
-        self._show_scene(scene)
-        link = self._client.address.link(table.id)
-        lines = status_of(table, link, controls.unsent if controls else None)
+        lines = self._draw()
         if self._has_failed:
-            lines = lines[:1] if table.game.ending else []
-        lines += [Text(headline(self._review))] if self._review else []
-        self._status.show(*lines, *self._findings)
+            lines = lines[:1] if self._table.game.ending else []
+        is_due = self._has_failed or not self._is_behind()
+        self._status.show(*lines, *(self._findings if is_due else ()))
         self._show_title()
-        self._offer_keys()
-        if self._question and self._question.is_active and not self.is_offered("resign"):
-            self._question.dismiss(False)
+        if self._dialog and self._dialog[0].is_active and not self.is_offered(self._dialog[1]):
+            self._dialog[0].dismiss()
 
     def _show_title(self) -> None:
-        self._title.show(progress_of(self._table), clocks_of(self._table))
+        game = self._table.game
+        created = game.created
+        settings = [counted(created.seats, "seat")]
+        settings += [counted(created.packs, "pack")] if created.packs else []
+        waiting = [inert(created.title)] * (not created.packs) + settings
+        progress = self._progress() if game.turn else " · ".join(waiting)
+        self._title.show("TV · " * self._is_tv + progress, clocks_of(self._table))

@@ -11,6 +11,7 @@ from textual.widgets import Static
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import fit
 from highcard_clients.tui.layouts import lay_out
+from highcard_clients.tui.pile_layouts import PileScene
 from highcard_clients.tui.scene import Scene
 
 
@@ -22,11 +23,11 @@ class Board(Widget):
             super().__init__()
             self.slot = slot
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene | PileScene) -> None:
         super().__init__()
         self._scene = scene
 
-    def show(self, scene: Scene) -> None:
+    def show(self, scene: Scene | PileScene) -> None:
         self._scene = scene
         self.refresh()
 

@@ -35,9 +35,16 @@ Plain = Annotated[
 
 
 @app.command()
-def watch(game: OptionalGame = None, plain: Plain = False, server: Server = None) -> None:
+def watch(
+    game: OptionalGame = None,
+    tv: Annotated[bool, typer.Option("--tv", help="Watch one game after another.")] = False,
+    plain: Plain = False,
+    server: Server = None,
+) -> None:
     """Follow a game or a tournament live, or open the lobby."""
-    asyncio.run(watching.watch(game, server_of(server), plain=plain))
+    if tv and game is not None:
+        raise BadInput("--tv chooses its games, so it takes no GAME")
+    asyncio.run(watching.watch(game, server_of(server), plain=plain, tv=tv))
 
 
 @app.command()
@@ -50,6 +57,9 @@ def play(
     plain: Plain = False,
     ruleset: OneRuleset = None,
     options: Options = None,
+    anyone: Annotated[
+        bool, typer.Option("--anyone", help="Play whoever else is waiting for this game.")
+    ] = False,
     bots: Annotated[
         list[str] | None,
         typer.Option(
@@ -92,7 +102,9 @@ def play(
     bots = bots or []
     own = [spec for spec in bots if is_own_strategy(spec)]
     # The user's own bots can also come along to a table that exists.
-    is_new = bool(seats or (bots or ruleset if game is None else bots != own))
+    is_new = not anyone and bool(seats or (bots or ruleset if game is None else bots != own))
+    if anyone and (game or bots or seats or packs or options or clock is not None or unlisted):
+        raise BadInput("--anyone finds a table with the usual settings, so it takes only --ruleset")
     if game is not None and is_new:
         raise BadInput("--bot and --seats open a new table, so they take no GAME")
     if not is_new and (packs or options or clock is not None or unlisted):
@@ -104,7 +116,7 @@ def play(
 
     chosen = ({"packs": packs} if packs else {}) | parse_options(options or ())
     new = NewTable(bots, seats, flag.name or CLASSIC, chosen, clock, unlisted) if is_new else None
-    asyncio.run(playing.play(game, new, own, name, flag, server, db, plain=plain))
+    asyncio.run(playing.play(game, new, own, name, flag, server, db, plain=plain, anyone=anyone))
 
 
 @app.command()

@@ -39,7 +39,7 @@ async def tell_checks(table: Table[Game]) -> None:
     if isinstance(table, Seat):
         note("The game passes its audit, against your receipts too.")
         if not table.rules_checked:
-            note(f"{RULES_UNCHECKED}: that takes --ruleset with the game's file.")
+            note(f"{RULES_UNCHECKED}.")
     if ledger.status in ("passed", "unchecked"):
         note(f"{sentence(ledger.message)}.")
 

@@ -16,7 +16,7 @@ from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.narration import Narrator
 from highcard_clients.cli.tables.tasks import first_of
 from highcard_clients.new_table import hosted_ruleset
-from highcard_clients.phrases import may_fill, sentence
+from highcard_clients.phrases import may_fill, sentence, waits_alone
 from highcard_clients.pile_words import outlook, position, rules_text
 from highcard_clients.sdk import Client, Seat
 from highcard_clients.sdk.seat import TOO_LATE
@@ -41,6 +41,8 @@ class PlainPlayer:
         self._narrator = Narrator(seat)
         self._asked_in_turn = 0
         self._offered_bots = False
+        # The player has left a table that bots cannot fill, for a new one.
+        self.wants_a_bot = False
 
     async def play(self) -> None:
         """Return when the game has ended, or the player quits."""
@@ -57,9 +59,10 @@ class PlainPlayer:
     def _tell(self) -> None:
         self._narrator.catch_up()
         seat, game = self._seat, self._seat.game
-        if may_fill(seat) and self._keyboard.is_interactive and not self._offered_bots:
+        may_ask = self._keyboard.is_interactive and not self._offered_bots
+        if may_ask and (may_fill(seat) or waits_alone(seat)):
             self._offered_bots = True
-            note("Type fill to give the free seats to bots.")
+            note("If nobody comes, type fill to play bots.")
         if not seat.my_turn or self._asked_in_turn == game.turn:
             return
         self._asked_in_turn = game.turn
@@ -89,7 +92,8 @@ class PlainPlayer:
             if answer is None:
                 raise BadInput("the input ended before the game did")
             choice = self._choice_in(answer)
-            if choice is None and answer in ("q", "quit"):
+            self.wants_a_bot = answer == "fill" and waits_alone(seat) and not may_fill(seat)
+            if self.wants_a_bot or (choice is None and answer in ("q", "quit")):
                 if seat.game.status == "waiting" and seat.online and not self._withdraw:
                     await seat.leave()
                 return

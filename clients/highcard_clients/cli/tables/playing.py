@@ -1,9 +1,10 @@
 """`highcard play`."""
 
 from contextlib import AsyncExitStack
+from functools import partial
 
 from highcard.errors import BadInput
-from highcard.game.commands import ANY
+from highcard.game.commands import ANY, CLASSIC
 from highcard.game.names import checked_name
 from highcard.game.state import Game
 from highcard_clients.cli.output import note
@@ -31,6 +32,7 @@ async def play(
     db: str | None,
     *,
     plain: bool,
+    anyone: bool,
 ) -> None:
     name = None if name is None else checked_name(name.strip())
     bots = OwnBots(own_strategies, flag)
@@ -43,6 +45,8 @@ async def play(
             table = await new.create(client, name)
             await stack.enter_async_context(bots.seated(client.address, table))
             first = await client.join(table, name, numbered=True)
+        elif anyone:
+            first = await client.seek(flag.name or CLASSIC, name)
         elif connected.game is not None:
             found = await to_join(client, connected.game, flag.name)
             if not found.is_tournament:
@@ -53,11 +57,7 @@ async def play(
             else:
                 first = await client.tournaments.enter(found.id, name)
         player = _Player(connected, name, bots, flag)
-        in_app = (
-            has_screen()
-            and not plain
-            and not (isinstance(first, Seat) and first.game.CAN_BE_FILLED)
-        )
+        in_app = has_screen() and not plain
         await first_of(player.in_app(first) if in_app else player.plainly(first), bots.play())
 
 
@@ -67,6 +67,7 @@ class _Player:
     ) -> None:
         self._connected, self._client = connected, connected.client
         self._name = name
+        self._wants_a_bot = False
         # What a game cannot be resumed without.
         self._flags = [word for spec in bots.specs for word in ("--bot", spec)]
         self._flags += flag.file_flags or (
@@ -98,17 +99,23 @@ class _Player:
         while seat:
             say_where(client, seat)
             try:
-                seat = await follow(
-                    client, seat, lambda ours: PlainPlayer(client, ours, keyboard).play()
-                )
+                seat = await follow(client, seat, partial(self._play_plainly, keyboard))
                 if seat.game.ending:
                     await tell_checks(seat)
                     tell_review(seat)
             finally:
                 self._say_how_to_return(seat)
-            if not (seat.game.ending and keyboard.is_interactive):
+            if seat.has_left and self._wants_a_bot:
+                seat = await NewTable.against_bots(seat.game).open(client, seat.name)
+            elif seat.game.ending and keyboard.is_interactive:
+                seat = await _another_game(client, seat, keyboard)
+            else:
                 return
-            seat = await _another_game(client, seat, keyboard)
+
+    async def _play_plainly(self, keyboard: Keyboard, seat: Seat[Game]) -> None:
+        player = PlainPlayer(self._client, seat, keyboard)
+        await player.play()
+        self._wants_a_bot = player.wants_a_bot
 
     def _say_how_to_return(self, seat: Seat[Game]) -> None:
         resume = self._connected.command("play", seat.id, *self._flags)

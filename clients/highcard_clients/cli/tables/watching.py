@@ -11,6 +11,7 @@ from highcard_clients.cli.tables.plain_tournament import TournamentNarrator
 from highcard_clients.phrases import provenance
 from highcard_clients.sdk import Client, Table, Tournament
 from highcard_clients.sdk.address import locate
+from highcard_clients.tv import next_on_tv
 
 
 async def print_live(table: Table[Game]) -> str:
@@ -20,7 +21,7 @@ async def print_live(table: Table[Game]) -> str:
     return narrator.text
 
 
-async def watch(game: str | None, server: str | None, *, plain: bool) -> None:
+async def watch(game: str | None, server: str | None, *, plain: bool, tv: bool) -> None:
     address, wanted = locate(game or "", server)
     async with Client(address) as client:
         found: object = None if game is None else await to_watch(client, wanted)
@@ -28,14 +29,26 @@ async def watch(game: str | None, server: str | None, *, plain: bool) -> None:
             from highcard_clients.tui.app import HighcardApp
 
             first = await _open(client, found) if isinstance(found, Found) else None
-            await HighcardApp(client, first, as_player=False).show()
+            await HighcardApp(client, first, as_player=False, is_tv=tv).show()
             return
+        if tv:
+            await _follow_tv(client)
         if not found and (keyboard := Keyboard()).is_interactive:
             found = await choose_table(client, keyboard, "A number to watch")
         elif not found:
             await list_tables(client)
         if isinstance(found, Found):
             await _watch_plainly(client, await _open(client, found))
+
+
+async def _follow_tv(client: Client) -> None:
+    game = None
+    while True:
+        note("Looking for a game that is being played...")
+        game = await next_on_tv(client, game)
+        note(f"Now on TV: {client.address.link(game)}")
+        async with await client.watch(game) as table:
+            await _watch_plainly(client, table)
 
 
 async def _open(client: Client, found: Found) -> Table[Game] | Tournament:
