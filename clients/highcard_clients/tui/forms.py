@@ -16,6 +16,7 @@ from highcard.errors import BadInput
 from highcard.game.commands import ANY, OptionValue
 from highcard.game.limits import MAX_CLOCK_SECONDS
 from highcard.protocol.rulesets import RulesetSummary
+from highcard.protocol.tournaments import LiveFormat
 from highcard.text.wording import one_line
 from highcard.tournaments import limits
 from highcard_clients.new_table import DEFAULT_CLOCK, NewTable
@@ -24,6 +25,7 @@ from highcard_clients.tui.navigation import NewTournament
 
 T = TypeVar("T")
 
+_YES_OR_NO: Final = {"yes": True, "no": False}
 _REACH: Final = {"anyone": False, "only by its link": True}
 
 
@@ -116,7 +118,7 @@ class _GameFields:
         self._options: dict[str, Number | Choice[bool] | Choice[str]] = {}
         for name, option in ruleset.options.items():
             if isinstance(option.default, bool):
-                self._options[name] = Choice({"yes": True, "no": False}, option.default)
+                self._options[name] = Choice(_YES_OR_NO, option.default)
             elif isinstance(option.default, int):
                 self._options[name] = Number(name, option.default, option.min or 0, option.max or 0)
             else:
@@ -161,9 +163,11 @@ class TournamentForm(Form[NewTournament]):
         self._is_swiss = Choice({"Swiss": True, "round robin": False}, True)
         self._seconds = Number("the clock", int(limits.DEFAULT_CLOCK), 1, limits.MAX_CLOCK_SECONDS)
         self._bots = Number("bots", 0, 0, limits.MAX_ENTRANTS)
+        self._late_entry = Choice(_YES_OR_NO, False)
         rows = [
             ("Title", self._called),
             ("Meet those on your score (Swiss), or everyone", self._is_swiss),
+            ("People may enter after the start", self._late_entry),
             *self._game.game_rows(),
             ("Seconds a turn", self._seconds),
             ("Bots to enter", self._bots),
@@ -185,9 +189,8 @@ class TournamentForm(Form[NewTournament]):
             self._seconds.chosen,
             game.unlisted.chosen,
         )
-        return NewTournament(
-            title, "swiss" if self._is_swiss.chosen else "round-robin", bots, table
-        )
+        format: LiveFormat = "swiss" if self._is_swiss.chosen else "round-robin"
+        return NewTournament(title, format, bots, self._late_entry.chosen, table)
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ class NewTournament(Message):
     title: str
     format: LiveFormat
     bots: Sequence[str]
+    late_entry: bool
     # What each of its games is like.
     table: NewTable
 
