@@ -21,6 +21,20 @@ def upgrade() -> None:
         sa.Column("subject", _KEY, primary_key=True),
     )
     _file_names_under_more_look_alikes()
+    _await_what_a_mirror_passed_over()
+
+
+def _await_what_a_mirror_passed_over() -> None:
+    """Release 0.2.0 took the entries of records in later formats for those of unlisted ones."""
+    op.execute("""
+        INSERT INTO ledger_awaited (position, withheld)
+        SELECT position, FALSE FROM ledger_entries AS sealing
+        WHERE EXISTS (SELECT 1 FROM ledger WHERE mirror_of IS NOT NULL)
+        AND body LIKE '%"id":"%' AND (
+            SELECT body FROM ledger_entries WHERE subject = sealing.subject
+            ORDER BY position DESC LIMIT 1
+        ) NOT LIKE '%record_withdrawn%'
+    """)
 
 
 def _file_names_under_more_look_alikes() -> None:

@@ -14,23 +14,25 @@ from highcard.ledger.entries import GameSealed
 from highcard.live.app import running_server
 from highcard.live.limits import Limits
 from highcard.offline import Bot, play_game
+from highcard.rulesets.catalog import BUILT_IN
 from highcard.rulesets.highcard.strategies import highest
 from highcard.store.ledger.reading import entry_pages, ledger_status
 from highcard.store.opening import open_store
 from highcard.system.home import data_folder
 from highcard.system.keyfile import load_signer
+from highcard.system.ruleset_files import load_ruleset
 from tests.support.stores import execute, finished_game
 
 
 @contextmanager
-def hosted(db, port=0, key_file=None, **limits):
+def hosted(db, port=0, key_file=None, rulesets=BUILT_IN, **limits):
     """Run a server in a thread, since each command runs an event loop of its own."""
     started, stop = Future(), threading.Event()
 
     async def serve():
         try:
             starting = running_server(
-                str(db), port=port, key_file=key_file, limits=Limits(**limits)
+                str(db), port=port, key_file=key_file, rulesets=rulesets, limits=Limits(**limits)
             )
             async with starting as server:
                 started.set_result(server.url)
@@ -58,6 +60,19 @@ def get(url):
 
 def games(count, **settings):
     return [finished_game(**settings) for _ in range(count)]
+
+
+def game_of(ruleset, *names, **settings):
+    """Return an ended game of any ruleset, given as a name or a file, between random bots."""
+    rules = load_ruleset(str(ruleset))
+    names = names or ["Ada", "Bo", "Cy", "Di"][: rules.usual_seats]
+    bots = [Bot(name, "random", rules.strategies["random"]) for name in names]
+    table = Settings(ruleset=rules.name, seats=len(bots), bots=len(bots), **settings)
+    return play_game(table, bots, load_signer(), random.random, ruleset=rules)
+
+
+def hearts(*names, **settings):
+    return game_of("hearts", *names, options={"hands": 1}, **settings)
 
 
 def ids(logs):

@@ -73,7 +73,7 @@ def test_a_file_reads_the_same_however_it_was_saved(way):
         (b'{"seq":1}\n' * 30_000, "more events than the limit of 20,000"),
         (b'\r\n\r\n{"seq":1},', "line 3 goes on after its object ends"),
         (b'{"seq" 1}', r"line 1 is not JSON: .* \(column 8\)"),
-        (ARCHIVE.replace(b'"format":1', b'"format":2'), "format 2.*upgrade Highcard"),
+        (ARCHIVE.replace(b'"format":1', b'"format":3'), "format 3.*upgrade Highcard"),
         (ARCHIVE.replace(b'"rules":1', b'"rules":2,"new":1'), "rules 2.*upgrade Highcard"),
         (ARCHIVE + eventful_game("b" * 16).archive(), "starts a second game"),
     ],

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from highcard import Deck, Player
 from highcard.game.dealer import Dealer
-from highcard.rulesets.highcard.statistics.shuffle_bias import ShuffleTally, is_alarming
+from highcard.services.statistics.shuffle_bias import ShuffleTally, is_alarming
 from tests.support.forging import Table
 
 GAME = Table().start().game

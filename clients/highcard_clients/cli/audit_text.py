@@ -25,13 +25,23 @@ def report_text(report: Report) -> str:
         place = "" if failure.seq is None else f" at event {failure.seq}"
         lines.append(f"The audit FAILED{place}: {one_line(failure.message)}.")
     else:
-        lines.append(f"The audit passed{'' if report.ended else ' so far'}.")
+        but = ""
+        if not report.rules_checked:
+            but = ", but the rules were not checked, since the ruleset is not at hand"
+        lines.append(f"The audit passed{'' if report.ended else ' so far'}{but}.")
     return "".join(f"{line}\n" for line in lines)
 
 
 def failure_line(report: Report, place: str | None) -> str:
     where = f" ({place})" if place else ""
     return one_line(f"{_title(report)} FAILED{where}: {report.failure}") + "\n"
+
+
+def rules_unchecked(records: int) -> str:
+    return (
+        f"The rules of {counted(records, 'record')} were not checked, since the ruleset is not "
+        "at hand; name its file with --ruleset."
+    )
 
 
 class AuditCounts:
@@ -41,6 +51,7 @@ class AuditCounts:
         self.unreadable = 0
         self.ledger: LedgerReport | None = None
         self._failed = self._games = self._tournaments = self._events = self._imported = 0
+        self._without_rules = 0
         self._outcomes: Counter[tuple[str, str]] = Counter()
         self._unproven: Counter[Unproven] = Counter()
 
@@ -52,6 +63,7 @@ class AuditCounts:
         self._failed += not report.ok
         self._events += report.events
         self._outcomes.update([(check.name, check.status) for check in report.checks])
+        self._without_rules += report.ok and not report.rules_checked
         if isinstance(report, TournamentReport):
             self._tournaments += 1
             return
@@ -76,6 +88,10 @@ class AuditCounts:
         return "".join(f"{line}\n" for line in [*lines, self.verdict()])
 
     def verdict(self) -> str:
+        unchecked = f" {rules_unchecked(self._without_rules)}" if self._without_rules else ""
+        return self._outcome() + unchecked
+
+    def _outcome(self) -> str:
         imported = f" ({self._imported:,} imported)" if self._imported else ""
         tournaments = f" and {counted(self._tournaments, 'tournament')}" * bool(self._tournaments)
         seen = f"{counted(self._games, 'game')}{imported}{tournaments}"

@@ -6,7 +6,7 @@ Each kind is imported only when it is used, since a database's and a server's ta
 import asyncio
 import os.path
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -98,6 +98,12 @@ def is_file(game: str) -> bool:
     if game == STANDARD_INPUT or os.path.exists(game):  # noqa: PTH110
         return True
     return bool(re.search(r"[./\\]", game)) and not is_game_id(pasted(game))
+
+
+def note_other_rulesets(names: Sequence[str], asked: str | None, *, found_any: bool) -> None:
+    """Whoever named a ruleset, and got its games, needs no word about the others."""
+    if names and not (asked and found_any):
+        note(f"Left out: games of {', '.join(names)}. Give --ruleset NAME, or --ruleset any.")
 
 
 def note_origin(view: View) -> None:

@@ -63,8 +63,19 @@ Keys = Annotated[
         help="The public key that must have made the seal. Repeat it to allow several.",
     ),
 ]
-Player = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Only this player's games, in any case.")
+Players = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--player",
+        metavar="NAME",
+        help="Only this player's games, in any case. Give two for the games in which they met.",
+    ),
+]
+WhichRuleset = Annotated[
+    str | None,
+    typer.Option(
+        "--ruleset", metavar="NAME|any", help="Only games of this ruleset. [default: highcard]"
+    ),
 ]
 Since = Annotated[
     str | None,

@@ -10,10 +10,12 @@ from ssl import SSLError
 from typing import Final, Protocol, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from highcard.errors import HighcardError, Refusal
+from highcard.game.commands import ANY, CLASSIC
 from highcard.protocol import messages as p
 from highcard.protocol.base import REVISION, REVISION_HEADER
 from highcard.streams.stream import is_game_id
@@ -61,7 +63,7 @@ class Channel:
         self._socket = socket
         self._address = address
         revisions = socket.response.headers.get_all(REVISION_HEADER) if socket.response else []
-        self._is_older = not any(one.isdecimal() and int(one[:9]) >= REVISION for one in revisions)
+        self.is_older = not any(one.isdecimal() and int(one[:9]) >= REVISION for one in revisions)
         self._silent_ticks = 0
         self._ids = count(1)
         # A reply of None means that the socket closed.
@@ -110,15 +112,22 @@ class Channel:
     ) -> ReplyT:
         """Send a request, and again after each passing error, for up to `patience` seconds.
 
-        `feature` names what it asks for, if that is new in this release.
+        `feature` names what it asks for, if that is new in this release and not
+        among the things that `_new_feature` knows.
         """
+        if self.is_older:
+            ruleset = getattr(request, "ruleset", None)
+            if isinstance(request, msgspec.Struct) and ruleset in (ANY, CLASSIC):
+                # The classic game is all that it has. Only this very string is left unsent.
+                request = replace(request, ruleset=CLASSIC)
+            feature = feature or _new_feature(request)
         waited = 0.0
         while True:
             frame = await self._exchange(request)
             error = _decode_envelope(frame).error
             if error is None:
                 break
-            if error.code == "bad_request" and feature and self._is_older:
+            if error.code == "bad_request" and feature and self.is_older:
                 raise ServerTooOld(self._address, feature)
             refusal = Refusal(error.code, error.message, retry_after=error.retry_after)
             if error.retry_after is None:
@@ -179,6 +188,18 @@ class Channel:
             on_push(subject if isinstance(subject, str) else envelope.push, envelope.push, frame)
         elif (reply := self._waiting.get(envelope.id)) and not reply.done():
             reply.set_result(frame)
+
+
+def _new_feature(request: Request) -> str | None:
+    if isinstance(request, p.Seek):
+        return "finding a game"
+    if isinstance(request, p.Fill):
+        return "filling seats with bots"
+    if (ruleset := getattr(request, "ruleset", CLASSIC)) != CLASSIC:
+        return f"the ruleset {ruleset}"
+    if getattr(request, "options", None):
+        return "a ruleset's options"
+    return "searching by two players" if getattr(request, "opponent", None) else None
 
 
 def _encoded(request: Request) -> bytes:

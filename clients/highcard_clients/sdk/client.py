@@ -159,6 +159,7 @@ class Client:
         return await self.connection.request(request, p.Page)
 
     async def rulesets(self) -> list[RulesetSummary]:
+        await self.connection.require("other rulesets")
         listed = await self.connection.get("/api/rulesets")
         try:
             return msgspec.json.decode(listed, type=Rulesets).rulesets

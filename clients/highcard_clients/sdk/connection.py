@@ -10,7 +10,7 @@ from typing import Final, Protocol
 from highcard.errors import HighcardError
 from highcard_clients.sdk.address import Address
 from highcard_clients.sdk.channel import Channel, Dropped, Frame, ReplyT, Request
-from highcard_clients.sdk.errors import Unreachable
+from highcard_clients.sdk.errors import ServerTooOld, Unreachable
 from highcard_clients.sdk.signal import Signal
 
 LOBBY: Final = "lobby"
@@ -109,6 +109,12 @@ class Connection:
                 with suppress(Dropped):
                     channel = await self.channel()
                     return await channel.call(request, reply_type, patience, feature=feature)
+
+    async def require(self, feature: str) -> None:
+        """Refuse, if the server's release is too old for something that it offers over HTTP."""
+        async with self.deadline():
+            if (await self.channel()).is_older:
+                raise ServerTooOld(self.address, feature)
 
     async def get(self, path: str, *, limit: int = MAX_DOWNLOAD) -> bytes:
         """Download a file of up to `limit` bytes."""

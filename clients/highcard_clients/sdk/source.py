@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from highcard.errors import BadInput, HighcardError, Refusal, UnknownGame, Withdrawn
+from highcard.game.commands import ANY
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed, listed_id, ref
 from highcard.ledger.inclusion import named
 from highcard.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, fetch_proof, signer_of
@@ -36,7 +37,7 @@ from highcard.streams.log import RawLog
 from highcard.tournaments.log import parse_tournament
 from highcard.tournaments.view import TournamentSummary, TournamentView
 from highcard_clients.sdk.client import Client
-from highcard_clients.sdk.errors import HttpError
+from highcard_clients.sdk.errors import HttpError, ServerTooOld
 from highcard_clients.sdk.ledger.watching import KeptCheckpoints
 
 T = TypeVar("T")
@@ -53,7 +54,7 @@ class ServerSource(Library):
     async def find(self, text: str, kind: Kind = "game") -> str:
         if kind == "tournament":
             return await self._client.tournaments.find(text)
-        return whole_id(text) or (await self._client.find(text)).id
+        return whole_id(text) or (await self._client.find(text, ruleset=ANY)).id
 
     async def fetch(self, record_id: str, kind: Kind = "game") -> Record:
         client = self._client
@@ -127,6 +128,13 @@ class ServerSource(Library):
         filters = chosen._asdict()
         page = await self._client.games(status=status, limit=limit, cursor=cursor, **filters)
         return page.games, page.cursor
+
+    async def rulesets(self) -> Collection[str]:
+        """A server says which it hosts now, and its newest games may be of others."""
+        names = {game.ruleset for game in (await self._client.games(ruleset=ANY)).games}
+        with suppress(ServerTooOld):
+            names.update(ruleset.name for ruleset in await self._client.rulesets())
+        return names
 
     async def tournaments(
         self, status: StatusFilter | None, limit: int, cursor: str | None
@@ -270,7 +278,7 @@ class _ServerLedger(Ledger):
     async def unscanned(self) -> AsyncIterator[str]:
         cursor = None
         while True:
-            page = await self._client.games(status="ended", limit=50, cursor=cursor)
+            page = await self._client.games(status="ended", cursor=cursor, ruleset=ANY)
             for summary in page.games:
                 yield summary.id
             if not (cursor := page.cursor):

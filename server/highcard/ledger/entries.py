@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple, get_args
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from highcard.cards.shuffles import mix
 from highcard.streams.chain import canonical
@@ -18,18 +18,32 @@ class _Entry(Struct, tag_field="type", frozen=True, omit_defaults=True, gc=False
 
 
 class GameSealed(_Entry, tag="game_sealed", frozen=True):
-    """`at` is when the game ended. `game` is left out if it is unlisted."""
+    """`at` is when the game ended. Its id is left out if it is unlisted.
+
+    Release 0.2.0 takes a log that it cannot read for a forgery. So the id of a record in a later
+    format is under another key, and that release passes over it as over an unlisted one.
+    """
 
     ref: Hex32
     head: Hex32
-    game: str | None = None
+    format_1_id: str | None = field(default=None, name="game")
     imported: bool = False
+    id: str | None = None
+
+    @property
+    def game(self) -> str | None:
+        return self.format_1_id or self.id
 
 
 class TournamentSealed(_Entry, tag="tournament_sealed", frozen=True):
     ref: Hex32
     head: Hex32
-    tournament: str | None = None
+    version_1_id: str | None = field(default=None, name="tournament")
+    id: str | None = None
+
+    @property
+    def tournament(self) -> str | None:
+        return self.version_1_id or self.id
 
 
 class RecordWithdrawn(_Entry, tag="record_withdrawn", frozen=True):
@@ -87,15 +101,21 @@ def name_hash(name: str) -> str:
 
 
 def game_sealed(
-    game_id: str, at: str, head: bytes, *, unlisted: bool, imported: bool = False
+    game_id: str, at: str, head: bytes, *, unlisted: bool, imported: bool = False, format: int = 1
 ) -> GameSealed:
-    return GameSealed(at, ref(game_id), head.hex(), None if unlisted else game_id, imported)
+    listed = None if unlisted else game_id
+    if format > 1:
+        return GameSealed(at, ref(game_id), head.hex(), None, imported, listed)
+    return GameSealed(at, ref(game_id), head.hex(), listed, imported)
 
 
 def tournament_sealed(
-    tournament_id: str, at: str, head: bytes, *, unlisted: bool
+    tournament_id: str, at: str, head: bytes, *, unlisted: bool, version: int = 1
 ) -> TournamentSealed:
-    return TournamentSealed(at, ref(tournament_id), head.hex(), None if unlisted else tournament_id)
+    listed = None if unlisted else tournament_id
+    if version > 1:
+        return TournamentSealed(at, ref(tournament_id), head.hex(), None, listed)
+    return TournamentSealed(at, ref(tournament_id), head.hex(), listed)
 
 
 def ref_of(entry: LedgerEntry | None) -> str | None:

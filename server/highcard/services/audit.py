@@ -56,7 +56,13 @@ def fingerprint_of(raw: RawLog) -> Fingerprint:
 
 def audit_game(record: Record, evidence: Evidence) -> Report:
     notes = evidence.notes(record.raw.id)
-    return audit(record.raw, keys=evidence.keys, notes=notes, beside=record.beside)
+    return audit(
+        record.raw,
+        keys=evidence.keys,
+        notes=notes,
+        beside=record.beside,
+        rulesets=evidence.rulesets,
+    )
 
 
 async def audit_tournament(
@@ -169,12 +175,14 @@ def _audit_kept_copy(game_id: str, evidence: Evidence) -> Audited | None:
 
 def _entry_due(raw: RawLog, report: Report) -> tuple[Sealing | None, bool]:
     """Return the entry that a record should have, if its log shows it, and if it is unlisted."""
-    rows = raw.rows
+    head = fingerprint_of(raw)[0]
     if isinstance(report, TournamentReport) and (state := report.tournament):
         unlisted = state.settings.unlisted
-        return tournament_sealed(raw.id, state.at, rows[-1][2], unlisted=unlisted), unlisted
+        due = tournament_sealed(raw.id, state.at, head, unlisted=unlisted, version=state.version)
+        return due, unlisted
     if not report.log:
         return None, False
     game, imported = report.log.state, bool(raw.imported)
-    unlisted = game.created.unlisted
-    return game_sealed(raw.id, game.at, rows[-1][2], unlisted=unlisted, imported=imported), unlisted
+    unlisted, number = game.created.unlisted, game.created.format
+    entry = game_sealed(raw.id, game.at, head, unlisted=unlisted, imported=imported, format=number)
+    return entry, unlisted

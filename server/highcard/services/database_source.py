@@ -1,6 +1,6 @@
 """The records of a database, which is only ever read."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -10,6 +10,7 @@ from typing import Any, Final
 from msgspec.structs import asdict
 
 from highcard.errors import CorruptGame, HighcardError, UnknownGame, Withdrawn
+from highcard.game.commands import ANY
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.entries import GameSealed, Sealing, listed_id
 from highcard.ledger.proofs import Proof
@@ -35,6 +36,7 @@ from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import entry_pages, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
 from highcard.store.list_rows import derive_tournament
+from highcard.store.list_statements import RULESETS
 from highcard.store.listing import GameQuery
 from highcard.store.opening import open_store
 from highcard.store.paging import STATUSES, cursor_at, place_of
@@ -87,10 +89,13 @@ class DatabaseSource(Library):
     async def find(self, text: str, kind: Kind = "game") -> str:
         async def search(prefix: str | None, limit: int) -> list[str]:
             if kind == "tournament":
-                page = await list_tournaments(self._store, TournamentQuery(None, prefix, limit))
+                page = await list_tournaments(
+                    self._store, TournamentQuery(None, prefix, limit, ruleset=ANY)
+                )
                 return [summary.id for summary in page.tournaments]
             order: ListOrder = "created" if prefix else "ended"
-            games, _ = await self._store.games(GameQuery(prefix=prefix, order=order, limit=limit))
+            query = GameQuery(prefix=prefix, order=order, limit=limit, ruleset=ANY)
+            games, _ = await self._store.games(query)
             hidden = await self._hidden_games() if prefix else ()
             return [one.id for one in (*games, *hidden) if one.id.startswith(prefix or "")][:limit]
 
@@ -158,6 +163,9 @@ class DatabaseSource(Library):
         ]
         games = sorted([*games, *hidden], key=_place, reverse=True)
         return games[:limit], cursor_at(_place(games[limit - 1])) if games[limit:] else after
+
+    async def rulesets(self) -> Collection[str]:
+        return await self._store.database.read(lambda at: at.scalars(RULESETS).all())
 
     async def tournaments(
         self, status: StatusFilter | None, limit: int, cursor: str | None

@@ -21,6 +21,7 @@ from highcard.streams.log import RawLog
 from highcard.streams.report import Check
 from highcard.streams.stream import is_game_id
 from highcard.system.reading import read_limited
+from highcard.system.ruleset_files import load_catalog
 from highcard.text.decoding import decode_text
 
 T = TypeVar("T")
@@ -29,7 +30,8 @@ T = TypeVar("T")
 class Evidence:
     """Pinned keys; a file of receipts, or a folder with one a game; a proof; a checkpoint.
 
-    It is pickled for the processes that share an audit.
+    Its rulesets are the built-in and installed ones, and those of `ruleset_files`. It is
+    pickled for the processes that share an audit.
     """
 
     def __init__(
@@ -39,8 +41,10 @@ class Evidence:
         proof: Path | None = None,
         checkpoint: Path | None = None,
         max_bytes: int = MAX_ARCHIVE_BYTES,
+        ruleset_files: Sequence[Path] = (),
     ) -> None:
         self.keys = keys
+        self.rulesets = load_catalog(ruleset_files)
         self.receipts = receipts
         self.proof = _read(proof, Proof.parse, "proof") if proof else None
         self.checkpoint = _read(checkpoint, Checkpoint.parse, "checkpoint") if checkpoint else None

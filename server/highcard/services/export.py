@@ -6,10 +6,11 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from msgspec import Struct, field
 
 from highcard.errors import Refusal
+from highcard.game.commands import ANY, CLASSIC
 from highcard.game.state import GameLog
 from highcard.protocol.summary import summarize
 from highcard.rulesets.formats import read_game
-from highcard.rulesets.highcard.csv_tables import Table
+from highcard.services.csv_tables import Table
 from highcard.services.scratch import Scratch
 from highcard.services.source import Library, Record, Selection, Source, View, Withdrawal
 from highcard.streams.log import Log, RawLog
@@ -32,6 +33,8 @@ class Exported(Struct):
     withdrawn: int = 0
     # Among many records, one that lacks a game is left out.
     tournaments_left_out: int = 0
+    # Those with games that only the choice of ruleset left out.
+    other_rulesets: list[str] = []
     # If it is of one game.
     view: View | None = None
 
@@ -83,7 +86,11 @@ async def export_archives(
             if isinstance(log, Log):
                 write(log.lines())
                 written[log.state.id] = None
-            elif all(game_id in written for game_id in read_tournament(log).decided_games()):
+                continue
+            tournament = read_tournament(log)
+            if chosen.ruleset not in (ANY, getattr(tournament.settings, "ruleset", CLASSIC)):
+                continue
+            if all(game_id in written for game_id in tournament.decided_games()):
                 write(_lines(Record(log)))
             else:
                 exported.tournaments_left_out += 1
@@ -110,7 +117,9 @@ async def chosen_logs(
     library: Library, chosen: Selection, counts: Exported, progress: Progress
 ) -> AsyncIterator[GameLog | RawLog]:
     """Yield the chosen games, and each tournament's own log, in the ledger's order."""
-    stage = Stage(progress, "Reading", None if any(chosen) else await library.count())
+    counts.other_rulesets = await library.other_rulesets("ended", chosen)
+    is_all = not (chosen.is_narrowed or counts.other_rulesets)
+    stage = Stage(progress, "Reading", await library.count() if is_all else None)
     async for record in library.published(chosen):
         if isinstance(record, Withdrawal):
             counts.lacking[record.reason] += 1
@@ -119,8 +128,7 @@ async def chosen_logs(
         else:
             stage.advance()
             log = read_game(record.raw)
-            is_chosen = not any(chosen) or chosen.admits(summarize(log))
-            if is_chosen and not log.state.created.unlisted:
+            if chosen.admits(summarize(log)) and not log.state.created.unlisted:
                 counts.games += 1
                 counts.withdrawn += bool(record.withdrawn)
                 yield log

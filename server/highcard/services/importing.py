@@ -33,6 +33,7 @@ class Imported(NamedTuple):
     kind: Kind
     place: str | None
     fingerprint: Fingerprint
+    rules_checked: bool
     is_new: bool = True
 
 
@@ -72,7 +73,9 @@ async def _audit(
                 has_failed = True
             elif not (first := sound.get(report.game)):
                 kind: Kind = "tournament" if isinstance(report, TournamentReport) else "game"
-                sound[report.game] = Imported(report.game, kind, found.place, found.fingerprint)
+                sound[report.game] = Imported(
+                    report.game, kind, found.place, found.fingerprint, report.rules_checked
+                )
             elif first.fingerprint != found.fingerprint:
                 twins = f"{first.place} and {found.place} are different games"
                 raise _refused(f"{twins} with the id {report.game}")

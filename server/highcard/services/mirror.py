@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -15,6 +15,7 @@ from highcard.ledger.entries import Sealing
 from highcard.ledger.inclusion import named
 from highcard.ledger.origins import lineage
 from highcard.ledger.remote import Downloads, RemoteLedger, signer_of
+from highcard.services.evidence import Evidence
 from highcard.services.ledger import LONGEST_LAG_SECONDS, EntryIndex
 from highcard.services.mirror_fetching import Fetcher
 from highcard.store.backends.sqlite import SqliteDatabase
@@ -42,24 +43,26 @@ class Copied(NamedTuple):
     size: int
     # How many records the server has dropped or changed.
     faults: int
+    # How many of the games were audited without their rulesets.
+    without_rules: int
 
 
 @asynccontextmanager
 async def mirroring(
     server: Downloads,
     db: str,
-    keys: Sequence[str],
+    evidence: Evidence,
     say: Callable[[str], None],
     progress: Progress = unwatched,
 ) -> AsyncIterator["Copier"]:
-    """Open a mirror. `say` is given each finding as a sentence, and `keys` are the pinned ones."""
+    """Open a mirror. `say` is given each finding as a sentence."""
     # Asked first, so that a mistyped address or key makes no database.
-    await _pinned_signer(server, await RemoteLedger.newest(server), keys)
+    await _pinned_signer(server, await RemoteLedger.newest(server), evidence.keys)
     async with open_store(db, write=True, adding=False, progress=progress) as store:
-        yield Copier(server, Mirror(store), keys, say, progress)
+        yield Copier(server, Mirror(store), evidence, say, progress)
 
 
-async def _pinned_signer(server: Downloads, ledger: RemoteLedger, keys: Sequence[str]) -> str:
+async def _pinned_signer(server: Downloads, ledger: RemoteLedger, keys: Collection[str]) -> str:
     key = await signer_of(server, ledger.checkpoint, keys)
     if keys and key not in keys:
         raise HighcardError(f"the checkpoint of {server.address} is signed by another key: {key}")
@@ -71,17 +74,17 @@ class Copier:
         self,
         server: Downloads,
         mirror: Mirror,
-        keys: Sequence[str],
+        evidence: Evidence,
         say: Callable[[str], None],
         progress: Progress,
     ) -> None:
         self._server = server
         self._mirror = mirror
         self._store = mirror.store
-        self._keys = keys
+        self._keys = evidence.keys
         self._say = say
         self._progress = progress
-        self._fetcher = Fetcher(mirror, say, progress)
+        self._fetcher = Fetcher(mirror, evidence, say, progress)
         # The ledger's size before the entries that have not been reported on yet.
         self._reported: int | None = None
 
@@ -119,7 +122,8 @@ class Copier:
         withdrawals, self._mirror.withdrawals = self._mirror.withdrawals, Counter()
         faults = len(lacking | self._fetcher.faulty | lost.keys())
         self._reported = ledger.head.size
-        return Copied(copied["game"], copied["tournament"], withdrawals, self._reported, faults)
+        counts = copied["game"], copied["tournament"]
+        return Copied(*counts, withdrawals, self._reported, faults, copied["without_rules"])
 
     async def _lost(self, ledger: RemoteLedger, positions: Sequence[int]) -> dict[int, Sealing]:
         """Return those of these entries whose records the server should give, and does not."""

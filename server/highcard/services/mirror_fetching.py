@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing
+from copy import copy
+from functools import partial
 from typing import Any, Final
 
 from msgspec import Struct, msgpack
@@ -32,6 +34,7 @@ class _Judged(Struct):
     games: dict[int, StoredStream] = {}
     faults: dict[int, str] = {}
     absent: list[int] = []
+    without_rules: int = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Far quicker than pickling every event.
@@ -39,10 +42,15 @@ class _Judged(Struct):
 
 
 class Fetcher:
-    def __init__(self, mirror: Mirror, say: Callable[[str], None], progress: Progress) -> None:
+    def __init__(
+        self, mirror: Mirror, evidence: Evidence, say: Callable[[str], None], progress: Progress
+    ) -> None:
         self.copied: Counter[str] = Counter()
         self.faulty: set[int] = set()
         self._mirror = mirror
+        # Pinned keys are for the checkpoint. An imported game, or an old one, has another seal.
+        self._evidence = copy(evidence)
+        self._evidence.keys = ()
         self._say = say
         self._progress = progress
 
@@ -55,13 +63,14 @@ class Fetcher:
         jobs = min(jobs_for(awaited), _MOST_PROCESSES)
         async with (
             aclosing(self._downloads(ledger)) as downloads,
-            aclosing(in_order(_judge, downloads, jobs)) as results,
+            aclosing(in_order(partial(_judge, self._evidence), downloads, jobs)) as results,
         ):
             async for judged in results:
                 await self._mirror.add_games(judged.games)
                 await self._reject(judged.faults)
                 absent.update(judged.absent)
                 self.copied["game"] += len(judged.games)
+                self.copied["without_rules"] += judged.without_rules
                 stage.advance(len(judged.games) + len(judged.faults) + len(judged.absent))
         # A tournament is audited against its games, so it comes after them.
         async for window in self._windows(TournamentSealed):
@@ -94,8 +103,8 @@ class Fetcher:
         """Return False if it is not to be had yet. Be `patient` while games are in doubt."""
         if not (packed := (await ledger.logs({position: entry})).get(position)):
             return False
-        record = Record(packed.log(entry), "tournament")
-        report = await audit_record(DatabaseSource(self._mirror.store), record, Evidence())
+        record = Download({position: entry}, {position: packed}).record(position)
+        report = await audit_record(DatabaseSource(self._mirror.store), record, self._evidence)
         if not (fault := _fault(entry, record, report)):
             await self._mirror.add_tournament(position, record.raw)
             self.copied["tournament"] += 1
@@ -117,8 +126,8 @@ class Fetcher:
             await self._mirror.mark_withheld(faults)
 
 
-async def _judge(download: Download) -> _Judged:
-    (window, logs), evidence = download, Evidence()
+async def _judge(evidence: Evidence, download: Download) -> _Judged:
+    window, logs = download
     judged = _Judged(absent=[position for position in window if position not in logs])
     for position in logs:
         record = download.record(position)
@@ -127,6 +136,7 @@ async def _judge(download: Download) -> _Judged:
             judged.faults[position] = fault
         elif report.log:
             judged.games[position] = StoredStream(record.raw, derive(report.log))
+            judged.without_rules += not report.rules_checked
     return judged
 
 

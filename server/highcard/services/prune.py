@@ -13,6 +13,7 @@ from highcard.store import pruning
 from highcard.store.drafts import new_file
 from highcard.store.opening import open_store
 from highcard.store.stored import StoredStream
+from highcard.system.ruleset_files import load_catalog
 from highcard.system.stages import Progress, Stage, unwatched
 from highcard.text.moments import moment
 
@@ -33,6 +34,7 @@ class _Archive:
         self.problems: list[str] = []
         self.digest = hashlib.sha256()
         self._file = file
+        self._rulesets = load_catalog()
 
     def add(self, game: StoredStream) -> None:
         game_id = game.raw.id
@@ -42,7 +44,7 @@ class _Archive:
             self.problems.append(damage.message)
             return
         data = b"\n".join(log.lines()) + b"\n"
-        report = audit(parse_archive(data))
+        report = audit(parse_archive(data), rulesets=self._rulesets)
         if report.ok:
             self._file.write(data)
             self.digest.update(data)

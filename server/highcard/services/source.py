@@ -1,15 +1,20 @@
 """Wherever games and tournaments are kept: a database, a server, or some files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
+
+import msgspec
 
 from highcard.audit import KeptBeside, audit
 from highcard.errors import BadInput, CorruptGame, HighcardError, Refusal, Withdrawn
+from highcard.game.commands import ANY, CLASSIC
 from highcard.game.events import Ending
 from highcard.game.folding import folded, folded_query
 from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing
+from highcard.ledger.inclusion import named
+from highcard.protocol.messages import RulesetName
 from highcard.protocol.players import Leaderboard, Profile
 from highcard.protocol.summary import StatusFilter, Summary
 from highcard.rulesets.formats import GAMES, read_game
@@ -19,8 +24,10 @@ from highcard.streams.checks import examine
 from highcard.streams.json_lines import read_objects
 from highcard.streams.log import RawLog
 from highcard.streams.report import Check
-from highcard.streams.stream import Event
+from highcard.streams.stream import Event, TooNew
+from highcard.system.ruleset_files import is_ruleset_file, load_catalog, load_ruleset
 from highcard.text.moments import moment
+from highcard.tournaments.log import TOURNAMENTS
 from highcard.tournaments.state import Tournament
 from highcard.tournaments.view import TournamentSummary, TournamentView
 
@@ -34,19 +41,45 @@ class Selection(NamedTuple):
     # As events spell a time. A game is in if it ended at `since` or later, and before `until`.
     since: str | None = None
     until: str | None = None
+    opponent: str | None = None
+    ruleset: str = CLASSIC
 
     @classmethod
-    def of(cls, player: str | None, since: str | None, until: str | None) -> "Selection":
-        return cls(player, *(None if text is None else moment(text) for text in (since, until)))
+    def of(
+        cls, players: Sequence[str], since: str | None, until: str | None, ruleset: str | None
+    ) -> "Selection":
+        """Take what a user typed."""
+        if len(players) > 2:
+            raise BadInput("give --player once, or twice for the games in which the two met")
+        player, opponent, *_ = *players, None, None
+        since, until = (None if text is None else moment(text) for text in (since, until))
+        return cls(player, since, until, opponent, ruleset_name(ruleset or CLASSIC))
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the user has asked for less than the default."""
+        return self._replace(ruleset=CLASSIC) != Selection() or self.ruleset not in (CLASSIC, ANY)
 
     def admits(self, game: Summary) -> bool:
         """Judge a game that has ended."""
-        names, ended_at = (folded(seat.name) for seat in game.players), game.ended_at or ""
+        names, ended_at = {folded(seat.name) for seat in game.players}, game.ended_at or ""
+        wanted = {folded_query(name) for name in (self.player, self.opponent) if name is not None}
         return (
-            (self.player is None or folded_query(self.player) in names)
+            wanted <= names
+            and self.ruleset in (ANY, game.ruleset)
             and (self.since is None or ended_at >= self.since)
             and (self.until is None or ended_at < self.until)
         )
+
+
+def ruleset_name(spec: str) -> str:
+    """Return the name of the ruleset that a filter means. It need not be at hand."""
+    if is_ruleset_file(spec):
+        return load_ruleset(spec).name
+    try:
+        return str(msgspec.convert(spec.lower(), RulesetName))
+    except msgspec.ValidationError:
+        raise BadInput(f"{spec!r} is not a ruleset's name; see `highcard ruleset list`") from None
 
 
 class View(NamedTuple):
@@ -96,7 +129,7 @@ class Record(NamedTuple):
                 raise CorruptGame(raw.id, "its seal is missing")
             signer = raw.seal.key if raw.seal and raw.imported else None
             return View(raw.id, log.events(), log.lines(), signer, withdrawn=self.withdrawn)
-        report = audit(raw)
+        report = audit(raw, rulesets=load_catalog())
         signer = report.signer if raw.imported else None
         if report.ok and report.log:
             return View(raw.id, report.log.events(), report.log.lines(), signer)
@@ -134,7 +167,13 @@ class Download(NamedTuple):
     def record(self, position: int) -> Record:
         entry = self.entries[position]
         kind: Kind = "game" if isinstance(entry, GameSealed) else "tournament"
-        return Record(self.logs[position].log(entry), kind)
+        raw = self.logs[position].log(entry)
+        try:
+            (GAMES if kind == "game" else TOURNAMENTS).decoder_for(raw.rows[0][1])
+        except TooNew as reason:
+            # A server that runs a later release is not a dishonest one.
+            raise HighcardError(f"cannot read {named(entry)}: {reason}") from None
+        return Record(raw, kind)
 
     async def records(self) -> Iterable[Record]:
         return map(self.record, self.logs)
@@ -209,6 +248,20 @@ class Library(Source):
         self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
     ) -> tuple[Sequence[Summary], str | None]:
         """Return a page, newest first, and the cursor of the next."""
+
+    @abstractmethod
+    async def rulesets(self) -> Collection[str]:
+        """Return the names of the rulesets that may have games here."""
+
+    async def other_rulesets(self, status: StatusFilter | None, chosen: Selection) -> list[str]:
+        """Return those with a game that only the choice of ruleset leaves out."""
+        if chosen.ruleset == ANY:
+            return []
+        return [
+            name
+            for name in sorted({*await self.rulesets()} - {chosen.ruleset})
+            if (await self.games(status, chosen._replace(ruleset=name), 1, None))[0]
+        ]
 
     @abstractmethod
     async def tournaments(

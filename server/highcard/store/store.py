@@ -186,10 +186,10 @@ class Store:
     async def games(self, query: GameQuery) -> GamePage:
         def read(connection: Connection) -> GamePage:
             self.require_whole_lists(connection)
-            games, cursor = list_games(connection, query._replace(player=player))
+            games, cursor = list_games(connection, query._replace(player=player, opponent=other))
             return GamePage(self.masks.over(games), cursor)
 
-        player = query.player and self.masks.behind(query.player)
+        player, other = (one and self.masks.behind(one) for one in (query.player, query.opponent))
         return await self.database.read(read)
 
     async def summary(self, game_id: str) -> Summary | None:

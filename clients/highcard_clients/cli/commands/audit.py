@@ -35,6 +35,7 @@ from highcard_clients.cli.options import (
     Json,
     Keys,
     MaxBytes,
+    RulesetFiles,
     Server,
 )
 from highcard_clients.cli.output import note, print_json_lines, result
@@ -57,6 +58,7 @@ def audit(
         bool, typer.Option("--all", help="Audit every game and tournament, and the ledger.")
     ] = False,
     keys: Keys = None,
+    rulesets: RulesetFiles = None,
     receipts: Annotated[
         Path | None,
         typer.Option(metavar="PATH", help="A player's receipts: a file, or a folder of them."),
@@ -95,7 +97,7 @@ def audit(
     names = names or []
     if names[1:] and any(name == "last" or whole_id(name) for name in names if not is_file(name)):
         raise BadInput("give one game, or --all, or files and folders")
-    evidence = Evidence(keys or [], receipts, proof, checkpoint, max_bytes)
+    evidence = Evidence(keys or [], receipts, proof, checkpoint, max_bytes, rulesets or [])
 
     async def run() -> int:
         async with Place(db, server, max_bytes).source(*names) as source:

@@ -10,17 +10,18 @@ from typing import Annotated, Literal
 import typer
 
 from highcard.errors import BadInput
-from highcard.rulesets.highcard.csv_tables import TABLES
+from highcard.services.csv_tables import TABLES
 from highcard.services.export import Exported, export_archives, export_one, export_table
 from highcard.services.source import Library, Selection
-from highcard_clients.cli.opening import Place, note_origin
+from highcard_clients.cli.opening import Place, note_origin, note_other_rulesets
 from highcard_clients.cli.options import (
     GAME_HELP,
     Db,
-    Player,
+    Players,
     Server,
     Since,
     Until,
+    WhichRuleset,
 )
 from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.progress import ProgressBar
@@ -36,12 +37,13 @@ def export(
     everything: Annotated[
         bool, typer.Option("--all", help="Write every ended, listed game, in the ledger's order.")
     ] = False,
-    player: Player = None,
+    players: Players = None,
+    ruleset: WhichRuleset = None,
     since: Since = None,
     until: Until = None,
     form: Annotated[
         Literal["archive", "games.csv", "plays.csv"],
-        typer.Option("--format", help="Archives, a row for each seat, or a row for each play."),
+        typer.Option("--format", help="Archives, a row for each seat, or a row for each move."),
     ] = "archive",
     db: Db = None,
     server: Server = None,
@@ -49,9 +51,9 @@ def export(
     """Write an ended game's archive, or every game, to standard output."""
     if everything == (game is not None):
         raise BadInput("give a game or --all" + (", not both" if everything else ""))
-    chosen, place = Selection.of(player, since, until), Place(db, server)
-    if game is not None and (chosen != Selection() or form != "archive"):
-        raise BadInput("--player, --since, --until and --format go with --all")
+    chosen, place = Selection.of(players or [], since, until, ruleset), Place(db, server)
+    if game is not None and (chosen.is_narrowed or ruleset or form != "archive"):
+        raise BadInput("--player, --ruleset, --since, --until and --format go with --all")
 
     async def one(text: str) -> Exported:
         async with place.source(text) as source:
@@ -67,10 +69,12 @@ def export(
     if exported.view:
         note_origin(exported.view)
         exported.view.raise_failure()
-    for remark in exported.remarks(is_filtered=any(chosen)):
+    for remark in exported.remarks(is_filtered=chosen.is_narrowed):
         note(remark)
     if everything and not exported.games:
-        note("No ended game matches." if any(chosen) else "No game has ended yet.")
+        is_narrowed = chosen.is_narrowed or exported.other_rulesets
+        note("No ended game matches." if is_narrowed else "No game has ended yet.")
+    note_other_rulesets(exported.other_rulesets, ruleset, found_any=bool(exported.games))
 
 
 def _write(lines: Iterable[bytes]) -> None:

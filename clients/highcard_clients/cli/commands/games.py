@@ -5,18 +5,20 @@ from typing import Annotated, Final
 import msgspec
 import typer
 
+from highcard.game.commands import CLASSIC
 from highcard.protocol.messages import MAX_PAGE
 from highcard.protocol.summary import SeatSummary, StatusFilter, Summary
 from highcard.services.source import Library, Selection, WithdrawnSummary
 from highcard.text.wording import counted, one_line
-from highcard_clients.cli.opening import Place
+from highcard_clients.cli.opening import Place, note_other_rulesets
 from highcard_clients.cli.options import (
     Db,
     Json,
-    Player,
+    Players,
     Server,
     Since,
     Until,
+    WhichRuleset,
 )
 from highcard_clients.cli.output import note, print_json_lines, result
 
@@ -27,7 +29,8 @@ _ROW: Final = "{:<16}  {:<16}  {:<8}  {}"
 
 @app.command()
 def games(
-    player: Player = None,
+    players: Players = None,
+    ruleset: WhichRuleset = None,
     since: Since = None,
     until: Until = None,
     status: Annotated[StatusFilter | None, typer.Option(help="Only games at this stage.")] = None,
@@ -39,7 +42,7 @@ def games(
     server: Server = None,
 ) -> None:
     """List games, newest first."""
-    chosen = Selection.of(player, since, until)
+    chosen = Selection.of(players or [], since, until, ruleset)
 
     async def print_pages(library: Library) -> None:
         shown, cursor = 0, None
@@ -57,10 +60,13 @@ def games(
             shown += len(summaries)
             if cursor is None or 0 < limit <= shown:
                 break
+        others = await library.other_rulesets(status, chosen)
         if cursor:
             note(f"These are the newest {shown}; --limit 0 lists them all.")
         elif not shown:
-            note("No game matches." if status or any(chosen) else "There are no games yet.")
+            is_narrowed = status or chosen.is_narrowed or others
+            note("No game matches." if is_narrowed else "There are no games yet.")
+        note_other_rulesets(others, ruleset, found_any=bool(shown))
 
     Place(db, server).ask(print_pages)
 
@@ -81,7 +87,8 @@ def _about(summary: Summary) -> str:
     seats = [_seat(summary, player) for player in summary.players]
     if free := summary.seats - len(seats):
         seats.append(f"({counted(free, 'free seat')})")
-    return " - ".join(seats)
+    title = "" if summary.ruleset == CLASSIC else f"{summary.title}: "
+    return title + " - ".join(seats)
 
 
 def _seat(summary: Summary, player: SeatSummary) -> str:

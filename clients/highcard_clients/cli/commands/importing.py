@@ -10,11 +10,13 @@ from highcard.services.evidence import Evidence
 from highcard.services.file_source import FileSource
 from highcard.services.importing import import_files
 from highcard.streams.archive import MAX_ARCHIVE_BYTES
+from highcard_clients.cli.audit_text import rules_unchecked
 from highcard_clients.cli.options import (
     PATHS_HELP,
     Db,
     Keys,
     MaxBytes,
+    RulesetFiles,
     database_of,
 )
 from highcard_clients.cli.output import note, result
@@ -27,6 +29,7 @@ app = typer.Typer()
 def import_(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help=f"Any {PATHS_HELP}.")],
     keys: Keys = None,
+    rulesets: RulesetFiles = None,
     db: Db = None,
     max_bytes: MaxBytes = MAX_ARCHIVE_BYTES,
 ) -> None:
@@ -37,13 +40,17 @@ def import_(
             note(f"{failed.place} fails its audit: {failed.report.failure}")
 
     async def run() -> None:
-        any_new = False
-        async for one in import_files(files, database_of(db), Evidence(keys or []), say_why, bar):
+        evidence = Evidence(keys or [], ruleset_files=rulesets or [])
+        any_new, without_rules = False, 0
+        async for one in import_files(files, database_of(db), evidence, say_why, bar):
             bar.clear()
             outcome, seal = "imported" if one.is_new else "is already here", one.fingerprint[1]
             kind = " (a tournament)" if one.kind == "tournament" else ""
             result(f"{one.id}{kind} {outcome}, signed by {seal.key if seal else 'nobody'}\n")
             any_new |= one.is_new
+            without_rules += not one.rules_checked
+        if without_rules:
+            note(rules_unchecked(without_rules))
         if any_new and not keys:
             note(
                 "No key was pinned, so nothing shows whose signature that is; --key HEX checks it."

@@ -6,7 +6,6 @@ import time
 from asyncio import sleep
 from collections.abc import (
     Callable,
-    Sequence,
 )
 from http import HTTPStatus
 from typing import Annotated, Final
@@ -15,10 +14,13 @@ import typer
 
 from highcard.errors import HighcardError
 from highcard.ledger.continuity import entries
+from highcard.services.evidence import Evidence
 from highcard.services.mirror import Copied, mirroring
 from highcard.system.collector import collect_rarely
 from highcard.text.wording import counted
+from highcard_clients.cli.audit_text import rules_unchecked
 from highcard_clients.cli.options import (
+    RulesetFiles,
     public_key,
 )
 from highcard_clients.cli.output import note, result
@@ -55,22 +57,24 @@ def mirror(
             help="The public key that must sign the checkpoint. [default: the one first seen]",
         ),
     ] = None,
+    rulesets: RulesetFiles = None,
     follow: Annotated[bool, typer.Option("--follow", help="Go on copying until Ctrl-C.")] = False,
 ) -> None:
     """Copy and audit what is new on a server. Exit with 1 if it dropped or changed anything."""
+    evidence = Evidence(keys or [], ruleset_files=rulesets or [])
     with ProgressBar() as bar:
-        asyncio.run(_mirror(Address.parse(url), db, keys or [], bar, follow=follow))
+        asyncio.run(_mirror(Address.parse(url), db, evidence, bar, follow=follow))
 
 
 async def _mirror(
-    address: Address, db: str, keys: Sequence[str], bar: ProgressBar, *, follow: bool
+    address: Address, db: str, evidence: Evidence, bar: ProgressBar, *, follow: bool
 ) -> None:
     def say(finding: str) -> None:
         with bar.aside():
             note(finding)
 
     server = _PatientConnection(address, say, math.inf if follow else _LONGEST_WAIT_SECONDS)
-    async with mirroring(server, db, keys, say, bar) as copier:
+    async with mirroring(server, db, evidence, say, bar) as copier:
         collect_rarely()
         delays, size, next_sample = None, None, 0.0
         while True:
@@ -87,6 +91,8 @@ async def _mirror(
             bar.clear()
             if copied.size != size or copied.games or copied.tournaments or copied.faults:
                 result(_sentence(copied, address))
+            if copied.without_rules:
+                note(rules_unchecked(copied.without_rules))
             if copied.faults:
                 dropped = counted(copied.faults, "record")
                 raise HighcardError(f"the server has dropped or changed {dropped}")

@@ -10,20 +10,22 @@ from typing import Final
 import msgspec
 import typer
 
-from highcard.rulesets.highcard.statistics.results import PlayerResults
-from highcard.rulesets.highcard.statistics.shuffle_bias import FEWEST_DECKS, Bias, is_alarming
+from highcard.game.commands import CLASSIC
 from highcard.services.source import Selection
-from highcard.services.stats import Stats, gather_stats
+from highcard.services.statistics.gathering import Stats, gather_stats
+from highcard.services.statistics.results import PlayerResults
+from highcard.services.statistics.shuffle_bias import FEWEST_DECKS, Bias, is_alarming
 from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
-from highcard_clients.cli.opening import Place
+from highcard_clients.cli.opening import Place, note_other_rulesets
 from highcard_clients.cli.options import (
     Db,
     Json,
-    Player,
+    Players,
     Server,
     Since,
     Until,
+    WhichRuleset,
 )
 from highcard_clients.cli.output import note, print_json_lines, result
 from highcard_clients.cli.progress import ProgressBar
@@ -37,7 +39,8 @@ _BAR_WIDTH: Final = 40
 
 @app.command()
 def stats(
-    player: Player = None,
+    players: Players = None,
+    ruleset: WhichRuleset = None,
     since: Since = None,
     until: Until = None,
     as_json: Json = False,
@@ -48,7 +51,7 @@ def stats(
 
     Exit with 1 if they are biased.
     """
-    chosen = Selection.of(player, since, until)
+    chosen = Selection.of(players or [], since, until, ruleset)
     with ProgressBar() as bar:
         found, counts = Place(db, server).ask(lambda library: gather_stats(library, chosen, bar))
     # A closed pipe would end the command with success.
@@ -58,9 +61,11 @@ def stats(
         elif found.games:
             result("".join(f"{one_line(line)}\n" for line in _lines(found)))
         else:
-            result("No ended game matches.\n" if any(chosen) else "No game has ended yet.\n")
-    for remark in counts.remarks(is_filtered=any(chosen)):
+            is_narrowed = chosen.is_narrowed or counts.other_rulesets
+            result("No ended game matches.\n" if is_narrowed else "No game has ended yet.\n")
+    for remark in counts.remarks(is_filtered=chosen.is_narrowed):
         note(remark)
+    note_other_rulesets(counts.other_rulesets, ruleset, found_any=bool(found.games))
     raise typer.Exit(int(found.shuffles.verdict == "biased"))
 
 
@@ -69,6 +74,9 @@ def _lines(stats: Stats) -> Iterator[str]:
     when = f"on {first}" if first == last else f"from {first} to {last}"
     outcomes = f"{stats.finished:,} finished, {stats.aborted:,} aborted"
     yield f"{counted(stats.games, 'game')} {when}: {outcomes}."
+    if list(stats.rulesets) != [CLASSIC]:
+        each = ", ".join(f"{count:,} of {name}" for name, count in stats.rulesets.items())
+        yield f"{each}; {counted(stats.moves, 'move')} in all."
     if stats.players:
         yield from ["", *_players(stats.players)]
     if margins := stats.margins:
@@ -86,13 +94,15 @@ def _players(players: list[PlayerResults]) -> Iterator[str]:
             one_line(player.name),
             *(f"{count:,}" for count in (player.games, player.wins, player.ties, player.losses)),
             f"{player.wins / player.games:.1%}",
-            f"{player.mean_score:.1f}",
-            f"{player.mean_margin:+.1f}",
+            f"{player.mean_place:.2f}",
+            "-" if player.mean_score is None else f"{player.mean_score:.1f}",
+            "-" if player.mean_margin is None else f"{player.mean_margin:+.1f}",
         ]
         for player in players[:_PLAYERS_SHOWN]
     ]
-    headings = ["PLAYER", "GAMES", "WINS", "TIES", "LOSSES", "WON", "MEAN SCORE", "MEAN MARGIN"]
-    yield from columns([headings, *rows], "<>>>>>>>")
+    headings = ["PLAYER", "GAMES", "WINS", "TIES", "LOSSES", "WON"]
+    headings += ["MEAN PLACE", "MEAN SCORE", "MEAN MARGIN"]
+    yield from columns([headings, *rows], "<>>>>>>>>")
     if (more := len(players) - _PLAYERS_SHOWN) > 0:
         yield f"and {more:,} more; --json lists them all, and --player shows one."
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Any, Final
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from highcard.ledger.batches import Packed
@@ -18,10 +18,15 @@ from highcard.store.store import Store
 from highcard.store.withdrawals import is_shown
 from highcard.streams.signing import Seal
 from highcard.streams.stream import is_game_id
+from highcard.tournaments.events import VersionRaised
 
 _events, _seals, _kinds = schema.events.c, schema.seals.c, schema.stream_kinds.c
 _AMONG: Final = _seals.game.in_(bindparam("ids", expanding=True))
 _Time = Annotated[str, msgspec.Meta(pattern=r"^[0-9-]{10}T[0-9:.]{15}Z\Z")]
+
+
+class _Settings(msgspec.Struct, gc=False):
+    unlisted: bool = True
 
 
 class _Glimpse(msgspec.Struct, gc=False):
@@ -30,7 +35,9 @@ class _Glimpse(msgspec.Struct, gc=False):
     at: _Time = "1970-01-01T00:00:00.000000Z"
     unlisted: bool = True
     # A tournament says there whether it is listed.
-    settings: "_Glimpse | None" = None
+    settings: _Settings | None = None
+    format: int = 1
+    version: int = 1
 
 
 _decode_glimpse: Final = msgspec.json.Decoder(_Glimpse).decode
@@ -46,15 +53,21 @@ async def sealings(
     """
     entries: dict[str, Sealing] = {}
     rows = await connection.execute(_ends(database), {"ids": ids}) if ids else ()
-    for one, imported, kind, first, last, head in rows:
+    for one, imported, kind, first, last, head, raised in rows:
         if is_game_id(one) and len(head or b"") == HASH_BYTES:
             created, at = _glimpse(first), _glimpse(last).at
             if kind == "tournament":
                 unlisted = (created.settings or created).unlisted
-                entries[one] = tournament_sealed(one, at, head, unlisted=unlisted)
+                version = max(created.version, _glimpse(raised).version)
+                entries[one] = tournament_sealed(one, at, head, unlisted=unlisted, version=version)
             else:
                 entries[one] = game_sealed(
-                    one, at, head, unlisted=created.unlisted, imported=imported
+                    one,
+                    at,
+                    head,
+                    unlisted=created.unlisted,
+                    imported=imported,
+                    format=created.format,
                 )
     return entries
 
@@ -92,17 +105,22 @@ def _glimpse(body: bytes | None) -> _Glimpse:
 # A statement is a reference cycle, which a server would keep until it next collects.
 @lru_cache(maxsize=2)
 def _ends(database: Database) -> Select[*tuple[Any, ...]]:
-    def of_event(column: ColumnElement[Any], order: ColumnElement[Any]) -> ColumnElement[Any]:
-        of_stream = select(database.as_bytes(column)).where(_events.game == _seals.game)
+    def of_event(
+        column: ColumnElement[Any], order: ColumnElement[Any], *which: ColumnElement[bool]
+    ) -> ColumnElement[Any]:
+        of_stream = select(database.as_bytes(column)).where(_events.game == _seals.game, *which)
         return of_stream.order_by(order).limit(1).scalar_subquery()
 
+    kind = select(_kinds.kind).where(_kinds.game == _seals.game).scalar_subquery()
+    raises_version = _events.body.contains(f'"type":"{VersionRaised.__struct_config__.tag}"')
     return select(
         _seals.game,
         _seals.imported,
-        select(_kinds.kind).where(_kinds.game == _seals.game).scalar_subquery(),
+        kind,
         of_event(_events.body, _events.seq),
         of_event(_events.body, _events.seq.desc()),
         of_event(_events.hash, _events.seq.desc()),
+        case((kind == "tournament", of_event(_events.body, _events.seq.desc(), raises_version))),
     ).where(_AMONG)
 
 

@@ -67,7 +67,7 @@ def review(events: Sequence[Event]) -> Review:
     """Review a whole log. Refuse a game that still runs, a `deal` and a `deck`."""
     created, *rest = events
     if not isinstance(created, ClassicCreated):
-        raise Refusal("bad_request", "only the classic game has a review")
+        raise Refusal("bad_request", "only the classic game has a review; `replay` shows any game")
     game = ClassicGame.begin(created)
     game.evolve(*rest)
     *_, finished = review_in_steps(game, events)

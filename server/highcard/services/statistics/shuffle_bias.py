@@ -15,6 +15,8 @@ from msgspec import Struct
 
 from highcard.cards.card import BY_CODE, FACES
 from highcard.cards.shuffles import mix
+from highcard.engine.cards import CARDS
+from highcard.game.state import Game
 from highcard.rulesets.highcard.state import ClassicGame
 
 FEWEST_DECKS: Final = 100
@@ -71,21 +73,44 @@ class ShuffleTally:
         self._by_seat: defaultdict[str, _Excess] = defaultdict(_Excess)
         self._by_player: defaultdict[str, _Excess] = defaultdict(_Excess)
         self._neighbours = _Excess()
+        # For piles that are not whole packs. By position: how high its card stood in its pile.
+        self._ranks: defaultdict[int, _Excess] = defaultdict(_Excess)
         self._seeds_seen = bytearray(_SEED_SLOTS // 8)
 
-    def add(self, game: ClassicGame, cards: Sequence[str]) -> None:
-        """Count a game's shuffled deck, top first, if its shuffle is `fair`."""
-        created, size = game.created, len(cards)
-        if created.shuffle != "fair" or self._is_repeat(created.seed):
+    def add(self, game: Game, *decks: Sequence[str]) -> None:
+        """Count a game's shuffled decks, each top first, if its shuffle is `fair`."""
+        created, decks = game.created, tuple(cards for cards in decks if len(set(cards)) > 1)
+        if not decks or created.shuffle != "fair" or self._is_repeat(created.seed):
             return
-        self._decks += 1
-        self._places[created.packs].update(enumerate(cards))
-        if size == _PACK:
+        for cards in decks:
+            self._decks += 1
+            if Counter(cards) == dict.fromkeys(BY_CODE, len(cards) // _PACK):
+                self._add_packs(cards)
+            else:
+                self._add_pile(cards)
+            # Other rules may look at a card before they say who gets it.
+            if isinstance(game, ClassicGame):
+                self._add_deal(game, cards)
+
+    def _add_pile(self, cards: Sequence[str]) -> None:
+        in_order = sorted(set(cards), key=lambda code: (CARDS[code].rank, code))
+        heights = {code: place / len(in_order) for place, code in enumerate(in_order)}
+        found = [heights[code] for code in cards]
+        mean = fmean(found)
+        variance = fmean((height - mean) ** 2 for height in found)
+        for position, height in enumerate(found[:_PACK]):
+            self._ranks[position].add(height - mean, variance)
+
+    def _add_packs(self, cards: Sequence[str]) -> None:
+        self._places[len(cards) // _PACK].update(enumerate(cards))
+        if len(cards) == _PACK:
             share = len(_FRESH_NEIGHBOURS) / _PACK
             found = sum(pair in _FRESH_NEIGHBOURS for pair in pairwise(cards))
             # The count is close to Poisson's, with a variance just under its mean.
             self._neighbours.add(found - share, share)
-        names = [player.name for player in game.players]
+
+    def _add_deal(self, game: ClassicGame, cards: Sequence[str]) -> None:
+        names, size = [player.name for player in game.players], len(cards)
         for seat, name in enumerate(names):
             # Whatever is played, the cards go round the table in order.
             own = cards[seat :: len(names)]
@@ -99,14 +124,15 @@ class ShuffleTally:
         if self._decks < FEWEST_DECKS:
             return Bias(self._decks, "too_few", [])
         tests = [
-            self._test_positions(),
+            *self._test_positions(),
             *self._test_spread(),
             *_test_points("seats", self._by_seat),
             *_test_points("players", self._by_player),
             *self._test_neighbours(),
+            *self._test_ranks(),
         ]
         biased = any(is_alarming(test, tests) for test in tests)
-        return Bias(self._decks, "biased" if biased else "fair", tests)
+        return Bias(self._decks, "biased" if biased else "fair" if tests else "too_few", tests)
 
     def _is_repeat(self, seed: int | None) -> bool:
         """A seed gives the same deck again. Two that share a slot only cost the sample one."""
@@ -117,8 +143,10 @@ class ShuffleTally:
         self._seeds_seen[index] |= 1 << bit
         return bool(seen)
 
-    def _test_positions(self) -> Test:
+    def _test_positions(self) -> Iterator[Test]:
         """Does some card, or some face, come too often or too seldom at some position?"""
+        if not self._places:
+            return
         cards = sum(self._places.values(), Counter[tuple[int, str]]())
         cells = []
         for position in range(_PACK * max(self._places)):
@@ -134,7 +162,7 @@ class ShuffleTally:
         finding = (
             f"{name} lay at position {position + 1} in {found:,} decks, against {expected:,.1f}"
         )
-        return Test("positions", min(1.0, p * len(cells)), finding)
+        yield Test("positions", min(1.0, p * len(cells)), finding)
 
     def _test_spread(self) -> Iterator[Test]:
         """Pearson's test of all cards by all positions, which sees a small bias in many places."""
@@ -162,6 +190,15 @@ class ShuffleTally:
                 f"a deck kept {kept.total / kept.terms:+.2f} pairs of a fresh one beyond chance"
             )
             yield Test("neighbours", kept.p, finding)
+
+    def _test_ranks(self) -> Iterator[Test]:
+        """Do the high cards of other piles, or the low ones, favour some position?"""
+        tested = [(one.p, at) for at, one in self._ranks.items() if one.terms >= _FEWEST_TERMS]
+        if tested:
+            p, position = min(tested)
+            excess = self._ranks[position].total / self._ranks[position].terms
+            finding = f"the card at position {position + 1} ranked {excess:+.1%} beyond chance"
+            yield Test("ranks", min(1.0, p * len(tested)), finding)
 
 
 def is_alarming(test: Test, tests: Sequence[Test]) -> bool:

@@ -2,12 +2,11 @@
 
 from msgspec import Struct
 
-from highcard.rulesets.highcard.events import DeckShuffled
-from highcard.rulesets.highcard.state import classic
-from highcard.rulesets.highcard.statistics.results import Margins, PlayerResults, Results
-from highcard.rulesets.highcard.statistics.shuffle_bias import Bias, ShuffleTally
+from highcard.game.events import Moved, Shuffled
 from highcard.services.export import Exported, chosen_logs
 from highcard.services.source import Library, Selection
+from highcard.services.statistics.results import Margins, PlayerResults, Results
+from highcard.services.statistics.shuffle_bias import Bias, ShuffleTally
 from highcard.streams.log import Log
 from highcard.system.stages import Progress, unwatched
 
@@ -20,6 +19,8 @@ class Stats(Struct):
     margins: Margins | None
     days: dict[str, int]
     shuffles: Bias
+    rulesets: dict[str, int]
+    moves: int
 
 
 async def gather_stats(
@@ -27,14 +28,14 @@ async def gather_stats(
 ) -> tuple[Stats, Exported]:
     """Return the figures, and which games they rest on."""
     results, shuffles, counts = Results(), ShuffleTally(), Exported()
+    moves = 0
     async for log in chosen_logs(library, chosen, counts, progress):
         if not (isinstance(log, Log) and log.state.created.kind == "game"):
             continue
-        results.add(classic(log.state))
-        events = (entry.event for entry in log.entries)
-        deck = next((event for event in events if isinstance(event, DeckShuffled)), None)
-        if deck and deck.cards:
-            shuffles.add(classic(log.state), deck.cards)
+        results.add(log.state)
+        events = [entry.event for entry in log.entries]
+        moves += sum(isinstance(event, Moved) for event in events)
+        shuffles.add(log.state, *(one.top_first() for one in events if isinstance(one, Shuffled)))
     stats = Stats(
         games=results.finished + results.aborted,
         finished=results.finished,
@@ -43,5 +44,7 @@ async def gather_stats(
         margins=results.margins(),
         days=dict(sorted(results.days.items())),
         shuffles=shuffles.bias(),
+        rulesets=dict(results.rulesets.most_common()),
+        moves=moves,
     )
     return stats, counts
