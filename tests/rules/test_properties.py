@@ -35,6 +35,8 @@ def any_commands(game, chance):
 
 def snapshot(game):
     return asdict(game) | {
+        # The chain gives this, and not the fold.
+        "head": None,
         "deck": list(game.deck),
         "players": [str(player) for player in game.players],
         "chosen": list(game.chosen),

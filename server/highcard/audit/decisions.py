@@ -125,6 +125,8 @@ def _decide_again(
             position = end
     except Refusal as refusal:
         raise _refused(events, position, refusal.message) from None
+    except ValueError:
+        raise _refused(events, position, "a card leaves a pile that does not hold it") from None
     except RulesFailed as failure:
         at = min(failure.seq or position + 1, len(events)) - 1
         raise _refused(events, at, str(failure.__cause__ or failure)) from None

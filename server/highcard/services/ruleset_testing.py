@@ -4,9 +4,10 @@ import random
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from types import FrameType
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -97,7 +98,7 @@ def _play(
     except (RulesFailed, StrategyFailed) as failure:
         fault = str(failure)
     except ValueError:
-        seq = recorder.entries[-1].event.seq
+        seq = _first_impossible([entry.event for entry in recorder.entries])
         place = _place(ruleset, catalog, recorder.written(_SIGNER).raw(), seq)
         fault = f"a card appears or is lost{place}: only the table may change a pile"
     except _Leak as leak:
@@ -106,6 +107,14 @@ def _play(
     events = [entry.event for entry in recorder.entries]
     trial = Trial(seed, seats, settings.options, events, moves, fault)
     return trial, recorder.written(_SIGNER).raw()
+
+
+def _first_impossible(events: Sequence[Any]) -> int:
+    game = PileGame.begin(events[0])
+    with suppress(ValueError):
+        for event in events[1:]:
+            game.evolve(event)
+    return game.seq + 1
 
 
 def _varied(ruleset: Ruleset, luck: random.Random) -> dict[str, OptionValue]:
