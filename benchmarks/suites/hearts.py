@@ -106,7 +106,9 @@ def _half_played(ruleset: Ruleset, settings: Settings) -> StoredStream:
         recorder.run(Join(name), at)
     for _ in range(PLAYS // 2):
         recorder.run(_next_move(recorder.state), at)
-    return replace(StoredStream.of(Log(recorder.state, recorder.entries)), secrets={1: dealer.secret})
+    return replace(
+        StoredStream.of(Log(recorder.state, recorder.entries)), secrets={1: dealer.secret}
+    )
 
 
 def _next_move(game: Game) -> Move:

@@ -20,7 +20,6 @@ from highcard.rulesets.catalog import BUILT_IN
 _PEER: Final = "OpenSpiel's ISMCTS"
 _RANDOM: Final = "a random player"
 _SIMULATIONS: Final = 1000
-# Of 2, 10, 26 and 52, this suits the search best.
 _EXPLORATION: Final = 10
 _AT: Final = "2000-01-01T00:00:00.000000Z"
 _HEARTS: Final = BUILT_IN.named("hearts")

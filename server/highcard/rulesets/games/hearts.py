@@ -118,7 +118,15 @@ def points_in(cards: Sequence[PlayingCard]) -> int:
 
 
 PACK = pack()
-W = [1.0, 2.0, 0.5, 0.55, 0.8, 1.5, 1.0, 9.0, 0.55, 4.0, 0.8, 0.3, 0.0, 0.5, 0.3]
+# The numbers below were tuned by playing against random players. Most are in points.
+COST_OF_THE_LEAD = 0.5
+COST_OF_A_SUIT = 0.24
+COST_OF_A_HIGH_CARD = 1.9
+COST_OF_A_HIGH_HEART = 4.2
+COST_OF_THE_QUEEN = 6.2
+COST_OF_A_SPADE_ABOVE_HER = 3.0
+# What is left of such a cost for each lower card of the suit that can be played first.
+SHIELDED, SHIELDED_SPADE = 0.55, 0.37
 
 
 @hearts.strategy
@@ -147,36 +155,37 @@ def risk(card: PlayingCard, view: View, unseen: dict[str, list[int]]) -> float:
     if best_of(trick) != card:
         return 0
     others, still_to_play = unseen[card.suit], 4 - len(trick)
-    cards_out = sum(map(len, unseen.values()))
+    cards_out = sum(map(len, unseen.values())) or 1
     # The chances that a later seat cannot follow suit, and that it does not beat this card.
-    void = (1 - len(others) / max(cards_out, 1)) ** (len(view.hand) * W[0])
+    void = (1 - len(others) / cards_out) ** (1.4 * len(view.hand))
     lower = sum(rank < card.rank for rank in others) / len(others) if others else 1
     loses = void + (1 - void) * lower
-    queen_is_out = 12 in unseen["Spades"]
-    thrown = void * (len(unseen["Hearts"]) + 13 * queen_is_out) / max(cards_out, 1) * W[1]
-    followed = 1.0 if card.suit == "Hearts" else 0.0
-    if card.suit == "Spades" and card.rank > 12 and queen_is_out:
-        followed = 13 / len(others)
-    to_come = still_to_play * (thrown + (1 - void) * followed * W[6]) / max(loses, 0.01) ** W[13]
-    return float(loses**still_to_play * (points_in(trick) + to_come + W[2] * (len(view.hand) > 1)))
+    queen = 13 * (12 in unseen["Spades"])
+    thrown = 2 * (len(unseen["Hearts"]) + queen) / cards_out
+    followed = float(card.suit == "Hearts")
+    if card.suit == "Spades" and card.rank > 12 and queen:
+        followed = queen / len(others)
+    from_each = (void * thrown + 1.35 * (1 - void) * followed) / max(loses, 0.01) ** 0.7
+    points = points_in(trick) + still_to_play * from_each + COST_OF_THE_LEAD
+    return float(loses**still_to_play * points)
 
 
 def danger(hand: list[PlayingCard], unseen: dict[str, list[int]]) -> float:
     """Estimate the points that a hand will be made to take. Low cards shield the high ones."""
     total = 0.0
     queen_is_out = 12 in unseen["Spades"]
-    stake = W[14] + (len(unseen["Hearts"]) + 13 * queen_is_out * W[10]) / 26
+    stake = 0.28 + (len(unseen["Hearts"]) + 10 * queen_is_out) / 26
     for suit, others in unseen.items():
         ranks = [card.rank for card in hand if card.suit == suit]
         if not (ranks and others):
             continue
-        total += W[11] * stake / len(ranks) ** W[12]
+        total += stake * COST_OF_A_SUIT
+        cost = COST_OF_A_HIGH_HEART if suit == "Hearts" else COST_OF_A_HIGH_CARD
         for shields, rank in enumerate(ranks):
             high = sum(other < rank for other in others) / len(others)
-            cost = stake * (W[5] if suit == "Hearts" else W[4]) * high**1.5 * W[3] ** shields * 2
+            total += stake * cost * high**1.5 * SHIELDED**shields
             if suit == "Spades" and rank == 12:
-                cost += W[7] * W[8] ** shields
+                total += COST_OF_THE_QUEEN * SHIELDED_SPADE**shields
             elif suit == "Spades" and rank > 12 and queen_is_out:
-                cost += W[9] * W[8] ** shields
-            total += cost
+                total += COST_OF_A_SPADE_ABOVE_HER * SHIELDED_SPADE**shields
     return total
