@@ -12,7 +12,7 @@ from traceback import walk_tb
 from typing import Any, Final, NamedTuple
 
 from highcard.engine import events as e
-from highcard.engine.cards import Mistake
+from highcard.engine.cards import CARDS, Mistake
 from highcard.engine.limits import MAX_EVENTS, OverLimit, StepCounter
 from highcard.engine.state import PileGame
 from highcard.engine.table import Ask, Table
@@ -112,14 +112,14 @@ class PileReferee(Referee[PileGame]):
         return events
 
     def _caught_up(self, game: PileGame) -> "_Run":
-        run, self._run, stored = self._run, None, game.events
+        run, self._run, stored = self._run, None, game.stored
         if not (run and run.last.seq <= game.seq and stored[run.last.seq - 1] is run.last):
             run = _Run(self._rules, self.dealer, game.created, [*filter(None, game.entrants)])
             run.last = stored[run.last_join.seq - 2]
         while run.last.seq < game.seq:
             cause = stored[run.last.seq]
             due = run.after(cause)
-            if run.is_over or due != stored[cause.seq : cause.seq + len(due)]:
+            if run.is_over or due != stored[cause.seq : min(cause.seq + len(due), game.seq)]:
                 raise RulesFailed(_CHANGED)
             run.last = stored[run.last.seq - 1]
         return run
@@ -190,7 +190,7 @@ class _Run:
     def _answer(self) -> object:
         answers = []
         for ask in self._asks:
-            picked = [ask.meanings[word] for word in self._choices.pop(ask.seat)]
+            picked = [(ask.meanings or CARDS)[word] for word in self._choices.pop(ask.seat)]
             answers.append(picked[0] if ask.count is None else picked)
         return answers[0] if isinstance(self._yielded, Ask) else answers
 

@@ -1,6 +1,5 @@
 """The state of a game of format 2, what each event does to it, and who may see each event."""
 
-from functools import partial
 from operator import attrgetter
 from typing import Any, ClassVar, Final, Self
 
@@ -13,8 +12,8 @@ from highcard.engine.view import View
 from highcard.game.events import PlayerJoined
 from highcard.game.limits import MAX_SEATS
 from highcard.game.state import SHARED_FOLD, Game, fold_ending
-from highcard.game.visibility import CREATED, SHARED_SHOWN, Hidden, Shown
-from highcard.streams.stream import Censor, Event
+from highcard.game.visibility import CREATED, SHARED_SHOWN, Hidden, Shown, Viewers
+from highcard.streams.stream import Event
 
 # From the bottom up. None is a card that the reader of the log was not shown.
 Cards = tuple[PlayingCard | None, ...]
@@ -39,6 +38,7 @@ _HIDDEN: Final = Hidden(
         e.RulesetReplaced: Shown("ruleset_version ruleset_sha256"),
     }
 )
+_EVERYONE: Final = frozenset({None, *range(MAX_SEATS)})
 in_hand_order: Final = attrgetter("order")
 
 
@@ -56,6 +56,9 @@ def _joined(game: "PileGame", event: PlayerJoined) -> None:
 
 def _made(game: "PileGame", event: e.PileMade) -> None:
     game.piles = {**game.piles, event.pile: event}
+    owner = [event.seat] if event.seen_by == "owner" and event.seat is not None else []
+    viewers = _EVERYONE if event.seen_by == "everyone" else frozenset(owner)
+    game.viewers = {**game.viewers, event.pile: viewers}
     game.cards[event.pile] = _cards(event.cards, event.count)
 
 
@@ -134,13 +137,16 @@ class PileGame(Game, kw_only=True):
         e.PileGameFinished: fold_ending,
     }
 
+    HIDDEN: ClassVar = _HIDDEN
     CAN_BE_FILLED: ClassVar = True
 
     created: e.PileGameCreated
-    # Every event so far. The rules are run over them again when a game is taken up.
-    events: list[Event] = []
-    # By the pile's id: what it is, and what it holds.
+    # Every event so far, for the rules to be run over again. A fork shares the list, which would
+    # be slow to copy at each move, so what follows this game's own `seq` may be the fork's.
+    stored: list[Event] = []
+    # By the pile's id: what it is, who may look through it, and what it holds.
     piles: dict[str, e.PileMade] = {}
+    viewers: dict[str, frozenset[int | None]] = {}
     cards: dict[str, Cards] = {}
     # By seat: the prompt that it has yet to answer.
     prompts: dict[int, e.SeatAsked] = {}
@@ -160,18 +166,23 @@ class PileGame(Game, kw_only=True):
         if not 0 < created.seats <= MAX_SEATS:
             raise ValueError("no table has so many seats")
         game = super().begin(created)
-        game.events, game.ruleset_sha256 = [created], created.ruleset_sha256
+        game.stored, game.ruleset_sha256 = [created], created.ruleset_sha256
         return game
 
     def evolve(self, *events: Event) -> None:
+        if len(self.stored) > self.seq:
+            self.stored = self.events
         super().evolve(*events)
-        self.events += events
+        self.stored += events
+
+    @property
+    def events(self) -> list[Event]:
+        return self.stored[: self.seq]
 
     def fork(self) -> Self:
         return replace(
             self,
             timeouts=self.timeouts.copy(),
-            events=self.events.copy(),
             cards=self.cards.copy(),
             prompts=self.prompts.copy(),
             histories=self.histories.copy(),
@@ -192,12 +203,11 @@ class PileGame(Game, kw_only=True):
 
     def sees(self, seat: int | None, pile_id: str) -> bool:
         """Whether a seat, or a spectator (None), may look through a pile."""
-        pile = self.piles[pile_id]
-        return pile.seen_by == "everyone" or (pile.seen_by == "owner" and pile.seat == seat)
+        return seat in self.viewers[pile_id]
 
     def seat_view(self, seat: int, luck: float) -> View:
         asked, known = self.prompts[seat], self.histories.get(seat, ())
-        seen = [self._seen_by(seat, event) for event in self.events[len(known) :]]
+        seen = [self.seen_by(seat, event) for event in self.stored[len(known) : self.seq]]
         history = self.histories[seat] = known + tuple(seen)
         return View(
             asked.kind,
@@ -217,34 +227,17 @@ class PileGame(Game, kw_only=True):
             luck,
         )
 
-    def censor(self, seat: int | None) -> Censor | None:
-        if self.ending:
-            return None
-        return partial(self._seen_by, seat if seat is not None and self.entrants[seat] else None)
+    def insiders(self, event: Any) -> Viewers:
+        kind = type(event)
+        if kind is e.CardsMoved:
+            source, target = self.viewers[event.source], self.viewers[event.target]
+            return target if target is _EVERYONE else source | target
+        if kind is e.PileMade or kind is e.PileShuffled:
+            return self.viewers[event.pile]
+        if kind is e.CardsShown:
+            return _EVERYONE if event.to is None else self.viewers[event.pile] | {event.to}
+        return super().insiders(event)
 
     def _as_laid_out(self, pile: str) -> Any:
         cards = self.cards[pile]
         return tuple(sorted(cards, key=in_hand_order)) if self.piles[pile].look == "hand" else cards
-
-    def _seen_by(self, seat: int | None, event: Any) -> Event:
-        if seat is None and self.created.open:
-            blanks = _HIDDEN.from_open_spectators[type(event)]
-        elif self._is_insider(seat, event):
-            blanks = _HIDDEN.from_insiders[type(event)]
-        else:
-            blanks = _HIDDEN.from_others[type(event)]
-        shown: Event = replace(event, **blanks) if blanks else event
-        return shown
-
-    def _is_insider(self, seat: int | None, event: Any) -> bool:
-        kind = type(event)
-        if kind is e.CardsMoved:
-            return self.sees(seat, event.target) or self.sees(seat, event.source)
-        if kind is e.SeatAsked or kind is e.MoveMade:
-            return bool(event.seat == seat)
-        if kind is e.PileMade or kind is e.PileShuffled:
-            return self.sees(seat, event.pile)
-        if kind is e.CardsShown:
-            return event.to in (None, seat) or self.sees(seat, event.pile)
-        # What an earlier holder of the seat sent is not the present holder's to see.
-        return seat is not None and event == self.entrants[seat]

@@ -5,6 +5,7 @@ Each method checks its arguments, so that a mistake is raised at the author's ow
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any, Final, NoReturn, get_args, overload
 
@@ -22,6 +23,7 @@ OWNER: Final = "owner"
 EVERYONE: Final = "everyone"
 
 _USUAL_LOOK: Final[dict[str, e.Look]] = {NOBODY: "stack", OWNER: "hand", EVERYONE: "spread"}
+_code_of: Final = attrgetter("code")
 _NAME: Final = re.compile("[a-z][a-z0-9 _-]{0,31}")
 
 
@@ -109,11 +111,16 @@ class Ask:
         self.text = kind.capitalize() if text is None else _text(text, limits.MAX_TEXT_LENGTH)
         if isinstance(choices, str):
             raise Mistake(f"give the choices as a list, such as [{choices!r}]")
-        listed = _in_order(choices)
-        words = [one.code if type(one) is PlayingCard else _word(one) for one in listed]
-        values = choices.values() if isinstance(choices, Mapping) else listed
-        self.meanings = dict(zip(words, values, strict=True))
-        self.offered = tuple(self.meanings if count in (None, 1) else words)
+        listed = choices._cards if type(choices) is Pile else _in_order(choices)
+        # None where the choices are just cards, as they mostly are.
+        self.meanings: dict[str, Any] | None = None
+        if set(map(type, listed)) == {PlayingCard} and not hasattr(choices, "values"):
+            words = list(map(_code_of, listed))
+        else:
+            words = [_word(one) for one in listed]
+            values = choices.values() if isinstance(choices, Mapping) else listed
+            self.meanings = dict(zip(words, values, strict=True))
+        self.offered = tuple(dict.fromkeys(words) if count in (None, 1) else words)
         if not words:
             raise Mistake(f"seat {seat} is offered no choice")
         if len(words) > limits.MAX_CHOICES:
@@ -306,18 +313,20 @@ def _pile(pile: Pile) -> Pile:
 
 
 def _in_order(items: Iterable[Any]) -> list[Any]:
+    if type(items) is list:
+        return items
     # A set's order changes from one run of Python to the next, and a replay must not.
     return sorted(items, key=str) if isinstance(items, Set) else list(items)
 
 
 def _cards(cards: str | Iterable[str]) -> list[PlayingCard]:
     if isinstance(cards, str):
-        return [card(cards)]
+        return [cards if type(cards) is PlayingCard else card(cards)]
     return [card(code) for code in _in_order(cards)]
 
 
 def _codes(cards: Iterable[PlayingCard]) -> tuple[str, ...]:
-    return tuple([one.code for one in cards])
+    return tuple(map(_code_of, cards))
 
 
 def _name(name: str, what: str) -> str:

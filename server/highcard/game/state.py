@@ -1,12 +1,17 @@
 """The state that every game has. A format adds its cards, and its own events' part of the fold."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
-from typing import Any, ClassVar, Final, Self
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from functools import partial
+from typing import Any, ClassVar, Final, Self, cast
+
+from msgspec.structs import replace
 
 from highcard.game import events as e
 from highcard.game.strategies import View
+from highcard.game.visibility import Hidden, Viewers, blanked
+from highcard.streams.chain import Entry, canonical
 from highcard.streams.log import Log
-from highcard.streams.stream import Event, Stream
+from highcard.streams.stream import Censor, Event, Stream
 
 
 class Game(Stream, kw_only=True):
@@ -15,6 +20,7 @@ class Game(Stream, kw_only=True):
     # What each type of event does to the state.
     FOLD: ClassVar[Mapping[type, Callable[[Any, Any], None]]]
 
+    HIDDEN: ClassVar[Hidden]
     # Whether a bot may take a free seat that was meant for a person.
     CAN_BE_FILLED: ClassVar[bool] = False
 
@@ -86,6 +92,47 @@ class Game(Stream, kw_only=True):
     def seat_view(self, seat: int, luck: float) -> View:
         """Return all that a seat may know when it is to move. `luck` is from 0 up to 1."""
         raise NotImplementedError
+
+    def insiders(self, event: Any) -> Viewers:
+        """Return who may see more of an event than everyone does."""
+        seat = getattr(event, "seat", None)
+        holder = None if seat is None else self.entrants[seat]
+        # What an earlier holder of the seat sent is not the present holder's to see.
+        return (seat,) if holder and event.seq >= holder.seq else ()
+
+    def censor(self, seat: int | None) -> Censor | None:
+        if self.ending:
+            return None
+        return partial(self.seen_by, seat if seat is not None and self.entrants[seat] else None)
+
+    def seen_by(self, seat: int | None, event: Event) -> Event:
+        hidden = self.HIDDEN
+        if seat is None and self.created.open:
+            return blanked(event, hidden.from_open_spectators[type(event)])
+        blanks = hidden.from_others[type(event)]
+        if blanks and seat in self.insiders(event):
+            blanks = hidden.from_insiders[type(event)]
+        return blanked(event, blanks)
+
+    def lines_by_seat(
+        self, entries: Iterable[Entry], seats: Iterable[int]
+    ) -> dict[int, list[bytes]]:
+        """Return a running game's events as each of these seats sees them, spelling each once."""
+        lines: dict[int, list[bytes]] = {seat: [] for seat in seats}
+        from_others, from_insiders = self.HIDDEN.from_others, self.HIDDEN.from_insiders
+        for entry in entries:
+            event, insiders, outside = entry.event, cast(Viewers, ()), b""
+            inside = entry.body
+            if blanks := from_others[type(event)]:
+                insiders = self.insiders(event)
+                if unseen := from_insiders[type(event)]:
+                    inside = canonical(replace(event, **unseen))
+            for seat, own in lines.items():
+                if not blanks or seat in insiders:
+                    own.append(inside)
+                else:
+                    own.append(outside := outside or canonical(replace(event, **blanks)))
+        return lines
 
     def name_of(self, seat: int) -> str:
         """Return a seat's name, with the seat's number from 1 if another has it too."""

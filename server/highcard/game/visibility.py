@@ -3,8 +3,10 @@
 Only what a format lists is shown, so a new field stays hidden until someone decides otherwise.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Final, NamedTuple
+
+from msgspec.structs import replace
 
 from highcard.game import events as e
 from highcard.streams.stream import Event
@@ -26,6 +28,8 @@ SHARED_SHOWN: Final[Mapping[type[Event], Shown]] = {
     e.PlayerResigned: Shown("seat name"),
 }
 
+# Seats, and None for the spectators.
+Viewers = Container[int | None]
 # By type of event: the fields to blank, as arguments for `replace`.
 Blanks = Mapping[type[Event], Mapping[str, None]]
 
@@ -40,6 +44,10 @@ class Hidden:
         self.from_open_spectators: Blanks = {
             kind: _rest(kind, s.to_all, s.to_open_spectators) for kind, s in listed
         }
+
+
+def blanked(event: Event, blanks: Mapping[str, None]) -> Event:
+    return replace(event, **blanks) if blanks else event
 
 
 def _rest(event_type: type[Event], *shown: str) -> dict[str, None]:

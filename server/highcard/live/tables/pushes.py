@@ -32,6 +32,7 @@ class Pushes:
         self._signer = signer
         self._secret = secret
         self._id = log.state.id
+        self._told_up_to = log.state.seq
         self._signed_seq, self._signed = 0, b""
         self._has_turned = self._status_owed = False
         self._turn_shown_at = 0.0
@@ -77,11 +78,14 @@ class Pushes:
         """Give the players the new events, which their outboxes hold until they are flushed."""
         seated, game = self._attendance.seated, self._log.state
         status = self._status.frame(game) if self._status_owed and seated else b""
+        after, self._told_up_to = self._told_up_to, game.seq
+        # Nearly always all have had the same events, and then they share the work on the rest.
+        is_shared = seated and not game.ending
+        shared = game.lines_by_seat(self._log.entries[after:], seated) if is_shared else {}
         for seat, follower in seated.items():
-            if follower.caught_up and follower.seq < game.seq:
-                after = follower.seq
-                pushes = self._events_after(after, seat), status, self._prompt(seat, after)
-                follower.outbox.hold(b"".join(pushes))
+            if follower.caught_up and (seq := follower.seq) < game.seq:
+                lines = shared[seat] if is_shared and seq == after else self._log.lines(seat, seq)
+                follower.outbox.hold(self._framed(lines, seq) + status + self._prompt(seat, seq))
                 follower.seq = game.seq
 
     def tell_spectators(self, all_answered: asyncio.Event) -> None:
@@ -110,7 +114,7 @@ class Pushes:
             after = follower.seq
             if follower.caught_up and after < head:
                 if after not in frames:
-                    frames[after] = self._events_after(after, None) + status
+                    frames[after] = self._framed(self._log.lines(None, after), after) + status
                 follower.seq = head
                 follower.outbox.send(frames[after])
 
@@ -137,9 +141,9 @@ class Pushes:
         else:
             self._sharing.fire_by(now + _RETRY_SECONDS, partial(self._share, all_answered, give_up))
 
-    def _events_after(self, after: int, seat: int | None) -> bytes:
+    def _framed(self, lines: list[bytes], after: int) -> bytes:
         receipt = self._receipt() if after < self._log.state.receipt_due else b""
-        return events_frame(self._id, self._log.lines(seat, after), receipt)
+        return events_frame(self._id, lines, receipt)
 
     def _prompt(self, seat: int, after: int) -> bytes:
         asked = self._log.state.asked(seat)

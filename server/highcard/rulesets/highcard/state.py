@@ -1,6 +1,5 @@
 """The state of a classic game, what each event does to it, and who may see each event."""
 
-from functools import partial
 from operator import attrgetter
 from typing import Any, ClassVar, Final, Self
 
@@ -12,12 +11,11 @@ from highcard.cards.deck import Deck
 from highcard.cards.hand import Hand
 from highcard.cards.player import Player
 from highcard.errors import Refusal
-from highcard.game.events import GameFinished, PlayerJoined
+from highcard.game.events import GameFinished
 from highcard.game.state import SHARED_FOLD, Game, fold_ending
-from highcard.game.visibility import CREATED, SHARED_SHOWN, Blanks, Hidden, Shown
+from highcard.game.visibility import CREATED, SHARED_SHOWN, Hidden, Shown
 from highcard.rulesets.highcard import events as e
 from highcard.rulesets.highcard.seat_view import SeatView, Turn
-from highcard.streams.stream import Censor, Event
 
 _HIDDEN: Final = Hidden(
     {
@@ -95,6 +93,8 @@ class ClassicGame(Game, kw_only=True):
         GameFinished: fold_ending,
     }
 
+    HIDDEN: ClassVar = _HIDDEN
+
     created: e.ClassicCreated
     deck: Deck = field(default_factory=Deck)
     # By seat: this turn's play, once it is made.
@@ -149,14 +149,6 @@ class ClassicGame(Game, kw_only=True):
             luck,
         )
 
-    def censor(self, seat: int | None) -> Censor | None:
-        if self.ending:
-            return None
-        if seat is not None and (holder := self.entrants[seat]):
-            return partial(_seen_by_player, holder)
-        is_open = self.created.open
-        return partial(_blanked, _HIDDEN.from_open_spectators if is_open else _HIDDEN.from_others)
-
 
 def classic(game: Game) -> ClassicGame:
     """For what only the classic game has."""
@@ -164,15 +156,3 @@ def classic(game: Game) -> ClassicGame:
         what = f"game {game.id} is {game.created.title}"
         raise Refusal("bad_request", f"{what}, and this is only for the classic game")
     return game
-
-
-def _seen_by_player(holder: PlayerJoined, event: Event) -> Event:
-    # What an earlier holder of the seat sent is not the present holder's to see.
-    is_own = event.seq >= holder.seq and getattr(event, "seat", None) == holder.seat
-    blanks = (_HIDDEN.from_insiders if is_own else _HIDDEN.from_others)[type(event)]
-    return replace(event, **blanks) if blanks else event
-
-
-def _blanked(hidden: Blanks, event: Event) -> Event:
-    blanks = hidden[type(event)]
-    return replace(event, **blanks) if blanks else event
