@@ -119,6 +119,16 @@ def test_a_command_is_confined_too(write, tmp_path):
     assert "../marks.txt: Permission denied" in said
 
 
+def test_entrants_of_another_ruleset_are_confined_too(write, tmp_path):
+    write("secret.txt", "the answers")
+    peek = f"open('{tmp_path}/secret.txt')"
+    write("ada/bot.py", f"def strategy(view):\n    {peek}")
+    write("bea/bot.py", peek)
+    said = faults("ada=ada", f"bea=cmd:{sys.executable} bea/bot.py", "--ruleset", "hearts")
+    assert f"was denied access to {tmp_path}/secret.txt" in said["ada"]
+    assert "PermissionError" in said["bea"]
+
+
 def test_an_entrant_has_its_folder_a_fresh_temporary_one_and_no_secrets(write, monkeypatch):
     source = """
         import asyncio, json, os, subprocess, tempfile

@@ -7,6 +7,7 @@ from statistics import fmean
 import pytest
 
 from highcard.players.intervals import Sample
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.services.arena.entrants import Entrant
 from highcard.services.arena.plan import Conditions, Plan
 from highcard.services.arena.referee import Batch, Referee
@@ -14,11 +15,11 @@ from highcard.services.arena.scoreboard import Scoreboard
 from highcard.services.game_writer import Destination
 
 ENTRANTS = Entrant("a", "random", "random"), Entrant("b", "random", "random")
-CONDITIONS = Conditions(seed=1, packs=1, move_seconds=1, memory_mib=1024)
+CONDITIONS = Conditions(1, "highcard", {"packs": 1}, seats=2, move_seconds=1, memory_mib=1024)
 
 
 def estimator(*, until_sure):
-    return Scoreboard(Plan(ENTRANTS, CONDITIONS, 1, until_sure)).estimate
+    return Scoreboard(Plan(ENTRANTS, HIGHCARD, CONDITIONS, 1, until_sure)).estimate
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from highcard.errors import Refusal
 from highcard.rulesets.catalog import BUILT_IN
 from highcard.system.keyfile import load_signer
 from highcard.tournaments.audit import TournamentAudit
-from highcard.tournaments.commands import Decide, Enter, Start
+from highcard.tournaments.commands import Decide, Enter
 from highcard.tournaments.decide import game_fields, has_round_to_play
 from highcard.tournaments.results import forfeit
 from highcard.tournaments.view import view_of
@@ -79,7 +79,7 @@ def test_points_follow_the_places_and_house_bots_are_not_ranked():
         result[field] = honest
 
 
-@pytest.mark.parametrize(("size", "games"), [(2, 4), (4, 4), (5, 20)])
+@pytest.mark.parametrize(("size", "games"), [(2, 4), (4, 4), (5, 20), (6, 12)])
 def test_an_arena_rotates_every_table_through_the_seats_of_one_deal(size, games):
     held = Held(size, "arena", rounds=1, seed=7, **HEARTS)
     assert audited(held.play_out(load_signer()), held.games).ok
@@ -94,5 +94,3 @@ def test_what_cannot_be_held_is_refused():
         game_fields(BUILT_IN.named("hearts"), 3, {})
     with pytest.raises(Refusal, match="kept for a house bot"):
         Held(2, start=False, **HEARTS).run(Enter("house-1"))
-    with pytest.raises(Refusal, match="games a deal"):
-        Held(40, "arena", start=False, rounds=1, seed=7, **HEARTS).run(Start())

@@ -14,6 +14,7 @@ from highcard.system.shell import command_line
 from highcard.text.wording import counted, one_line
 from highcard_clients.cli.columns import columns
 from highcard_clients.cli.output import command_on
+from highcard_clients.cli.simulation_report import rules_fields, rules_words
 
 _WIDTH: Final = 79
 _BAR_WIDTH: Final = 20
@@ -29,13 +30,18 @@ class Report:
 
     def text(self) -> str:
         plan, results = self._plan, self._results
-        games = sum(one.standing.games for one in results.ranking) // 2
-        heading = (
-            f"{len(plan.entrants)} entrants, {counted(results.deals, 'deal')} from both seats, "
-            f"{counted(games, 'game')} that count, seed {plan.conditions.seed}"
-        )
+        conditions = plan.conditions
+        seats = "both seats" if conditions.seats == 2 else f"all {conditions.seats} seats"
+        heading = [
+            f"{len(plan.entrants)} entrants, {counted(results.deals, 'deal')} from {seats}, "
+            f"{counted(results.games, 'game')} that count, seed {conditions.seed}"
+        ]
+        if not conditions.is_classic:
+            heading.append(rules_words(plan.ruleset, conditions.options))
+        if results.games and (spare := conditions.seats - len(self._order)) > 0:
+            heading.append(f"{plan.ruleset.usual_strategy} fills {counted(spare, 'spare seat')}")
         paragraphs = [
-            [heading],
+            heading,
             self._ranking(),
             [line for sentence in self._verdicts() for line in wrap(sentence, _WIDTH)],
             *(self._cross_tables() if len(self._order) > 2 else ()),
@@ -45,7 +51,7 @@ class Report:
         return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
     def json(self) -> str:
-        results = self._results
+        results, conditions = self._results, self._plan.conditions
         standings = [
             {
                 "name": standing.name,
@@ -55,6 +61,7 @@ class Report:
                 "forfeits": conduct.forfeits if conduct.dropped else standing.forfeits,
                 **_fields("share", "share_interval", share),
                 **_fields("margin", "margin_interval", margin),
+                **({} if conditions.is_classic else _fields("score", "score_interval", score)),
                 "dropped": conduct.dropped,
                 "failure": conduct.first_forfeit
                 and {
@@ -62,7 +69,7 @@ class Report:
                     "replay": self._replay(conduct.first_forfeit),
                 },
             }
-            for standing, conduct, share, margin in results.ranking
+            for standing, conduct, share, margin, score in results.ranking
         ]
         pairs = [
             {"names": names, "deals": deals, **_fields("margin", "interval", margin), "points": won}
@@ -70,8 +77,9 @@ class Report:
         ]
         summary = {
             **({"tournament": results.tournament} if self._to.store else {}),
-            "seed": self._plan.conditions.seed,
-            "packs": self._plan.conditions.packs,
+            "seed": conditions.seed,
+            **rules_fields(self._plan.ruleset, conditions.options),
+            **({} if conditions.is_classic else {"seats": conditions.seats}),
             "deals": results.deals,
             "winner": results.winner,
             "standings": standings,
@@ -102,14 +110,17 @@ class Report:
             yield f"verify it with: {command_on(self._to.db, 'audit', tournament)}"
 
     def _ranking(self) -> list[str]:
+        is_classic = self._plan.conditions.is_classic
+        mean = "Margin" if is_classic else "Score"
         rows: list[tuple[str, ...]] = [
-            ("", "Entrant", "Points", "Share", "95% interval", "Margin", "95% interval", "Forfeits")
+            ("", "Entrant", "Points", "Share", "95% interval", mean, "95% interval", "Forfeits")
         ]
-        for standing, conduct, share, margin in self._results.ranking:
+        for standing, conduct, share, margin, score in self._results.ranking:
             if conduct.dropped:
                 rows.append(("", standing.name, "dropped", *[""] * 4, f"{conduct.forfeits:,}"))
             else:
-                cells = f"{standing.points:,.1f}", *_cells(share, ".1%"), *_cells(margin, "+.1f")
+                a_game = _cells(margin, "+.1f") if is_classic else _cells(score, ".1f")
+                cells = f"{standing.points:,.1f}", *_cells(share, ".1%"), *a_game
                 rows.append((str(standing.rank), standing.name, *cells, f"{standing.forfeits:,}"))
         return columns(rows, "><>>>>>>")
 
@@ -127,7 +138,10 @@ class Report:
             if results.too_close:
                 yield "The difference in points is too small to call."
             else:
-                yield f"{order[0]} wins more games than {order[1]}."
+                does = (
+                    "wins more games" if self._plan.conditions.seats == 2 else "takes better places"
+                )
+                yield f"{order[0]} {does} than {order[1]}."
         elif results.too_close:
             chains: list[list[str]] = []
             for ahead, behind in results.too_close:
@@ -147,7 +161,8 @@ class Report:
                 cells[first, second] = f"{lead:+}{mark}" if lead else "0 "
                 cells[second, first] = f"{-lead:+}{mark}" if lead else "0 "
         places = [*enumerate(self._order, 1)]
-        yield ["Margin a game of each row over each column; a * is more than luck would explain"]
+        what = "Lead" if self._plan.ruleset.lowest_wins else "Margin"
+        yield [f"{what} a game of each row over each column; a * is more than luck would explain"]
         for start in range(0, len(places), _CROSS_TABLE_COLUMNS):
             shown = places[start : start + _CROSS_TABLE_COLUMNS]
             heading = "", "", *(f"{place} " for place, _ in shown)
@@ -182,7 +197,7 @@ class Report:
                 yield one_line(f"    To replay that: {self._replay(first)}")
 
     def _replay(self, forfeit: FirstForfeit) -> str:
-        entrants = [self._plan.entrants[entrant] for entrant in forfeit.pair]
+        entrants = [self._plan.entrants[entrant] for entrant in forfeit.entrants]
         words = [one.spec if one.spec == one.name else f"{one.name}={one.spec}" for one in entrants]
         seed = self._plan.conditions.seed
         flags = ["--seed", str(seed), "--only-deal", str(forfeit.deal), *self._flags]

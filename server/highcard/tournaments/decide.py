@@ -25,7 +25,7 @@ from highcard.tournaments import commands as c
 from highcard.tournaments import events as e
 from highcard.tournaments import limits
 from highcard.tournaments.results import forfeit
-from highcard.tournaments.schedules import games_a_deal, next_round, rounds_for
+from highcard.tournaments.schedules import next_round, rounds_for
 from highcard.tournaments.standings import places
 from highcard.tournaments.state import Pairing, Tournament
 
@@ -249,9 +249,6 @@ def _start(tournament: Tournament, at: str) -> e.TournamentStarted:
         raise Refusal("already_started", "the tournament has started")
     if entrants < limits.MIN_ENTRANTS:
         raise _bad(f"it takes {limits.MIN_ENTRANTS} entrants to start, and there are {entrants}")
-    games = games_a_deal(entrants, tournament.settings.seats) if tournament.is_arena else 0
-    if games > limits.MAX_GAMES_A_DEAL:
-        raise _bad(f"that is {games:,} games a deal, and the most is {limits.MAX_GAMES_A_DEAL:,}")
     return e.TournamentStarted(tournament.seq + 1, at, rounds_for(tournament.settings, entrants))
 
 

@@ -7,8 +7,6 @@ MAX_ENTRANTS: Final = 256
 # Counting those who withdrew before the start.
 MAX_ENTRIES: Final = 1024
 MAX_SWISS_ROUNDS: Final = 32
-# As many as an arena of pairs has with the most entrants.
-MAX_GAMES_A_DEAL: Final = MAX_ENTRANTS * (MAX_ENTRANTS - 1)
 # An entrant's rests and readmissions together; and the organiser's pauses and devices.
 MAX_FAVOURS: Final = 100
 MAX_TITLE_LENGTH: Final = 80

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
-from math import comb
+from math import gcd
 from typing import Final, NamedTuple
 
 from highcard.cards.shuffles import MAX_SEED, mix
@@ -38,7 +38,7 @@ def rounds_for(settings: events.Settings, entrants: int) -> int:
 def next_round(tournament: Tournament) -> Schedule:
     seats = tournament.settings.seats
     if tournament.is_arena:
-        groups = arena_groups(tournament.active, seats)
+        groups = arena_groups(tournament.active, seats, len(tournament.rounds) + 1)
         return Schedule([turned for group in groups for turned in rotations(group)])
     if tournament.has_fixed_schedule:
         return _with_bye(_circle(tournament.field, len(tournament.rounds)))
@@ -52,18 +52,23 @@ def next_round(tournament: Tournament) -> Schedule:
     return Schedule([_filled(table, seats) for table in share_out(order, seats, past)])
 
 
-def arena_groups(entrants: Sequence[int], seats: int) -> list[Group]:
-    """Return every table that they can make up, or the one that house bots complete."""
-    return list(combinations(entrants, seats)) or [_filled(entrants, seats)]
+def arena_groups(entrants: Sequence[int], seats: int, round_number: int) -> list[Group]:
+    """Return who plays an arena's deal together. Every entrant is in equally many groups.
+
+    A class could make up far too many tables of more than two, so each deal draws a few.
+    """
+    if seats == 2:
+        return list(combinations(entrants, 2))
+    ring = _filled(entrants, seats)
+    # Not by the seed, which the seating would then tell of.
+    draws = [mix("highcard seating v1", str(round_number), str(at)) for at in range(len(ring))]
+    twice = tuple([one for _, one in sorted(zip(draws, ring, strict=True))]) * 2
+    return [twice[first : first + seats] for first in range(0, len(ring), gcd(len(ring), seats))]
 
 
 def rotations(group: Sequence[int]) -> list[Group]:
     """Return who sits in which seat, for each of a group's games of one deal."""
     return [(*group[first:], *group[:first]) for first in range(len(group))]
-
-
-def games_a_deal(entrants: int, seats: int) -> int:
-    return seats * max(1, comb(entrants, seats))
 
 
 def deal_seed(arena_seed: int, round_number: int) -> int:

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated, Final
 
 import typer
@@ -11,7 +13,7 @@ from highcard.errors import BadInput, HighcardError
 from highcard.game.commands import CLASSIC, OptionValue
 from highcard.game.limits import MAX_PACKS
 from highcard.game.options import checked_options, parse_options
-from highcard.game.ruleset import Ruleset
+from highcard.game.ruleset import Ruleset, check_range
 from highcard.services.game_writer import Destination
 from highcard.system.ruleset_files import load_ruleset
 from highcard.system.workers import usable_cpus
@@ -84,8 +86,9 @@ def arena(
         list[str],
         typer.Argument(
             metavar="ENTRANT...",
-            help="[NAME=] and then highest, lowest, random, counter, file.py:function, "
-            "module:function, cmd:COMMAND or a folder of strategy files.",
+            help="[NAME=] and then one of the ruleset's strategies (highest, lowest, random or "
+            "counter in the classic game), file.py:function, module:function, cmd:COMMAND or a "
+            "folder of strategy files.",
         ),
     ],
     deals: Annotated[
@@ -93,11 +96,17 @@ def arena(
         typer.Option(
             min=1,
             metavar="N",
-            help="How many deals each pair plays, from both seats. "
+            help="How many deals each entrant plays, from every seat. "
             f"[default: {_DEALS}; at most {_DEALS_UNTIL_SURE} with --until-sure]",
         ),
     ] = None,
-    packs: Annotated[int, typer.Option(min=1, max=MAX_PACKS, metavar="P")] = 1,
+    ruleset: OneRuleset = None,
+    options: Options = None,
+    seats: Annotated[
+        int | None,
+        typer.Option(min=2, metavar="N", help="Seats at a table. [default: the ruleset's usual]"),
+    ] = None,
+    packs: Packs = None,
     seed: Seed = None,
     move_time: Annotated[
         float, typer.Option(min=0.001, max=3600, metavar="S", help="The seconds a move may take.")
@@ -126,7 +135,7 @@ def arena(
     db: Db = None,
     key_file: KeyFile = None,
 ) -> None:
-    """Rank strategies: every pair plays the same deals from both seats.
+    """Rank strategies: all play the same deals, from every seat.
 
     Each runs in processes of its own, which can read little but its own folder.
     """
@@ -139,11 +148,15 @@ def arena(
     from highcard.services.arena.running import run_arena, show_deal
     from highcard_clients.cli.arena_report import Report
 
+    with redirect_stdout(sys.stderr):
+        rules, chosen = _rules(ruleset, options, packs)
+    seats = seats or rules.usual_seats
+    check_range("--seats", seats, rules.seats[0], rules.seats[-1])
+    seed = seed or 1 + secrets.randbelow(MAX_SEED)
     plan = Plan(
-        read_entrants(entrants, note),
-        Conditions(
-            seed or 1 + secrets.randbelow(MAX_SEED), packs, move_time, memory, not no_sandbox
-        ),
+        read_entrants(entrants, note, rules),
+        rules,
+        Conditions(seed, ruleset or CLASSIC, chosen, seats, move_time, memory, not no_sandbox),
         deals or (_DEALS_UNTIL_SURE if until_sure else _DEALS),
         until_sure,
         jobs or usable_cpus(),
@@ -163,8 +176,11 @@ def arena(
         raise typer.Exit(status)
     with ProgressBar() as bar:
         results = run_arena(plan, to, bar, note)
-    if results.deals:
-        flags = ["--packs", str(packs)] * (packs != 1) + ["--no-sandbox"] * no_sandbox
+    if results.deals or not results.interrupted:
+        flags = ["--ruleset", ruleset] if ruleset else []
+        flags += [word for option in options or () for word in ("--option", option)]
+        flags += ["--seats", str(seats)] * (seats != rules.usual_seats)
+        flags += ["--packs", str(packs)] * (packs not in (None, 1)) + ["--no-sandbox"] * no_sandbox
         flags += ["--move-time", f"{move_time:g}"] * (move_time != MOVE_SECONDS)
         flags += ["--memory", str(memory)] * (memory != MEMORY_MIB)
         # So that a replay keeps the same files from the entrants.
@@ -175,7 +191,8 @@ def arena(
         for line in report.asides(with_forfeits=as_json):
             note(line)
     if results.interrupted:
-        note(f"interrupted: every pair had played {results.deals:,} of {plan.deals:,} deals")
+        who = "every pair" if seats == 2 else "everyone"
+        note(f"interrupted: {who} had played {results.deals:,} of {plan.deals:,} deals")
         raise KeyboardInterrupt
 
 

@@ -6,13 +6,14 @@ import re
 import shlex
 import shutil
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from highcard.errors import BadInput
 from highcard.game.names import checked_name
-from highcard.rulesets.highcard.strategies import STRATEGIES
+from highcard.game.ruleset import Ruleset
+from highcard.rulesets.highcard.ruleset import HIGHCARD
 from highcard.services.strategy_names import COMMAND, labels, numbered, short_names
 from highcard.system.reading import read_limited
 from highcard.tournaments.limits import MAX_ENTRANTS, MIN_ENTRANTS
@@ -39,19 +40,23 @@ class Entrant(NamedTuple):
     program: Program | None = None
 
 
-def read_entrants(words: Sequence[str], warn: Callable[[str], None]) -> list[Entrant]:
+def read_entrants(
+    words: Sequence[str], warn: Callable[[str], None], ruleset: Ruleset = HIGHCARD
+) -> list[Entrant]:
     given: list[tuple[str | None, str]] = []
     by_file: set[str] = set()
     for word in words:
         named = None if os.path.exists(word) else re.fullmatch(r"([^=:/]*)=(.*)", word, re.DOTALL)  # noqa: PTH110
         name, text = (checked_name(named[1]), named[2]) if named else (None, word)
-        specs = _specs(text, warn)
+        specs = _specs(text, ruleset.strategies, warn)
         if name and len(specs) > 1:
             raise BadInput(f"{text} holds {len(specs)} strategies, so it cannot be named {name}")
         if name and any(name == other for other, _ in given):
             raise BadInput(f"two entrants are named {name}")
         given += [(name, spec) for spec in specs]
         by_file.update(spec for spec in specs if spec != text)
+    if len(given) == 1 and ruleset is not HIGHCARD:
+        given.append((None, ruleset.usual_strategy))
     if not MIN_ENTRANTS <= len(given) <= MAX_ENTRANTS:
         raise BadInput(
             f"an arena takes {MIN_ENTRANTS} to {MAX_ENTRANTS} entrants, not {len(given)}"
@@ -62,14 +67,14 @@ def read_entrants(words: Sequence[str], warn: Callable[[str], None]) -> list[Ent
     entrants = []
     for (name, spec), label in zip(given, labels([spec for _, spec in given]), strict=True):
         name = name or numbered(next(defaults), taken)
-        entrants.append(Entrant(name, spec, label, _program(spec)))
+        entrants.append(
+            Entrant(name, spec, label, None if spec in ruleset.strategies else _program(spec))
+        )
         taken.add(name)
     return entrants
 
 
-def _program(spec: str) -> Program | None:
-    if spec in STRATEGIES:
-        return None
+def _program(spec: str) -> Program:
     if spec.startswith(COMMAND):
         return _command(spec)
     source, _, function = spec.rpartition(":")
@@ -97,8 +102,8 @@ def _command(spec: str) -> Program:
     return Program(str(folder), words)
 
 
-def _specs(text: str, warn: Callable[[str], None]) -> list[str]:
-    if text.startswith(COMMAND) or text in STRATEGIES:
+def _specs(text: str, built_in: Collection[str], warn: Callable[[str], None]) -> list[str]:
+    if text.startswith(COMMAND) or text in built_in:
         return [text]
     path = Path(os.path.expanduser(text))  # noqa: PTH111 - pathlib's can raise
     if text and os.path.isdir(path):  # noqa: PTH112
@@ -110,7 +115,7 @@ def _specs(text: str, warn: Callable[[str], None]) -> list[str]:
     source, _, function = text.rpartition(":")
     if not (source and function.isidentifier()):
         raise BadInput(
-            f"there is no strategy or folder {text!r}: name one of {', '.join(STRATEGIES)}, "
+            f"there is no strategy or folder {text!r}: name one of {', '.join(built_in)}, "
             "or give file.py:function, module:function or cmd:COMMAND"
         )
     return [text]

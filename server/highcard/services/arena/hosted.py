@@ -2,7 +2,6 @@
 
 import errno
 import faulthandler
-import inspect
 import os
 import random
 import resource
@@ -15,9 +14,9 @@ from typing import Final
 import msgspec
 
 from highcard.errors import BadInput
-from highcard.game.strategies import place_of
-from highcard.services.arena import classic
-from highcard.services.strategies import load_strategy
+from highcard.game.strategies import BadAnswer, place_of
+from highcard.services.arena.views import answer_line, read_views
+from highcard.services.strategies import first_line_of, load_strategy
 
 # Has the process write where it is, even from a loop in C.
 WHERE_SIGNAL: Final = signal.SIGUSR1
@@ -46,14 +45,13 @@ def host(spec: str, seed: str, views: int, answers: int, errors: int, *, is_hear
     start = ""
     try:
         strategy = load_strategy(spec, print)
-        if code := getattr(inspect.unwrap(strategy), "__code__", None):
-            start = f" ({code.co_filename}, line {code.co_firstlineno})"
+        start = first_line_of(strategy)
         tell(None, start)
-        for view in classic.read_views(os.fdopen(views, "rb")):
-            if classic.starts_game(view):
+        for view, starts_game in read_views(os.fdopen(views, "rb")):
+            if starts_game:
                 random.seed(repr(view.luck))
-            os.write(answers, classic.answer_line(strategy(view), view))
-    except classic.BadAnswer as fault:
+            os.write(answers, answer_line(strategy(view), view))
+    except BadAnswer as fault:
         tell(str(fault), start)
     except BaseException as error:
         # Even to say that the memory ran out takes some.

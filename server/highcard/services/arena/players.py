@@ -6,25 +6,27 @@ import re
 import signal
 from collections.abc import Callable
 from contextlib import suppress
+from textwrap import shorten
 from time import perf_counter
 from typing import Final
 
 import msgspec
 
 import highcard
-from highcard.game.strategies import own_place
-from highcard.rulesets.highcard.seat_view import SeatView
-from highcard.rulesets.highcard.strategies import STRATEGIES
-from highcard.services.arena import classic
+from highcard.game.commands import Choice
+from highcard.game.strategies import AnyStrategy, BadAnswer, own_place
+from highcard.rules import View
 from highcard.services.arena.entrants import Entrant
 from highcard.services.arena.hosted import WHERE_SIGNAL, Notice
 from highcard.services.arena.launcher import CANNOT_RUN, Launch
 from highcard.services.arena.plan import Conditions
 from highcard.services.arena.processes import Process
+from highcard.services.arena.views import AnyView, read_answer, view_line
 from highcard.services.strategy_names import COMMAND
 
 _NO_START: Final = "it could not be started"
 _SECONDS_TO_SAY_WHERE: Final = 0.2
+_LONGEST_CHOICES: Final = 60
 _FRAME: Final = re.compile(r'  File "(.*)", line (\d+) in ')
 # The files that a strategy is loaded and called through.
 _OURS: Final = ("<frozen ", f"{highcard.__path__[0]}/", f"{importlib.__path__[0]}/")
@@ -57,12 +59,13 @@ class Forfeit(Exception):
 class Player:
     """It starts its process when first asked, and a fresh one after each forfeit.
 
-    A built-in strategy keeps no state and cannot fail, so it needs none.
+    A strategy that is `built_in` is part of the ruleset, and needs none.
     """
 
     def __init__(
         self,
         entrant: Entrant,
+        built_in: AnyStrategy | None,
         conditions: Conditions,
         timing: Timing,
         start: Callable[[Launch], Process],
@@ -70,13 +73,13 @@ class Player:
         is_heard: bool,
     ) -> None:
         self._entrant, self._conditions, self._timing = entrant, conditions, timing
-        self._start, self._is_heard = start, is_heard
+        self._built_in, self._start, self._is_heard = built_in, start, is_heard
         self._is_command = entrant.spec.startswith(COMMAND)
         self._process: Process | None = None
         # Where a fault is put that has no line of its own.
         self._place = f" ({entrant.spec.removeprefix(COMMAND)})"
 
-    def __call__(self, view: SeatView) -> int:
+    def __call__(self, view: AnyView) -> object:
         program, is_starting = self._entrant.program, False
         if program and not self._process:
             memory = self._conditions.memory_mib
@@ -85,7 +88,7 @@ class Player:
             if not self._is_command:
                 self._load()
         started = perf_counter()
-        move = self._move(view, is_starting) if program else STRATEGIES[self._entrant.spec](view)
+        move = self._built_in(view) if self._built_in else self._move(view, is_starting)
         if not is_starting:
             seconds = perf_counter() - started
             self._timing.add(1, seconds, seconds)
@@ -103,15 +106,19 @@ class Player:
             raise Forfeit(f"could not be loaded: {notice.fault}{notice.place}", False, _NO_START)
         self._place = notice.place or self._place
 
-    def _move(self, view: SeatView, is_starting: bool) -> int:
-        when = classic.moment(view)
-        line = self._ask(classic.view_line(view, whole=self._is_command), when, is_starting)
+    def _move(self, view: AnyView, is_starting: bool) -> Choice:
+        when = f"in turn {view.turn}"
+        line = self._ask(view_line(view, whole=self._is_command), when, is_starting)
         try:
-            return classic.read_answer(line, view)
-        except classic.BadAnswer as bad:
+            return read_answer(line, view)
+        except BadAnswer as bad:
             notice = Notice(None) if self._is_command else _notice(line)
             self._end()
-            raise Forfeit(f"{notice.fault or bad} {when}{notice.place or self._place}") from None
+            fault = f"{notice.fault or bad} {when}{notice.place or self._place}"
+            if isinstance(view, View):
+                choices = shorten(" ".join(view.choices), _LONGEST_CHOICES)
+                fault += f"; its choices were {choices}"
+            raise Forfeit(fault) from None
 
     def _ask(self, line: bytes, when: str, is_starting: bool) -> bytes:
         process, conditions = self._process, self._conditions

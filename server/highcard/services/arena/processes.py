@@ -17,7 +17,7 @@ from highcard.errors import HighcardError
 from highcard.services.arena import launcher, sandbox
 from highcard.services.arena.launcher import MESSAGE_BYTES, End, Launch
 
-_LONGEST_ANSWER: Final = 8192
+_LONGEST_ANSWER: Final = 2**16
 _ERROR_BYTES_KEPT: Final = 16_384
 _PRINTED_BYTES_KEPT: Final = 2**22
 

@@ -5,16 +5,20 @@ import multiprocessing
 import os
 import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from highcard.cards.shuffles import mix
+from highcard.errors import HighcardError
 from highcard.game.commands import Settings
+from highcard.game.state import Game
 from highcard.offline import Bot, GameAbandoned, play_game
-from highcard.services.arena import classic
+from highcard.rulesets.highcard.state import classic
 from highcard.services.arena.entrants import Entrant
 from highcard.services.arena.launcher import Launch
 from highcard.services.arena.plan import Conditions
@@ -23,11 +27,13 @@ from highcard.services.arena.processes import Launcher, Process, Stopped
 from highcard.services.game_writer import Destination, packed
 from highcard.system.collector import collect_rarely
 from highcard.system.ids import new_game_id
+from highcard.system.ruleset_files import load_ruleset
+from highcard.text.wording import one_line
 from highcard.tournaments.events import Result
 from highcard.tournaments.results import result_of
-from highcard.tournaments.schedules import deal_seed
+from highcard.tournaments.schedules import deal_seed, rotations
 
-# An entrant is dropped once it has forfeited this many games in a row against one opponent.
+# An entrant is dropped once it has forfeited this many games in a row against the same opponents.
 _FORFEITS_IN_A_ROW: Final = 3
 
 
@@ -46,6 +52,7 @@ class Outcome(NamedTuple):
     # By seat.
     result: Result
     forfeit: Forfeit | None
+    # Only in the classic game.
     gains: list[int]
 
 
@@ -57,15 +64,11 @@ class Played(NamedTuple):
     printed: bytearray
 
 
-def rotations(entrants: Sequence[int]) -> list[tuple[int, ...]]:
-    """Return who sits in which seat, for each game of a deal."""
-    return [(*entrants[first:], *entrants[:first]) for first in range(len(entrants))]
-
-
 class Referee:
     def __init__(self, stop: Connection, to: Destination, confinement: Sequence[Path]) -> None:
         """`stop` is a pipe that closes when the arena wants no more results."""
         self._stop, self._signer, self._confinement = stop, to.signer(), confinement
+        self._ruleset = cache(load_ruleset)
 
     @cached_property
     def _launcher(self) -> Launcher:
@@ -81,7 +84,10 @@ class Referee:
 
         def bot(side: int) -> Bot:
             entrant, timing = batch.entrants[side], played.timings[side]
-            player = Player(entrant, batch.conditions, timing, start, is_heard=batch.is_heard)
+            built_in = self._ruleset(batch.conditions.ruleset).strategies.get(entrant.spec)
+            player = Player(
+                entrant, built_in, batch.conditions, timing, start, is_heard=batch.is_heard
+            )
             ending.callback(player.close)
             return Bot(entrant.name, entrant.label, player)
 
@@ -109,22 +115,49 @@ class Referee:
             yield outcomes
 
     def _game(self, batch: Batch, deal: int, rotation: int, bots: list[Bot]) -> Outcome:
-        seed, packs, game_id = batch.conditions.seed, batch.conditions.packs, new_game_id()
-        settings = Settings(options={"packs": packs}, bots=len(bots), seed=deal_seed(seed, deal))
-        # It does not depend on who else has entered, nor on what anyone is called.
-        luck = random.Random(f"highcard arena v1 {seed} {deal} {rotation}").random
+        conditions, seats, game_id = batch.conditions, len(bots), new_game_id()
+        ruleset, luck = self._ruleset(conditions.ruleset), _luck(conditions, deal, rotation)
+        settings = Settings(
+            ruleset=ruleset.name,
+            options=conditions.options,
+            seats=seats,
+            bots=seats,
+            seed=deal_seed(conditions.seed, deal),
+        )
         forfeit, blamed = None, None
         try:
-            log = play_game(settings, bots, self._signer, luck, game_id)
+            log = play_game(settings, bots, self._signer, luck, game_id, ruleset)
         except GameAbandoned as abandoned:
             cause = abandoned.__cause__ and abandoned.__cause__.__cause__
             if not isinstance(cause, Forfeit):
-                raise (cause or abandoned) from None
-            log, forfeit, blamed = abandoned.log, cause, classic.seat_to_move(abandoned.log.state)
-        names = bots[0].name, bots[1].name
-        result = result_of(log.state, log.entries[-1].hash, names, (blamed == 0, blamed == 1))
-        game = packed(log) if batch.keeps_games else b""
-        return Outcome(game_id, game, result, forfeit, classic.gains(log.state, packs))
+                # No entrant is at fault: the rules are, one of their own bots, or the arena.
+                fault = cause if isinstance(cause, HighcardError) else abandoned
+                which = f"That was deal {deal} of --seed {conditions.seed}."
+                raise HighcardError(f"{one_line(str(fault))}\n{which}") from None
+            log, forfeit, blamed = abandoned.log, cause, abandoned.seat
+        names, blames = [bot.name for bot in bots], tuple(seat == blamed for seat in range(seats))
+        result = result_of(log.state, log.entries[-1].hash, names, blames)
+        gains = _gains(log.state, conditions.packs) if conditions.is_classic else []
+        return Outcome(game_id, packed(log) if batch.keeps_games else b"", result, forfeit, gains)
+
+
+def _luck(conditions: Conditions, deal: int, rotation: int) -> Callable[[], float]:
+    """It does not depend on who else has entered, nor on what anyone is called."""
+    key = f"highcard arena v1 {conditions.seed} {deal} {rotation}"
+    if conditions.is_classic:
+        return random.Random(key).random
+    # A longer game would show an entrant enough of that generator's numbers to work out its key.
+    return ((int.from_bytes(mix(key, str(move))[:6]) / 2**48) for move in count()).__next__
+
+
+def _gains(game: Game, packs: int) -> list[int]:
+    """Return what seat 0 won, less what it lost, in each run of `packs` turns."""
+    signs = {0: 1, 1: -1, None: 0}
+    each = [
+        signs[one.winner] * (one.cards[0].points + one.cards[1].points)
+        for one in classic(game).history
+    ]
+    return [sum(each[at : at + packs]) for at in range(0, len(each), packs)]
 
 
 _referee: Referee
@@ -132,6 +165,8 @@ _referee: Referee
 
 def prepare(stop: Connection, to: Destination, confinement: Sequence[Path]) -> None:
     global _referee
+    # What a ruleset prints must not get into the report.
+    sys.stdout = sys.stderr
     _keep_to_one_cpu()
     _referee = Referee(stop, to, confinement)
     collect_rarely()

@@ -1,11 +1,13 @@
 """What an arena's rounds show. Entrants that were dropped are in none of the estimates."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import combinations, pairwise
+from statistics import fmean
 from typing import Final, NamedTuple
 
 from highcard.players.intervals import Estimate, Sample
-from highcard.services.arena.scoreboard import Conduct, Scoreboard
+from highcard.services.arena.scoreboard import Conduct, Scoreboard, mean_scores
+from highcard.tournaments.schedules import arena_groups
 from highcard.tournaments.standings import ranking
 from highcard.tournaments.state import Pair, Round
 from highcard.tournaments.view import Standing, view_of
@@ -20,6 +22,7 @@ class Ranked(NamedTuple):
     # Of the points; and a game.
     share: Estimate | None
     margin: Estimate | None
+    score: Estimate | None
 
 
 class Match(NamedTuple):
@@ -32,6 +35,8 @@ class Match(NamedTuple):
 class Results(NamedTuple):
     tournament: str
     deals: int
+    # Those that count.
+    games: int
     # The best first.
     ranking: list[Ranked]
     # By the two names, in the order of entry.
@@ -47,27 +52,39 @@ class Results(NamedTuple):
 def results_of(board: Scoreboard, *, interrupted: bool) -> Results:
     plan, tournament = board.plan, board.tournament
     order = [entrant for entrant in ranking(tournament) if entrant not in tournament.withdrawals]
-    shares, margins = defaultdict[int, Sample](Sample), defaultdict[int, Sample](Sample)
+    shares, margins, scores = (defaultdict[int, Sample](Sample) for _ in range(3))
     pairs, leads = defaultdict[Pair, Sample](Sample), defaultdict[Pair, Sample](Sample)
-    opponents = len(order) - 1
-    for played in tournament.rounds if opponents > 0 else ():
-        half_points, by_pair = _deal(played, set(order))
+    seats = plan.conditions.seats
+    groups = arena_groups(range(len(order)), seats, 1) if len(order) > 1 else []
+    # In each deal: the groups that one entrant is in, and the half points that it could win.
+    tables = sum(0 in group for group in groups)
+    most = 2 * (seats - 1) * seats * tables
+    for played in tournament.rounds if groups else ():
+        half_points, played_out = _deal(played, seats, set(order))
+        own, by_pair = defaultdict[int, list[float]](list), defaultdict[Pair, list[float]](list)
         against = defaultdict[int, list[float]](list)
-        for (first, second), margin in by_pair.items():
-            pairs[first, second].add(margin)
-            against[first].append(margin)
-            against[second].append(-margin)
-        for entrant, own in against.items():
-            margins[entrant].add(sum(own) / len(own))
+        for means in played_out:
+            for entrant, score in means.items():
+                own[entrant].append(score)
+            for first, second in combinations(means, 2):
+                margin = board.lead(means[first], means[second])
+                by_pair[first, second].append(margin)
+                against[first].append(margin)
+                against[second].append(-margin)
+        for pair, values in by_pair.items():
+            pairs[pair].add(fmean(values))
+        for entrant, values in against.items():
+            margins[entrant].add(fmean(values))
+            scores[entrant].add(fmean(own[entrant]))
         for entrant in order:
-            shares[entrant].add(half_points[entrant] / (4 * opponents) - 0.5)
+            shares[entrant].add(half_points[entrant] / most - 0.5)
         for ahead, behind in pairwise(order):
-            leads[ahead, behind].add((half_points[ahead] - half_points[behind]) / (8 * opponents))
+            leads[ahead, behind].add((half_points[ahead] - half_points[behind]) / (2 * most))
 
     def of_points(sample: Sample) -> Estimate:
         if plan.until_sure:
             return sample.sequential(_SHARE_VARIANCE)
-        return sample.fixed(doubt=0.25 / opponents)
+        return sample.fixed(doubt=0.25 / tables)
 
     def share_of(entrant: int) -> Estimate:
         """The sample is of the share less a half, as the sequential interval needs."""
@@ -76,7 +93,7 @@ def results_of(board: Scoreboard, *, interrupted: bool) -> Results:
 
     by_margin = {entrant: board.estimate(sample) for entrant, sample in margins.items()}
     too_close = [pair for pair, lead in leads.items() if of_points(lead).sign <= 0]
-    if opponents == 1:
+    if len(order) == 2:
         winner = next((entrant for entrant, own in by_margin.items() if own.sign > 0), None)
     else:
         winner = order[0] if leads and (order[0], order[1]) not in too_close else None
@@ -90,12 +107,14 @@ def results_of(board: Scoreboard, *, interrupted: bool) -> Results:
     return Results(
         tournament.id,
         board.deals,
+        board.deals * len(groups) * seats,
         [
             Ranked(
                 standing,
                 board.conduct[one],
                 share_of(one) if one in shares else None,
                 by_margin.get(one),
+                scores[one].fixed() if one in scores else None,
             )
             for one, standing in zip(ranking(tournament), view.standings, strict=True)
         ],
@@ -107,15 +126,16 @@ def results_of(board: Scoreboard, *, interrupted: bool) -> Results:
     )
 
 
-def _deal(played: Round, counted: set[int]) -> tuple[dict[int, int], dict[Pair, float]]:
-    """Return each entrant's half points, and the margin of each pair that played it out."""
-    half_points, margins = dict.fromkeys(counted, 0), {}
-    for one, other in zip(played.pairings[::2], played.pairings[1::2], strict=True):
-        there, back = one.result, other.result
-        if there and back and counted.issuperset(one.entrants):
-            for side, entrant in enumerate(one.entrants):
-                half_points[entrant] += there.half_points[side] + back.half_points[1 - side]
-            if there.scores and back.scores:
-                lead = there.scores[0] - there.scores[1] + back.scores[1] - back.scores[0]
-                margins[one.entrants[0], one.entrants[1]] = lead / 2
-    return half_points, margins
+def _deal(
+    played: Round, seats: int, counted: set[int]
+) -> tuple[Counter[int], list[dict[int, float]]]:
+    """Return each entrant's half points, and the mean scores of each group."""
+    half_points, means = Counter[int](), []
+    for at in range(0, len(played.pairings), seats):
+        games = played.pairings[at : at + seats]
+        group, results = games[0].entrants, [game.result for game in games if game.result]
+        if all(entrant < 0 or entrant in counted for entrant in group):
+            for game, result in zip(games, results, strict=True):
+                half_points.update(dict(zip(game.entrants, result.half_points, strict=True)))
+            means.append(mean_scores(group, results))
+    return half_points, means

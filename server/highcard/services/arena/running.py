@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import combinations
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,21 +19,20 @@ from highcard.errors import BadInput
 from highcard.rulesets.formats import read_game, transcript
 from highcard.services.arena import referee, sandbox
 from highcard.services.arena.plan import MAX_GAMES, Plan
-from highcard.services.arena.referee import Batch, Played, rotations
+from highcard.services.arena.referee import Batch, Played
 from highcard.services.arena.results import Results, results_of
 from highcard.services.arena.scoreboard import Scoreboard
-from highcard.services.game_writer import Destination, game_writer
+from highcard.services.game_writer import Destination, GameWriter, game_writer
 from highcard.store.stored import StoredStream
 from highcard.system.collector import collect_rarely
 from highcard.system.home import data_folder
 from highcard.system.keyfile import key_path
 from highcard.system.stages import Progress, Stage
 from highcard.system.workers import on_interrupt, worker_pool
-from highcard.tournaments.state import Pair
+from highcard.tournaments.decide import has_round_to_play
+from highcard.tournaments.schedules import arena_groups, rotations
+from highcard.tournaments.state import Group
 
-# The first batches are small, so that a bad entrant is soon found and Ctrl-C finds whole rounds.
-_FIRST_BATCH: Final = 2
-_LARGEST_BATCH: Final = 32
 _BATCHES_AHEAD_A_JOB: Final = 4
 
 
@@ -49,69 +47,92 @@ class ShownGame(NamedTuple):
 def run_arena(
     plan: Plan, to: Destination, progress: Progress, warn: Callable[[str], None]
 ) -> Results:
-    """After Ctrl-C, return the deals that every pair has finished."""
-    if plan.games > MAX_GAMES:
+    """After Ctrl-C, return the deals that everyone has finished."""
+    if (games := plan.games(len(plan.entrants))) > MAX_GAMES:
         raise BadInput(
-            f"that is {plan.games:,} games, and an arena plays at most "
-            f"{MAX_GAMES:,}; give --deals {MAX_GAMES * plan.deals // plan.games} or fewer"
+            f"that is {games:,} games, and an arena plays at most "
+            f"{MAX_GAMES:,}; give --deals {MAX_GAMES * plan.deals // games} or fewer"
         )
     _check_confinement(plan)
-    signer, board = to.signer(), Scoreboard(plan)
-    stage = Stage(progress, "Playing", plan.games)
-    running: deque[tuple[Pair, range, Future[Played]]] = deque()
-
-    def take(pair: Pair, deals: range, task: Future[Played]) -> None:
-        """What was played ahead for an entrant that has since been dropped is thrown away."""
-        if board.is_playing(pair):
-            played = task.result()
-            for entrant, timing in zip(pair, played.timings, strict=True):
-                board.conduct[entrant].timing.add(timing.moves, timing.seconds, timing.slowest)
-            for deal, outcomes in zip(deals, played.deals, strict=False):
-                # After Ctrl-C a later batch may hold deals that follow a gap.
-                is_after_gap = stop.closed and len(plan.entrants) == 2 and deal > board.deals + 1
-                if is_after_gap or board.is_sure or not board.is_playing(pair):
-                    break
-                board.add(pair, deal, outcomes)
-                if writer:
-                    for outcome in outcomes:
-                        writer.add(outcome.game)
-        task.cancel()
-        stage.advance(2 * len(deals))
-
+    board = Scoreboard(plan)
+    signer = to.signer()
     with ExitStack() as stack:
         writer = stack.enter_context(game_writer(to, warn))
         with _referees(plan, to) as (pool, stop):
             stack.enter_context(on_interrupt(stop.close))
             collect_rarely()
-            for pair, deals in _schedule(plan):
-                while len(running) >= _BATCHES_AHEAD_A_JOB * plan.jobs:
-                    take(*running.popleft())
-                if stop.closed or board.is_sure:
+            while has_round_to_play(board.tournament):
+                _play(board, pool, stop, writer, progress)
+                if not board.is_void:
                     break
-                if board.is_playing(pair):
-                    entrants = tuple(plan.entrants[one] for one in pair)
-                    batch = Batch(entrants, deals, plan.conditions, keeps_games=to.store)
-                    running.append((pair, deals, pool.submit(referee.play, batch)))
-                else:
-                    stage.advance(2 * len(deals))
-            while running and not board.is_sure:
-                take(*running.popleft())
+                board = Scoreboard(plan, board.conduct)
             interrupted = stop.closed
         recorder = board.finish("it was interrupted" if interrupted else "the lead was sure")
         if writer:
-            writer.finish(recorder.written(signer).raw() if board.deals else None)
+            writer.finish(
+                recorder.written(signer).raw() if board.deals or not interrupted else None
+            )
     return results_of(board, interrupted=interrupted)
 
 
+def _play(
+    board: Scoreboard,
+    pool: Executor,
+    stop: Connection,
+    writer: GameWriter | None,
+    progress: Progress,
+) -> None:
+    """Go on until the deals are played, or the board is sure or void."""
+    plan, active = board.plan, board.tournament.active
+    stage = Stage(progress, "Playing", plan.games(len(active)))
+    running: deque[tuple[Group, range, Future[Played]]] = deque()
+
+    def is_wanted(group: Group = ()) -> bool:
+        """What was played ahead for an entrant that has since been dropped is thrown away."""
+        return board.is_playing(group) and not (board.is_sure or board.is_void)
+
+    def take(group: Group, deals: range, task: Future[Played]) -> None:
+        if is_wanted(group):
+            played = task.result()
+            for entrant, timing in zip(group, played.timings, strict=True):
+                if entrant >= 0:
+                    board.conduct[entrant].timing.add(timing.moves, timing.seconds, timing.slowest)
+            for deal, outcomes in zip(deals, played.deals, strict=False):
+                # After Ctrl-C a later batch may hold deals that follow a gap.
+                is_after_gap = stop.closed and len(plan.entrants) == 2 and deal > board.deals + 1
+                if is_after_gap or not is_wanted(group):
+                    break
+                board.add(group, deal, outcomes)
+                if writer:
+                    for outcome in outcomes:
+                        writer.add(outcome.game)
+        task.cancel()
+        stage.advance(len(group) * len(deals))
+
+    for group, deals in plan.batches(active):
+        while len(running) >= _BATCHES_AHEAD_A_JOB * plan.jobs:
+            take(*running.popleft())
+        if stop.closed or not is_wanted():
+            break
+        if board.is_playing(group):
+            batch = Batch(plan.seated(group), deals, plan.conditions, keeps_games=bool(writer))
+            running.append((group, deals, pool.submit(referee.play, batch)))
+        else:
+            stage.advance(len(group) * len(deals))
+    while running:
+        take(*running.popleft())
+
+
 def show_deal(plan: Plan, to: Destination, deal: int) -> Iterator[tuple[str, list[ShownGame]]]:
-    """Play one deal, and store nothing. Yield what each pair printed, and its games."""
+    """Play one deal, and store nothing. Yield what each table printed, and its games."""
     _check_confinement(plan)
     with _referees(plan._replace(jobs=1), to._replace(store=False)) as (pool, _):
-        for pair in combinations(plan.entrants, 2):
-            batch = Batch(pair, range(deal, deal + 1), plan.conditions, True, is_heard=True)
+        for group in arena_groups(range(len(plan.entrants)), plan.conditions.seats, deal):
+            only = range(deal, deal + 1)
+            batch = Batch(plan.seated(group), only, plan.conditions, True, is_heard=True)
             played, games = pool.submit(referee.play, batch).result(), []
-            for sides, outcome in zip(rotations(range(len(pair))), played.deals[0], strict=False):
-                names, forfeit = [pair[side].name for side in sides], None
+            for seats, outcome in zip(rotations(group), played.deals[0], strict=False):
+                names, forfeit = [entrant.name for entrant in plan.seated(seats)], None
                 if outcome.forfeit:
                     forfeit = (
                         f"{names[outcome.result.forfeits.index(True)]} {outcome.forfeit.fault}"
@@ -158,13 +179,3 @@ def _private_paths(to: Destination) -> Iterator[Path]:
         if "://" not in db:
             file = Path(db).expanduser().resolve()
             yield from (Path(f"{file}{ending}") for ending in ("", "-wal", "-shm", "-journal"))
-
-
-def _schedule(plan: Plan) -> Iterator[tuple[Pair, range]]:
-    """The batches depend on nothing else, so a strategy that keeps state always meets the same."""
-    first, size = 1, _FIRST_BATCH
-    while first <= plan.deals:
-        deals = range(first, min(first + size, plan.deals + 1))
-        for pair in combinations(range(len(plan.entrants)), 2):
-            yield pair, deals
-        first, size = deals.stop, min(2 * size, _LARGEST_BATCH)
