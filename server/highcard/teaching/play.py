@@ -6,6 +6,7 @@ from typing import Final
 
 from highcard.cards.card import BY_CODE
 from highcard.cards.player import SLOTS
+from highcard.rulesets.highcard.seat_view import turn_winner
 from highcard.teaching.findings import Faults, Rule
 from highcard.teaching.table_lines import Hand, PrintedTurn, Seat, TableLine
 
@@ -70,7 +71,7 @@ class Referee:
         played = [self._check_choice(turn, before, after) for before, after in seats]
         values = [[points.get(code, 0) for code in played] for points in self._valuations]
         stars = [seat.starred for seat in turn.after.seats]
-        winners = [[first > second, second > first] for first, second in values]
+        winners = [[turn_winner(pot) == seat for seat in (0, 1)] for pot in values]
         cards = " against ".join(map(self._spell, played))
         if stars not in winners:
             wanted, shown = (_starred(turn.after, marks) for marks in (winners[-1], stars))
