@@ -101,9 +101,9 @@ def results_of(board: Scoreboard, *, interrupted: bool) -> Results:
     points = {match.names: match.points for match in view.matches}
     matches = {}
     for first, second in combinations(range(len(names)), 2):
-        pair, sample = (names[first], names[second]), pairs.get((first, second), Sample())
+        named, sample = (names[first], names[second]), pairs.get((first, second), Sample())
         estimate = board.estimate(sample) if sample.count else None
-        matches[pair] = Match(points.get(pair, (0, 0)), sample.count, estimate)
+        matches[named] = Match(points.get(named, (0, 0)), sample.count, estimate)
     return Results(
         tournament.id,
         board.deals,
