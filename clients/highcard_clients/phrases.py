@@ -4,6 +4,7 @@ import time
 from math import ceil
 from typing import Final
 
+from highcard.game.commands import CLASSIC
 from highcard.game.events import GameAborted
 from highcard.game.state import Game
 from highcard.protocol.summary import Summary
@@ -109,7 +110,17 @@ def tournament_outcome(summary: TournamentSummary) -> str:
     if not summary.winners:
         return inert(f"The tournament is over: {summary.reason or NO_WINNER}")
     wins = "share" if len(summary.winners) > 1 else "wins"
-    return inert(f"{', '.join(summary.winners)} {wins} the tournament")
+    return inert(f"{', '.join(summary.winners)} {wins} the tournament{won_on(summary)}")
+
+
+def tie_break(summary: TournamentSummary) -> str:
+    return "play" if summary.ruleset == CLASSIC else "margin"
+
+
+def won_on(summary: TournamentSummary) -> str:
+    """Return the words to add if points alone did not decide it."""
+    is_tie_break = summary.won_on == "play"
+    return f", level on points but ahead on {tie_break(summary)}" if is_tie_break else ""
 
 
 def is_still_in(entry: Entry) -> bool:

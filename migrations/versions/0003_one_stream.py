@@ -50,6 +50,8 @@ def _drop_lists() -> None:
     """They follow from the events, so the program that upgrades makes them again."""
     for table in ("games", "players", "player_games", "tournaments", "tournament_games"):
         op.execute(f"DROP TABLE IF EXISTS {table}")
+    for table in ("results", "ratings"):
+        op.drop_table(table)
     if op.get_bind().dialect.name == "postgresql":
         op.execute("DROP FUNCTION IF EXISTS players_enter_searches, games_leave_searches")
     op.execute("DELETE FROM projections WHERE name IN ('game_list', 'tournament_list')")

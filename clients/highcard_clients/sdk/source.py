@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from highcard.errors import BadInput, HighcardError, Refusal, UnknownGame, Withdrawn
-from highcard.game.commands import ANY
+from highcard.game.commands import ANY, CLASSIC
 from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed, listed_id, ref
 from highcard.ledger.inclusion import named
 from highcard.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, fetch_proof, signer_of
@@ -137,19 +137,21 @@ class ServerSource(Library):
         return names
 
     async def tournaments(
-        self, status: StatusFilter | None, limit: int, cursor: str | None
+        self, status: StatusFilter | None, ruleset: str, limit: int, cursor: str | None
     ) -> tuple[Sequence[TournamentSummary], str | None]:
-        page = await self._client.tournaments.list(status=status, limit=limit, cursor=cursor)
+        page = await self._client.tournaments.list(
+            status=status, limit=limit, cursor=cursor, ruleset=ruleset
+        )
         return page.tournaments, page.cursor
 
     async def tournament(self, tournament_id: str) -> TournamentView:
         return await self._client.tournaments.view(tournament_id)
 
-    async def leaderboard(self) -> Leaderboard:
-        return await self._json("/api/players", Leaderboard)
+    async def leaderboard(self, ruleset: str = CLASSIC) -> Leaderboard:
+        return await self._json(f"/api/players?ruleset={_quoted(ruleset)}", Leaderboard)
 
-    async def profile(self, name: str) -> Profile:
-        return await self._json(f"/api/players/{quote(name, safe='', errors='replace')}", Profile)
+    async def profile(self, name: str, ruleset: str = CLASSIC) -> Profile:
+        return await self._json(f"/api/players/{_quoted(name)}?ruleset={_quoted(ruleset)}", Profile)
 
     async def published(self, chosen: Selection) -> AsyncIterator[Record | Withdrawal]:
         """Hold each record to its entry. After the last, raise if any had to be left out."""
@@ -283,3 +285,7 @@ class _ServerLedger(Ledger):
                 yield summary.id
             if not (cursor := page.cursor):
                 return
+
+
+def _quoted(text: str) -> str:
+    return quote(text, safe="", errors="replace")

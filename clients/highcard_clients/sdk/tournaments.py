@@ -138,6 +138,13 @@ class Tournaments:
         await self._request(p.SitOut(0, tournament, saved.token), Done)
         return name
 
+    async def come_back(self, tournament: str, name: str | None = None) -> str:
+        """End the rest of an entry of this user's, and return its name."""
+        name, saved = self._own_entry(tournament, name)
+        ruleset = (await self.get(tournament)).ruleset
+        request = p.Enter(0, tournament, saved.token, name, ruleset=ruleset)
+        return (await self._request(request, p.Entered)).name
+
     async def remove(self, tournament: str, name: str) -> None:
         token = await self._organiser_token(tournament)
         await self._request(p.RemoveEntrant(0, tournament, token, name), Done)

@@ -34,6 +34,8 @@ class PileGameCreated(GameCreated, tag="game_created", frozen=True, kw_only=True
     lowest_wins: bool
     options: dict[str, OptionValue]
     ruleset_sha256: str | None = None
+    # Whether an option differs from its default. Ratings must tell that without the ruleset.
+    house_rules: bool = False
 
 
 class PileMade(Event, tag="pile_made", frozen=True):

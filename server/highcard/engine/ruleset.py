@@ -65,6 +65,7 @@ class PileRuleset(Ruleset):
 
     def begin(self, game_id: str, settings: Settings, at: str, dealer: Dealer) -> PileGame:
         fields = _table_fields(game_id, settings, at, dealer, self.seats)
+        options = checked_options(self.name, self.options, settings.options)
         created = e.PileGameCreated(
             **fields,
             ruleset=self.name,
@@ -72,7 +73,8 @@ class PileRuleset(Ruleset):
             ruleset_sha256=self.sha256,
             title=self.title,
             lowest_wins=self.lowest_wins,
-            options=checked_options(self.name, self.options, settings.options),
+            options=options,
+            house_rules=any(options[name] != one.default for name, one in self.options.items()),
         )
         return PileGame.begin(created)
 

@@ -22,7 +22,8 @@ _HIDDEN: Final = Hidden(
     {
         **SHARED_SHOWN,
         e.PileGameCreated: Shown(
-            f"{CREATED} ruleset ruleset_version ruleset_sha256 title lowest_wins options",
+            f"{CREATED} ruleset ruleset_version ruleset_sha256 title lowest_wins options "
+            "house_rules",
             to_open_spectators="seed",
         ),
         e.PileMade: Shown("pile seen_by look count seat", "cards", "cards"),

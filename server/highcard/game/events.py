@@ -67,6 +67,10 @@ class GameCreated(FirstEvent, frozen=True, kw_only=True):
         return False
 
     @property
+    def house_rules(self) -> bool:
+        return False
+
+    @property
     def kind(self) -> GameKind:
         return "game"
 

@@ -22,7 +22,9 @@ class Opponent(Struct, frozen=True):
 class SeatResult(Struct, frozen=True):
     game: str
     ended_at: str
+    ruleset: str
     seeded: bool
+    house_rules: bool
     score: int
     place: int
     resigned: bool
@@ -35,7 +37,7 @@ class SeatResult(Struct, frozen=True):
 
     @property
     def is_rated(self) -> bool:
-        return not self.seeded and all(other.key for other in self.opponents)
+        return not (self.seeded or self.house_rules) and all(other.key for other in self.opponents)
 
 
 def seat_results(game: Game, keys: Sequence[str | None]) -> dict[int, SeatResult]:
@@ -50,7 +52,9 @@ def seat_results(game: Game, keys: Sequence[str | None]) -> dict[int, SeatResult
         seat: SeatResult(
             game.id,
             game.at,
+            game.created.ruleset,
             seeded,
+            game.created.house_rules,
             own.score,
             own.place,
             own.resigned,

@@ -4,6 +4,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from highcard.game.commands import CLASSIC
 from highcard.players.ratings import Outcome
 from highcard.players.seat_results import Opponent
 from highcard.protocol.base import BaseRequest
@@ -26,6 +27,7 @@ class Results(Struct, kw_only=True):
     wins: int
     ties: int
     # The mean a game, with its 95% interval. Null with no game, and the interval with one too.
+    # Only the classic game can tell the play from the deal, so it is null in any other.
     play: float | None
     play_interval: tuple[float, float] | None
 
@@ -38,12 +40,15 @@ class RatedPlayer(Results, kw_only=True):
     rating: int
     rating_interval: tuple[int, int]
     provisional: bool
+    ruleset: str = CLASSIC
 
 
 class Leaderboard(Struct):
     players: list[RatedPlayer]
     # How many have a rating, since `players` holds only the best.
     total: int
+    # Every ruleset in which someone has a rating.
+    rulesets: list[str] = []
 
 
 class Against(Results, kw_only=True):
@@ -58,7 +63,7 @@ class PlayedGame(Struct):
     outcome: Outcome
     score: int
     resigned: bool
-    play: float
+    play: float | None
     opponents: list[Opponent]
     # After the game; null unless it was rated.
     rating: int | None
@@ -68,6 +73,8 @@ class RatingAt(Struct):
     at: str
     rating: int
     interval: tuple[int, int]
+    # The id of the game that led to it. Release 0.2.0 does not send it.
+    game: str | None = None
 
 
 class Handover(Struct):
@@ -79,6 +86,8 @@ class Handover(Struct):
 
 
 class Profile(RatedPlayer, kw_only=True):
+    """All but `ratings` and `changed_hands` is about one ruleset."""
+
     history: list[RatingAt]
     head_to_head: list[Against]
     # By strategy, from the games against the server's bots alone.
@@ -86,3 +95,5 @@ class Profile(RatedPlayer, kw_only=True):
     recent: list[PlayedGame]
     # Oldest first. Release 0.2.0 does not send it.
     changed_hands: list[Handover] = []
+    # One for each ruleset that they have played, the latest first.
+    ratings: list[RatedPlayer] = []

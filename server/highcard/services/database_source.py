@@ -10,7 +10,7 @@ from typing import Any, Final
 from msgspec.structs import asdict
 
 from highcard.errors import CorruptGame, HighcardError, UnknownGame, Withdrawn
-from highcard.game.commands import ANY
+from highcard.game.commands import ANY, CLASSIC
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.entries import GameSealed, Sealing, listed_id
 from highcard.ledger.proofs import Proof
@@ -168,20 +168,21 @@ class DatabaseSource(Library):
         return await self._store.database.read(lambda at: at.scalars(RULESETS).all())
 
     async def tournaments(
-        self, status: StatusFilter | None, limit: int, cursor: str | None
+        self, status: StatusFilter | None, ruleset: str, limit: int, cursor: str | None
     ) -> tuple[Sequence[TournamentSummary], str | None]:
-        return await list_tournaments(self._store, TournamentQuery(status, None, limit, cursor))
+        query = TournamentQuery(status, None, limit, cursor, ruleset)
+        return await list_tournaments(self._store, query)
 
     async def tournament(self, tournament_id: str) -> TournamentView:
         with suppress(Withdrawn):
             return await fetch_view(self._store, tournament_id)
         return view_of(read_tournament((await self.fetch(tournament_id, "tournament")).raw), {})
 
-    async def leaderboard(self) -> Leaderboard:
-        return await profiles.leaderboard(self._store)
+    async def leaderboard(self, ruleset: str = CLASSIC) -> Leaderboard:
+        return await profiles.leaderboard(self._store, ruleset)
 
-    async def profile(self, name: str) -> Profile:
-        return await profiles.profile(self._store, name)
+    async def profile(self, name: str, ruleset: str = CLASSIC) -> Profile:
+        return await profiles.profile(self._store, name, ruleset)
 
     async def published(self, chosen: Selection) -> AsyncIterator[Record | Withdrawal]:
         with Scratch[None]() as wanted:

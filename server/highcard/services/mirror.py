@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from highcard.errors import BadInput, HighcardError
+from highcard.game.commands import CLASSIC
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.continuity import Continuity
 from highcard.ledger.entries import Sealing
@@ -136,12 +137,13 @@ class Copier:
         }
 
     async def _say_what_moved(self, size: int) -> None:
-        for name, before, after in await self._mirror.ratings_moved():
+        for (name, _, ruleset), before, after in await self._mirror.ratings_moved():
+            rating = f"{name}'s rating" if ruleset == CLASSIC else f"{name}'s {ruleset} rating"
             if after is None:
-                self._say(f"Withdrawals on the server took away {name}'s rating of {before}.")
+                self._say(f"Withdrawals on the server took away {rating} of {before}.")
             else:
                 moved = f"from {before} to {after} ({after - before:+})"
-                self._say(f"Withdrawals on the server moved {name}'s rating {moved}.")
+                self._say(f"Withdrawals on the server moved {rating} {moved}.")
         for owned, old_key, new_key in await self._mirror.handovers(size):
             which = f"The name {owned}" if owned else "A name with no rated game"
             self._say(f"{which} has changed hands, from the key {old_key} to {new_key}.")

@@ -265,17 +265,17 @@ class Library(Source):
 
     @abstractmethod
     async def tournaments(
-        self, status: StatusFilter | None, limit: int, cursor: str | None
+        self, status: StatusFilter | None, ruleset: str, limit: int, cursor: str | None
     ) -> tuple[Sequence[TournamentSummary], str | None]: ...
 
     @abstractmethod
     async def tournament(self, tournament_id: str) -> TournamentView: ...
 
     @abstractmethod
-    async def leaderboard(self) -> Leaderboard: ...
+    async def leaderboard(self, ruleset: str = CLASSIC) -> Leaderboard: ...
 
     @abstractmethod
-    async def profile(self, name: str) -> Profile: ...
+    async def profile(self, name: str, ruleset: str = CLASSIC) -> Profile: ...
 
     @abstractmethod
     def published(self, chosen: Selection) -> AsyncIterator[Record | Withdrawal]:

@@ -30,6 +30,7 @@ from highcard.store.ledger.reading import Ledger, reading_ledger
 from highcard.store.ledger.records import due_entries
 from highcard.store.ledger.writing import append, lock
 from highcard.store.players.changes import handovers_since, ratings_at
+from highcard.store.players.standings import Player
 from highcard.store.store import Store
 from highcard.store.stored import StoredStream
 from highcard.store.tournaments import add_sealed
@@ -44,7 +45,7 @@ class Mirror:
         self.store = store
         self.withdrawals: Counter[str] = Counter()
         # The ledger's size, and the ratings at that size, before withdrawals changed them.
-        self._rated_before: tuple[int, dict[tuple[str, str], int]] | None = None
+        self._rated_before: tuple[int, dict[Player, int]] | None = None
 
     async def aim_at(self, url: str, key: str, checkpoint: Checkpoint) -> None:
         """Keep a checkpoint, which extends the last, as the one to fetch the entries of."""
@@ -86,8 +87,8 @@ class Mirror:
                 held = update(schema.ledger).values(held_checkpoint=checkpoint.text)
                 await writer.connection.execute(held)
 
-    async def ratings_moved(self) -> list[tuple[str, int, int | None]]:
-        """Return each name with its rating before and after the withdrawals since the last call.
+    async def ratings_moved(self) -> list[tuple[Player, int, int | None]]:
+        """Return each player's rating before and after the withdrawals since the last call.
 
         Both rest on the games up to the same entry, so that newer games play no part.
         """
@@ -96,7 +97,7 @@ class Mirror:
         (size, before), self._rated_before = self._rated_before, None
         after = await self.store.database.read(partial(ratings_at, size=size))
         return sorted(
-            (player[0], rating, after.get(player))
+            (player, rating, after.get(player))
             for player, rating in before.items()
             if after.get(player) != rating
         )

@@ -40,7 +40,7 @@ async def seat_bot(
             seat = await client.join(found.id, name, numbered=numbered, ruleset=played)
             await _play(client, seat, strategy)
             return
-        entry = await client.tournaments.enter(found.id, name, numbered=numbered)
+        entry = await client.tournaments.enter(found.id, name, numbered=numbered, ruleset=played)
         async with narrated(client, entry):
             async for seat in entry.games():
                 await _play(client, seat, strategy)

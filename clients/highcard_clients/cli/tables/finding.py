@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 from highcard.errors import Refusal
-from highcard.game.commands import ANY, CLASSIC
+from highcard.game.commands import ANY
 from highcard_clients.phrases import is_deserted
 from highcard_clients.sdk import Client, saved_seats
 from highcard_clients.sdk.address import Address
@@ -18,7 +18,7 @@ class Found(NamedTuple):
 
     async def ruleset(self, client: Client) -> str:
         if self.is_tournament:
-            return getattr(await client.tournaments.get(self.id), "ruleset", CLASSIC)
+            return (await client.tournaments.get(self.id)).ruleset
         return (await client.get(self.id)).ruleset
 
 

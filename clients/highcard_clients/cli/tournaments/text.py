@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from highcard.game.commands import CLASSIC
 from highcard.text.wording import counted, one_line
 from highcard.tournaments.view import (
     PairingView,
@@ -12,7 +13,7 @@ from highcard.tournaments.view import (
     TournamentView,
 )
 from highcard_clients.cli.columns import columns
-from highcard_clients.phrases import NO_WINNER, sentence
+from highcard_clients.phrases import NO_WINNER, halves, sentence, tie_break, won_on
 
 _FORMATS: Final = {"round-robin": "Round robin", "swiss": "Swiss", "arena": "Arena"}
 # With more games than this, only the present round is printed. JSON has them all.
@@ -43,17 +44,14 @@ def standings_text(view: TournamentView) -> str:
         )
         for one in view.standings
     ]
-    heading = ("", "Name", "Points", "Games", "Won", "Tied", "Lost", "Play", "")
+    heading = ("", "Name", "Points", "Games", "Won", "Tied", "Lost", tie_break(view).title(), "")
     return _text(columns([heading, *rows], "><>>>>>><"))
 
 
 def round_text(played: RoundView) -> str:
-    rows = [
-        (pairing.names[0], _score(pairing), pairing.names[1], pairing.game or "", _how(pairing))
-        for pairing in played.pairings
-    ]
+    rows = [(*_sides(one), one.game or "", _how(one)) for one in played.pairings]
     bye = [f"{played.bye} has the bye"] if played.bye else []
-    lines = [f"  {line}" for line in [*columns(rows, "<<<<<"), *bye]]
+    lines = [f"  {line}" for line in [*columns(rows, "<" * len(rows[0]) if rows else ""), *bye]]
     return _text([f"Round {played.round}", *lines])
 
 
@@ -63,7 +61,7 @@ def list_text(summaries: Sequence[TournamentSummary]) -> str:
             one.id,
             one.created_at[:16].replace("T", " "),
             one.status,
-            one.format,
+            one.format if one.ruleset == CLASSIC else f"{one.format}, {one.ruleset}",
             str(one.entrants),
             one.title + " [imported]" * one.imported,
         )
@@ -75,6 +73,8 @@ def list_text(summaries: Sequence[TournamentSummary]) -> str:
 
 def _settings(view: TournamentView) -> str:
     parts = [_FORMATS[view.format], counted(view.entrants, "entrant")]
+    if (view.ruleset, view.seats) != (CLASSIC, 2):
+        parts.insert(0, f"{view.ruleset_title} at tables of {view.seats}")
     if view.format == "arena":
         parts += [counted(view.round, "deal"), f"seed {view.seed}"]
     else:
@@ -86,12 +86,14 @@ def _stage(view: TournamentView) -> str:
     if view.status == "waiting":
         return "Entries are open."
     if view.status == "playing":
-        return f"Round {max(view.round, 1)} of {view.planned_rounds}."
+        news = " Paused." * view.paused + " Entries are still open." * view.takes_entries
+        return f"Round {max(view.round, 1)} of {view.planned_rounds}.{news}"
     if view.status == "aborted":
         return f"Cancelled: {view.reason}."
     early = f" It stopped early: {view.reason}." if view.reason else ""
-    outcome = f"Won by {' and '.join(view.winners)}" if view.winners else sentence(NO_WINNER)
-    return f"{outcome}.{early}"
+    if not view.winners:
+        return f"{sentence(NO_WINNER)}.{early}"
+    return f"Won by {' and '.join(view.winners)}{won_on(view)}.{early}"
 
 
 def _remarks(standing: Standing) -> str:
@@ -101,22 +103,25 @@ def _remarks(standing: Standing) -> str:
         standing.byes and counted(standing.byes, "bye"),
         standing.forfeits and counted(standing.forfeits, "forfeit"),
         standing.withdrawn,
-        standing.away and "away",
+        standing.away and ("sitting out" if standing.resting else "away"),
     ]
     return ", ".join(str(remark) for remark in remarks if remark)
 
 
-def _score(pairing: PairingView) -> str:
-    if not pairing.points:
-        return "  v"
-    return " - ".join("½" if points == 0.5 else f"{points:g}" for points in pairing.points)
+def _sides(pairing: PairingView) -> Sequence[str]:
+    names, points = pairing.names, [halves(one) for one in pairing.points or ()]
+    if len(names) == 2:
+        return names[0], " - ".join(points) or "  v", names[1]
+    return [" ".join(side) for side in zip(names, points, strict=False)] or names
 
 
 def _how(pairing: PairingView) -> str:
     if pairing.forfeits:
         return f"forfeited by {' and '.join(pairing.forfeits)}"
     if pairing.scores:
-        return "{} : {}".format(*pairing.scores) + (f", {pairing.reason}" if pairing.reason else "")
+        return " : ".join(map(str, pairing.scores)) + (
+            f", {pairing.reason}" if pairing.reason else ""
+        )
     return {"finished": "aborted", "aborted": "not decided"}.get(pairing.status, pairing.status)
 
 

@@ -8,19 +8,19 @@ from highcard.ledger.entries import name_hash
 from highcard.protocol.players import Handover
 from highcard.store.ledger import queries
 from highcard.store.players.schema import holdings, ratings, results
-from highcard.store.players.standings import decode_standing
+from highcard.store.players.standings import Player, decode_standing
 
 
-def ratings_at(connection: Connection, size: int) -> dict[tuple[str, str], int]:
-    """Return, by name and key, each rating after the games among the ledger's first entries."""
-    name, key, position = results.c.name, results.c.key, results.c.position
-    rated = select(name, key, func.max(position).label("last")).group_by(name, key)
+def ratings_at(connection: Connection, size: int) -> dict[Player, int]:
+    """Return each rating as it was after the games among the ledger's first entries."""
+    who, position = [results.c[field] for field in Player._fields], results.c.position
+    rated = select(*who, func.max(position).label("last")).group_by(*who)
     last = rated.where(position < size, results.c.standing.is_not(None)).subquery()
-    latest = select(name, key, results.c.standing).where(
-        name == last.c.name, key == last.c.key, position == last.c.last
+    latest = select(*who, results.c.standing).where(
+        *(column == last.c[column.name] for column in who), position == last.c.last
     )
     return {
-        (row.name, row.key): round(decode_standing(row.standing).rating.mean)
+        Player(row.name, row.key, row.ruleset): round(decode_standing(row.standing).rating.mean)
         for row in connection.execute(latest)
     }
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 from sqlalchemy import Connection, func, select
 
 from highcard.errors import Refusal
+from highcard.game.commands import ANY, CLASSIC
 from highcard.game.folding import folded_query
 from highcard.players.intervals import mean_interval
 from highcard.players.ratings import Record, outcome_against
@@ -28,8 +29,12 @@ _HOLDERS: Final = select(ratings.c.name, ratings.c.key, ratings.c.standing).wher
     holdings.c.key == ratings.c.key,
     holdings.c.until.is_(None),
 )
-_BEST: Final = _HOLDERS.order_by(ratings.c.provisional, ratings.c.rating.desc(), ratings.c.name)
-_TOTAL: Final = select(func.count()).select_from(_HOLDERS.subquery())
+_BEST: Final = _HOLDERS.order_by(
+    ratings.c.provisional, ratings.c.rating.desc(), ratings.c.name
+).limit(p.LEADERBOARD_SIZE)
+_TOTALS: Final = _HOLDERS.with_only_columns(ratings.c.ruleset, func.count()).group_by(
+    ratings.c.ruleset
+)
 
 
 class UnknownPlayer(Refusal):
@@ -37,33 +42,40 @@ class UnknownPlayer(Refusal):
         super().__init__("unknown_player", f"nobody has claimed the name {name[:64]!r}")
 
 
-async def leaderboard(store: Store) -> p.Leaderboard:
-    return store.masks.over(await store.database.read(_leaderboard))
+async def leaderboard(store: Store, ruleset: str) -> p.Leaderboard:
+    """For `any`, return the best of one ruleset after another."""
+    return store.masks.over(await store.database.read(partial(_leaderboard, ruleset=ruleset)))
 
 
-async def find_player(store: Store, name: str) -> Player:
-    """Return the holder of a name, typed in any case."""
+async def find_player(store: Store, name: str) -> tuple[str, str]:
+    """Return a name that was typed in any case, and the key that holds it."""
     if not is_inert(name):
         raise UnknownPlayer(name)
     return await store.database.read(partial(_holder, name=store.masks.behind(name)))
 
 
-async def profile(store: Store, name: str) -> p.Profile:
-    player = await find_player(store, name)
+async def profile(store: Store, name: str, ruleset: str) -> p.Profile:
+    """For `any`, it is about the ruleset that they last played."""
+    if not is_inert(ruleset):
+        raise Refusal("bad_request", "a ruleset's name is one word")
+    player = Player(*await find_player(store, name), ruleset)
     return store.masks.over(await store.database.read(partial(_profile, player=player)))
 
 
-def _leaderboard(connection: Connection) -> p.Leaderboard:
+def _leaderboard(connection: Connection, ruleset: str) -> p.Leaderboard:
     require_whole(connection, RATINGS.name)
-    rows = connection.execute(_BEST.limit(p.LEADERBOARD_SIZE)).all()
+    counts = dict(connection.execute(_TOTALS).all())
+    rulesets = sorted(counts, key=lambda one: (one != CLASSIC, one))
+    chosen = [one for one in rulesets if ruleset in (one, ANY)]
     players = [
-        p.RatedPlayer(**_rated(Player(name, key), decode_standing(text)))
-        for name, key, text in rows
+        p.RatedPlayer(**_rated(Player(name, key, one), decode_standing(text)))
+        for one in chosen
+        for name, key, text in connection.execute(_BEST.where(ratings.c.ruleset == one))
     ]
-    return p.Leaderboard(players, connection.scalar(_TOTAL) or 0)
+    return p.Leaderboard(players, sum(counts[one] for one in chosen), rulesets)
 
 
-def _holder(connection: Connection, name: str) -> Player:
+def _holder(connection: Connection, name: str) -> tuple[str, str]:
     claimed = select(claims.c.name, claims.c.key).filter_by(folded_name=folded_query(name))
     # A mirror has no claims, and knows a name only from its games, perhaps an earlier holder's.
     rated = select(ratings.c.name, holdings.c.key).where(
@@ -73,42 +85,52 @@ def _holder(connection: Connection, name: str) -> Player:
     )
     for query in (claimed, rated):
         if row := connection.execute(query).first():
-            return Player(row.name, row.key)
+            return row.name, row.key
     raise UnknownPlayer(name)
 
 
 def _profile(connection: Connection, player: Player) -> p.Profile:
     require_whole(connection, RATINGS.name)
-    latest = connection.scalar(select(ratings.c.standing).filter_by(**player._asdict()))
+    holder = {"name": player.name, "key": player.key}
+    played = select(results.c.ruleset).filter_by(**holder).group_by(results.c.ruleset)
+    rulesets = connection.scalars(played.order_by(func.max(results.c.position).desc())).all()
+    if player.ruleset == ANY:
+        player = player._replace(ruleset=rulesets[0] if rulesets else CLASSIC)
+    latest = connection.execute(select(ratings.c.ruleset, ratings.c.standing).filter_by(**holder))
+    standings = defaultdict(Standing, {ruleset: decode_standing(text) for ruleset, text in latest})
     theirs = select(results.c.result, results.c.standing).filter_by(**player._asdict())
     rows = connection.execute(theirs.order_by(results.c.position.desc()).limit(p.PROFILE_GAMES))
     games = [(decode_result(result), after and decode_standing(after)) for result, after in rows]
     history = [
-        p.RatingAt(result.ended_at, round(after.rating.mean), after.rating.interval)
+        p.RatingAt(result.ended_at, round(after.rating.mean), after.rating.interval, result.game)
         for result, after in reversed(games)
         if after
     ]
     return p.Profile(
-        **_rated(player, decode_standing(latest) if latest else Standing()),
+        **_rated(player, standings[player.ruleset]),
         history=history,
-        head_to_head=_head_to_head(result for result, after in games if after),
-        against_bots=_against_bots(result for result, _ in games),
+        head_to_head=_most_played(_rivals(result for result, after in games if after), player),
+        against_bots=_most_played(_bots(result for result, _ in games), player),
         recent=[_played(result, after) for result, after in games[:_RECENT_GAMES]],
         changed_hands=handovers_of(connection, player.name),
+        ratings=[
+            p.RatedPlayer(**_rated(player._replace(ruleset=one), standings[one]))
+            for one in rulesets
+        ],
     )
 
 
-def _head_to_head(rated: Iterable[SeatResult]) -> list[p.Against]:
+def _rivals(rated: Iterable[SeatResult]) -> Iterable[tuple[str, Record]]:
     records: dict[tuple[str, str | None], Record] = defaultdict(Record)
     for result in rated:
         for other in result.opponents:
             outcome = outcome_against(result.place, [other.place])
             rival = other.name, other.key
             records[rival] = records[rival].adding(outcome, result.play)
-    return _most_played((name, record) for (name, _), record in records.items())
+    return [(name, record) for (name, _), record in records.items()]
 
 
-def _against_bots(played: Iterable[SeatResult]) -> list[p.Against]:
+def _bots(played: Iterable[SeatResult]) -> Iterable[tuple[str, Record]]:
     records: dict[str, Record] = defaultdict(Record)
     for result in played:
         bots = [(other.bot, other.place) for other in result.opponents if other.bot]
@@ -116,12 +138,12 @@ def _against_bots(played: Iterable[SeatResult]) -> list[p.Against]:
             for bot in dict(bots):
                 outcome = outcome_against(result.place, [at for one, at in bots if one == bot])
                 records[bot] = records[bot].adding(outcome, result.play)
-    return _most_played(records.items())
+    return records.items()
 
 
-def _most_played(records: Iterable[tuple[str, Record]]) -> list[p.Against]:
+def _most_played(records: Iterable[tuple[str, Record]], player: Player) -> list[p.Against]:
     ranked = sorted(records, key=lambda one: (-one[1].games, one[0]))
-    return [p.Against(name=name, **_results(record)) for name, record in ranked[:_RIVALS]]
+    return [p.Against(name=name, **_results(record, player)) for name, record in ranked[:_RIVALS]]
 
 
 def _played(result: SeatResult, after: Standing | None) -> p.PlayedGame:
@@ -132,7 +154,7 @@ def _played(result: SeatResult, after: Standing | None) -> p.PlayedGame:
         result.outcome,
         result.score,
         result.resigned,
-        result.play,
+        result.play if result.ruleset == CLASSIC else None,
         result.opponents,
         rating,
     )
@@ -142,19 +164,20 @@ def _rated(player: Player, standing: Standing) -> Mapping[str, Any]:
     rating = standing.rating
     return {
         **player._asdict(),
-        **_results(standing.tally),
+        **_results(standing.tally, player),
         "rating": round(rating.mean),
         "rating_interval": rating.interval,
         "provisional": rating.is_provisional,
     }
 
 
-def _results(record: Record) -> Mapping[str, Any]:
-    interval = mean_interval(record.games, record.play_total, record.play_squares)
+def _results(record: Record, player: Player) -> Mapping[str, Any]:
+    reviewed = record.games if player.ruleset == CLASSIC else 0
+    interval = mean_interval(reviewed, record.play_total, record.play_squares)
     return {
         "games": record.games,
         "wins": record.wins,
         "ties": record.ties,
-        "play": round(record.play_total / record.games, 2) if record.games else None,
+        "play": round(record.play_total / reviewed, 2) if reviewed else None,
         "play_interval": interval and (round(interval[0], 2), round(interval[1], 2)),
     }

@@ -159,9 +159,10 @@ async def _add_results(store: Store, writer: WriteConnection, position: int, gam
         return
     seats = [entrant for entrant in game.entrants if entrant]
     keys = [await _holders_key(writer.connection, position, game.created, seat) for seat in seats]
+    names = [seat.name for seat in seats]
     rows = [
-        (position, seat, seats[seat].name, keys[seat], as_text(result), result.is_rated, None)
-        for seat, result in seat_results(game, keys).items()
+        (position, seat, names[seat], keys[seat], one.ruleset, as_text(one), one.is_rated, None)
+        for seat, one in seat_results(game, keys).items()
     ]
     await store.database.insert(writer, results, rows)
 
@@ -177,4 +178,4 @@ async def _holders_key(
     return key if await connection.scalar(held.where(*then)) else None
 
 
-RATINGS: Final = Projection("ratings", 2, _TABLES, _advance)
+RATINGS: Final = Projection("ratings", 3, _TABLES, _advance)

@@ -51,11 +51,12 @@ results: Final = Table(
     Column("seat", Integer, primary_key=True, autoincrement=False),
     Column("name", KEY, nullable=False),
     Column("key", KEY, nullable=False),
+    Column("ruleset", KEY, nullable=False),
     Column("result", Text, nullable=False),
     Column("rated", Boolean, nullable=False),
     # The player's standing after a rated game. Null until the ratings have got that far.
     Column("standing", Text),
-    Index("results_by_player", "name", "key", "position"),
+    Index("results_by_player", "name", "key", "ruleset", "position"),
 )
 AWAITS_RATING: Final = results.c.rated & results.c.standing.is_(None)
 Index(
@@ -65,12 +66,13 @@ Index(
     postgresql_where=AWAITS_RATING,
 )
 
-# Each player's latest standing.
+# Each player's latest standing in each ruleset.
 ratings: Final = Table(
     "ratings",
     metadata,
     Column("name", KEY, primary_key=True),
     Column("key", KEY, primary_key=True),
+    Column("ruleset", KEY, primary_key=True),
     Column("name_hash", KEY, nullable=False),
     Column("folded_name", KEY, nullable=False),
     Column("provisional", Boolean, nullable=False),

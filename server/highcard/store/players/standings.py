@@ -22,10 +22,11 @@ _seats: Final = results.c
 
 
 class Player(NamedTuple):
-    """A name under a new key starts afresh, since nothing shows that it is the same person."""
+    """Who has a rating. Under a new key a name starts afresh, since it may be someone else."""
 
     name: str
     key: str
+    ruleset: str
 
 
 class Standing(Struct, frozen=True):
@@ -56,11 +57,11 @@ async def rate_next_games(connection: AsyncConnection) -> int:
     rows = (await connection.execute(_NEXT_SEATS)).all()
     standings = {
         player: await _latest(connection, player) or Standing()
-        for player in {Player(row.name, row.key) for row in rows}
+        for player in {Player(row.name, row.key, row.ruleset) for row in rows}
     }
     games, changes = [list(seats) for _, seats in groupby(rows, attrgetter("position"))], []
     for seats in games:
-        players = [Player(row.name, row.key) for row in seats]
+        players = [Player(row.name, row.key, row.ruleset) for row in seats]
         played = [decode_result(row.result) for row in seats]
         after = rate([standings[one].rating for one in players], [one.place for one in played])
         for row, player, result, rating in zip(seats, players, played, after, strict=True):
@@ -76,8 +77,8 @@ async def rate_next_games(connection: AsyncConnection) -> int:
 async def rate_again_from(connection: AsyncConnection, position: int) -> None:
     """Undo the rating of the game at this position, and of every later one."""
     undone = (_seats.position >= position) & _seats.standing.is_not(None)
-    touched = await connection.execute(select(_seats.name, _seats.key).where(undone).distinct())
-    players = [Player(*row) for row in touched]
+    touched = select(_seats.name, _seats.key, _seats.ruleset).where(undone).distinct()
+    players = [Player(*row) for row in await connection.execute(touched)]
     await connection.execute(update(results).where(undone).values(standing=None))
     await _publish(connection, {player: await _latest(connection, player) for player in players})
 
@@ -93,8 +94,8 @@ async def _latest(connection: AsyncConnection, player: Player) -> Standing | Non
 async def _publish(connection: AsyncConnection, latest: Mapping[Player, Standing | None]) -> None:
     if not latest:
         return
-    theirs = (ratings.c.name == bindparam("name")) & (ratings.c.key == bindparam("key"))
-    await connection.execute(delete(ratings).where(theirs), [one._asdict() for one in latest])
+    theirs = [ratings.c[field] == bindparam(field) for field in Player._fields]
+    await connection.execute(delete(ratings).where(*theirs), [one._asdict() for one in latest])
     rows = [
         {
             **player._asdict(),

@@ -91,6 +91,7 @@ const PILES_CREATED = {
   ruleset_sha256: optional(hex32),
   title: word,
   lowest_wins: flag,
+  house_rules: optional(oneOf(true)),
   options: (options) =>
     options instanceof Object &&
     !Array.isArray(options) &&
