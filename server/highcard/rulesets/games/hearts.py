@@ -78,7 +78,8 @@ def play_hand(table: Table, hands: list[Pile], trick: Pile, taken: list[Pile]) -
             table.move(card, hands[seat], trick)
             broken |= card.suit == "Hearts" or (card == "QS" and table.options.queen_breaks_hearts)
         leader, points = seats[trick.index(best_of(trick))], points_in(trick)
-        table.say(f"takes the trick{f', and {points}' if points else ''}", seat=leader)
+        cost = f" and {points} {'point' if points == 1 else 'points'}" if points else ""
+        table.say(f"takes the trick{cost}", seat=leader)
         table.gather(trick, taken[leader])
         table.note("Taken", points_in(taken[leader]) or None, seat=leader)
 

@@ -1,9 +1,9 @@
 /** @import { Connection } from "../net/connection.js" */
-/** @import { Page, Summary } from "../types.js" */
+/** @import { Page, Ruleset, Summary } from "../types.js" */
 import { counted, dateText, dealingTitle, isolated, matchTitle, shortKey } from "../game/words.js";
 import { gamePath, queryNumber, queryText, setQuery } from "../router.js";
 import { arrange, h, refill, set } from "../ui/dom.js";
-import { badge } from "../ui/parts.js";
+import { badge, select } from "../ui/parts.js";
 import { onResultsToggled, resultsHidden } from "../ui/spoilers.js";
 
 const PAGE_SIZE = 10;
@@ -13,10 +13,10 @@ const LAST_LINKED_PAGE = 1000;
 /**
  * The games that have ended, a page at a time.
  * @param {Connection} connection
+ * @param {Ruleset[]} rulesets
  * @param {AbortSignal} signal
  */
-export function createArchive(connection, signal) {
-  let player = queryText("player") ?? "";
+export function createArchive(connection, rulesets, signal) {
   let number = Math.min(queryNumber("page") || 1, LAST_LINKED_PAGE);
   /** @type {Record<number, string>} Where pages start. Back keeps them, as new games push on. */
   let cursors = history.state?.cursors ?? {};
@@ -25,14 +25,27 @@ export function createArchive(connection, signal) {
   /** @type {Map<string, HTMLElement>} */
   let rows = new Map();
   let loading = new AbortController();
-  const query = h("input", {
-    type: "search",
-    value: player,
-    maxlength: 64,
-    placeholder: "Player's name",
-    "aria-label": "Player",
-    oninput: ({ target }) => target.value || search(),
-  });
+  /** @type {(name: string, label: string, placeholder: string) => HTMLInputElement} */
+  const nameBox = (name, label, placeholder) =>
+    h("input", {
+      type: "search",
+      value: queryText(name),
+      maxlength: 64,
+      placeholder,
+      "aria-label": label,
+      oninput: ({ target }) => target.value || search(),
+    });
+  const names = [
+    nameBox("player", "Player", "Player's name"),
+    nameBox("opponent", "Against", "Against"),
+  ];
+  const linked = queryText("ruleset") ?? "any";
+  // An imported game may be of a ruleset that this server cannot play.
+  const titles = new Map([["any", "Any game"]]);
+  for (const { name, title } of rulesets) titles.set(name, title);
+  if (!titles.has(linked)) titles.set(linked, linked);
+  const game = select({ "aria-label": "Games of", onchange: search }, [...titles], linked);
+  let sought = readForm();
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
     return search();
@@ -40,7 +53,8 @@ export function createArchive(connection, signal) {
   const form = h(
     "form",
     { class: "row", role: "search", onsubmit: submit },
-    query,
+    ...names,
+    game,
     h("button", { class: "quiet" }, "Search"),
   );
   const list = h("div", { class: "games" });
@@ -62,8 +76,13 @@ export function createArchive(connection, signal) {
   connection.whenOnline(() => load(number), signal);
   onResultsToggled(render, signal);
 
+  function readForm() {
+    const [player, opponent] = names.flatMap(({ value }) => value.trim() || []);
+    return { player, opponent, ruleset: game.value };
+  }
+
   function search() {
-    player = query.value.trim();
+    sought = readForm();
     cursors = {};
     return load(1);
   }
@@ -73,7 +92,7 @@ export function createArchive(connection, signal) {
     loading.abort();
     loading = new AbortController();
     const current = AbortSignal.any([signal, loading.signal]);
-    const filter = { status: "ended", order: "ended", ruleset: "any", player: player || undefined };
+    const filter = { status: "ended", order: "ended", ...sought };
     /** @type {(from: number, pages: number) => Promise<Page>} */
     const read = async (from, pages) => {
       const fields = { ...filter, limit: pages * PAGE_SIZE, cursor: cursors[from] };
@@ -95,7 +114,9 @@ export function createArchive(connection, signal) {
     }
     page = await read(reached, 1);
     number = reached;
-    setQuery({ player: player || null, page: number > 1 ? number : null }, { cursors });
+    const { player = null, opponent = null, ruleset } = sought;
+    const fields = { player, opponent, ruleset: ruleset === "any" ? null : ruleset };
+    setQuery({ ...fields, page: number > 1 ? number : null }, { cursors });
     render();
   }
 
@@ -108,9 +129,12 @@ export function createArchive(connection, signal) {
     rows = new Map(entries);
     arrange(list, [...rows.values()]);
     note.hidden = rows.size > 0;
+    const { player, opponent, ruleset } = sought;
+    const kind = ruleset === "any" ? "" : `${isolated(titles.get(ruleset) ?? "")} `;
+    const against = opponent ? ` against ${isolated(opponent)}` : "";
     note.textContent = player
-      ? `No games of ${isolated(player)}. The search takes a whole name.`
-      : "No game has ended yet.";
+      ? `No ${kind}games of ${isolated(player)}${against}. The search takes a whole name.`
+      : `No ${kind}game has ended yet.`;
     place.textContent = `Page ${number}`;
     set(newer, { "aria-disabled": String(number === 1) });
     set(older, { "aria-disabled": String(!page.cursor) });

@@ -21,7 +21,7 @@ export async function showLobby(root, connection, signal) {
   if (signal.aborted) return;
   const waiting = createTiles("Open seats", "Nobody else is waiting for an opponent.", signal);
   const playing = createTiles("Live now", "Nobody else is playing.", signal);
-  const archive = createArchive(connection, signal);
+  const archive = createArchive(connection, rulesets, signal);
   const tournaments = createTournamentList(connection, { brief: true }, signal);
   const player = createNameField(connection, signal);
   const form = createTableForm(connection, rulesets, player, signal);

@@ -74,7 +74,9 @@ export function createFelt(chooser, aids, signal) {
     const awaits = (/** @type {Pile} */ pile) => pile.look === "spread" && pile.cards.length === 0;
     const rest = piles.filter((pile) => pile !== trick && !awaits(pile));
     const over = frame.ending?.type === "game_finished";
-    middle.classList.toggle("around", Boolean(trick) || piles.some(awaits) || over);
+    middle.classList.toggle("played-to", Boolean(trick) || piles.some(awaits) || over);
+    // A trick is what a player looks at, so it takes the centre from the other piles.
+    middle.classList.toggle("around", frame.tricks || over);
     middle.classList.toggle("over", over);
     refill(shared, [rest, eyes], () => rest.map((pile) => pileElement(frame, pile, eyes)));
     set(played, {
@@ -162,7 +164,7 @@ function plays(step, pile, eyes, nearest) {
   const faces = facesOf(pile, eyes);
   const count = step.seats.length;
   const players = new Set(faces.flatMap(({ by }) => by ?? []));
-  const inRing = count <= SEATS_IN_A_RING && players.size === faces.length;
+  const inRing = step.tricks && count <= SEATS_IN_A_RING && players.size === faces.length;
   return faces.map((placed) => {
     const play = playOf(step, placed);
     play.classList.toggle("ringed", inRing);

@@ -28,6 +28,7 @@ import { applyToSeats, openingFrame } from "../game/frames.js";
  * @property {(Asked | undefined)[]} prompts By seat, those that are open.
  * @property {{points: number[], totals: number[]}[]} sheet
  * @property {Transfer | null} swept The last cards that were played, and then cleared away.
+ * @property {boolean} tricks Whether played cards have ever lain there while a seat was asked.
  *
  * @typedef {object} News What led to a step.
  * @property {Moved | null} move
@@ -57,7 +58,14 @@ export class Steps {
     if (events !== this.#events || names !== this.#names) {
       [this.#events, this.#names, this.#read] = [events, names, 0];
       const frame = openingFrame(/** @type {Created} */ (events[0]));
-      const layout = { piles: new Map(), notes: [], prompts: [], sheet: [], swept: null };
+      const layout = {
+        piles: new Map(),
+        notes: [],
+        prompts: [],
+        sheet: [],
+        swept: null,
+        tricks: false,
+      };
       this.all = [{ ...frame, turn: -1, ...layout, move: null, transfers: [], remarks: [] }];
     }
     for (const event of events.slice(this.#read)) {
@@ -151,6 +159,7 @@ function apply(step, event) {
     case "seat_asked":
       if (!step.prompts.some(Boolean)) step.turn += 1;
       step.prompts[event.seat] = event;
+      step.tricks ||= [...piles.values()].some(isPlayedTo);
       seats[event.seat].idle = false;
       return;
     case "move_made":

@@ -243,7 +243,7 @@ export function createPileViewer(source, { address, createActions }, signal) {
   }
 
   const sendingText = () =>
-    feed?.connection.online ? "Sending your move…" : "Your move is sent when you are back online";
+    feed?.connection.online ? "Sending your move…" : "Offline: your move will be sent";
 
   /**
    * What a seat has chosen in a turn that still waits for others.
