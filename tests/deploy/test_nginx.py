@@ -3,13 +3,14 @@ import http.client
 import json
 import resource
 import ssl
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, aclosing, closing
 
 import pytest
 from websockets import InvalidStatus
 from websockets.asyncio import client
 from websockets.sync.client import connect
 
+from highcard_clients.sdk import Client
 from tests.support import ROOT, golden
 from tests.support.nginx import VISITOR_HEADER, Nginx, nginx_program
 from tests.support.programs import highcard
@@ -73,6 +74,17 @@ def test_a_game_is_played_and_audited_over_tls(serve, site):
         http.client.HTTPConnection("127.0.0.1", nginx.redirecting_port), "/key"
     )
     assert (status, headers["Location"]) == (301, "https://127.0.0.1/key")
+
+
+async def test_the_feed_comes_through_at_once_and_outlasts_a_restart(serve, site):
+    server = serve()
+    async with Client(site(server).url) as ours, aclosing(ours.feed(after="0")) as events:
+        for restarts in (False, True):
+            if restarts:
+                assert server.terminate() == 0
+                server.start()
+            game = await ours.create(bots=["random", "random"], pace=0)
+            assert (await anext(events)).data.id == game
 
 
 def test_only_our_own_pages_connect_and_the_log_holds_no_unlisted_id(serve, site, tmp_path):

@@ -29,6 +29,7 @@ async def test_what_is_new_needs_a_newer_server_and_any_ruleset_means_its_own(se
             "the ruleset oh-hell": lambda: client.games(ruleset="oh-hell"),
             "the ruleset cut": lambda: anext(client.lobby(ruleset="cut")),
             "other rulesets": client.rulesets,
+            "the feed": lambda: anext(client.feed()),
             "finding a game": client.seek,
             "filling seats": lambda: client.connection.request(Fill(0, game), Done),
             "searching by two": lambda: client.games(player="Ada", opponent="Bo"),

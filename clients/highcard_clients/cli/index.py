@@ -21,6 +21,7 @@ SECTIONS: Final = {
     "Watch and replay": {
         "watch": Listing("tables", "Follow a game or a tournament live, or open the lobby."),
         "games": Listing("games", "List and search games."),
+        "feed": Listing("feed", "Print results as they happen."),
         "replay": Listing("replay", "Step through a game, or print its transcript."),
         "review": Listing("review", "Split a game's score into the deal and the play."),
         "players": Listing("players", "Print the leaderboard, or a profile."),

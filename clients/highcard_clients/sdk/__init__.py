@@ -1,6 +1,7 @@
 """A typed async client for a Highcard server. docs/bots.md describes these names."""
 
 from highcard.errors import HighcardError, Refusal
+from highcard.protocol.feed import FeedEvent
 from highcard.rulesets.highcard.review import Review
 from highcard_clients.sdk.client import Client
 from highcard_clients.sdk.errors import HistoryLost, ServerTooOld, UnfairGame, Unreachable, Unseated
@@ -12,6 +13,7 @@ from highcard_clients.sdk.tournament import Entry, Tournament
 __all__ = [
     "Client",
     "Entry",
+    "FeedEvent",
     "HighcardError",
     "HistoryLost",
     "LedgerCheck",

@@ -4,7 +4,8 @@ import asyncio
 import logging
 import os
 import secrets
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
+from contextlib import aclosing
 from datetime import date
 from http import HTTPStatus
 from pathlib import Path
@@ -20,6 +21,7 @@ from highcard.game.names import checked_name
 from highcard.game.seat_proofs import public_key_of
 from highcard.ledger.remote import shown_key
 from highcard.protocol import messages as p
+from highcard.protocol.feed import FeedEvent, FeedQuery
 from highcard.protocol.rulesets import Rulesets, RulesetSummary
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary
 from highcard.rulesets.formats import parse_archive, read_game
@@ -174,6 +176,17 @@ class Client:
         self._lobby = self._lobby or (ruleset, lobby_of(self.connection, ruleset))
         async for games in self._lobby[1].changes():
             yield games
+
+    async def feed(
+        self, *, after: str | None = None, ruleset: str = ANY, player: str | None = None
+    ) -> AsyncGenerator[FeedEvent]:
+        """Yield results as they happen: from now, `after` an event's id, or from "0"."""
+        from highcard_clients.sdk.ledger.feed import follow_feed
+
+        await self.connection.require("the feed")
+        async with aclosing(follow_feed(self.address, FeedQuery(after, ruleset, player))) as events:
+            async for event in events:
+                yield event
 
     async def watch(self, game: str) -> Table[Any]:
         """Follow a game as a spectator. Return once its history has arrived."""

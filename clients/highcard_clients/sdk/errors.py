@@ -74,6 +74,7 @@ class HttpError(HighcardError):
         """Return what the websocket would have said, if this is about the thing asked for."""
         if self.status == HTTPStatus.GONE:
             return Withdrawn(what, self._withdrawn or "withdrawn")
-        if self.status in (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT) and self._message:
+        about_it = HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT
+        if self.status in about_it and self._message:
             return Refusal(self._code, self._message)
         return self

@@ -3,11 +3,12 @@
 import asyncio
 import ssl
 import time
+from collections.abc import AsyncGenerator
 from contextlib import closing, suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from functools import cache
-from typing import Final, get_args
+from typing import Any, Final, get_args
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -21,6 +22,8 @@ from highcard_clients.sdk.errors import HttpError, Unreachable
 
 _TRIES: Final = 3
 _LONGEST_EXPLANATION: Final = 2000
+# A proxy's address may be malformed, or need a library that is missing.
+_FAILURES: Final = (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError)
 
 
 async def download(address: Address, path: str, patience: float, limit: int) -> bytes:
@@ -34,31 +37,55 @@ async def download(address: Address, path: str, patience: float, limit: int) -> 
             if error.retry_after is None or waited > patience / 2:
                 raise
             await asyncio.sleep(error.retry_after)
-        # A proxy's address may be malformed, or need a library that is missing.
-        except (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError) as error:
+        except _FAILURES as error:
             was_cut_off = isinstance(error, httpx.ReadError | httpx.RemoteProtocolError)
             if not was_cut_off or tries == _TRIES:
                 raise Unreachable(f"cannot download {url}: {error}") from None
             tries += 1
 
 
-def _get(address: Address, url: str, patience: float, limit: int) -> bytes:
+async def stream(
+    address: Address, path: str, media_type: str, patience: float
+) -> AsyncGenerator[bytes]:
+    """Yield a response as it comes. Give it up after `patience` seconds of silence."""
+    url, headers = f"{address}{path}", {"Accept": media_type, "Accept-Encoding": "identity"}
+    try:
+        async with (
+            httpx.AsyncClient(**_settings(address, patience)) as client,
+            client.stream("GET", url, headers=headers) as response,
+        ):
+            chunks = response.aiter_raw()
+            if not response.is_success:
+                raise _refusal(url, response, await anext(chunks, b""))
+            if not response.headers.get("Content-Type", "").startswith(media_type):
+                raise Unreachable(f"{url} does not answer with {media_type}")
+            async for chunk in chunks:
+                yield chunk
+    except _FAILURES as error:
+        raise Unreachable(f"cannot read {url}: {str(error) or type(error).__name__}") from None
+
+
+def _settings(address: Address, patience: float) -> dict[str, Any]:
     is_direct = address.is_loopback or proxy_bypass(address.location)
     proxy = None if is_direct else getproxies().get("https" if address.secure else "http")
+    return {
+        # Left to itself, httpx would fail on any of the environment's proxies, used or not.
+        "trust_env": False,
+        "proxy": proxy and (proxy if "://" in proxy else f"http://{proxy}"),
+        "verify": _tls(with_roots=address.secure or not address.is_loopback),
+        # On this machine, compressing would cost both ends time and save nothing.
+        "headers": {"Accept-Encoding": "identity" if address.is_loopback else "gzip"},
+        "timeout": patience,
+    }
+
+
+def _get(address: Address, url: str, patience: float, limit: int) -> bytes:
     with (
-        httpx.Client(
-            # Left to itself, httpx would fail on any of the environment's proxies, used or not.
-            trust_env=False,
-            proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}"),
-            verify=_tls(with_roots=address.secure or not address.is_loopback),
-            # On this machine, compressing would cost both ends time and save nothing.
-            headers={"Accept-Encoding": "identity" if address.is_loopback else "gzip"},
-            timeout=patience,
-        ) as client,
+        httpx.Client(**_settings(address, patience)) as client,
         closing(_followed(client, url)) as response,
     ):
         if not response.is_success:
-            raise _refusal(url, response)
+            raise _refusal(url, response, _start_of(response, _LONGEST_EXPLANATION))
         body = _start_of(response, limit + 1)
     if len(body) > limit:
         raise HighcardError(f"{url} is over the limit of {limit / 2**20:g} MiB")
@@ -90,7 +117,7 @@ def _start_of(response: httpx.Response, size: int) -> bytes:
     return bytes(body[:size])
 
 
-def _refusal(url: str, response: httpx.Response) -> HttpError:
+def _refusal(url: str, response: httpx.Response, body: bytes) -> HttpError:
     headers = response.headers
     reason = headers.get(WITHDRAWN_HEADER)
     return HttpError(
@@ -98,7 +125,7 @@ def _refusal(url: str, response: httpx.Response) -> HttpError:
         response.status_code,
         response.reason_phrase,
         headers.get("Content-Type", "").partition(";")[0],
-        _start_of(response, _LONGEST_EXPLANATION),
+        body[:_LONGEST_EXPLANATION],
         retry_after=_seconds(headers.get("Retry-After", "")),
         withdrawn=reason if reason in get_args(WithdrawalReason) else None,
     )

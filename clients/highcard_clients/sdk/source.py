@@ -1,7 +1,7 @@
 """A server as a source of records. They are downloaded and judged here, never taken on trust."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from types import UnionType
 from typing import Final, TypeVar
@@ -16,6 +16,7 @@ from highcard.ledger.entries import GameSealed, Sealing, TournamentSealed, liste
 from highcard.ledger.inclusion import named
 from highcard.ledger.remote import WINDOW, LedgerBroken, RemoteLedger, fetch_proof, signer_of
 from highcard.ledger.tree import TreeHead
+from highcard.protocol.feed import FeedEvent, FeedQuery
 from highcard.protocol.players import Leaderboard, Profile
 from highcard.protocol.summary import StatusFilter, Summary
 from highcard.rulesets.formats import parse_archive
@@ -128,6 +129,9 @@ class ServerSource(Library):
         filters = chosen._asdict()
         page = await self._client.games(status=status, limit=limit, cursor=cursor, **filters)
         return page.games, page.cursor
+
+    def feed(self, query: FeedQuery) -> AsyncGenerator[FeedEvent]:
+        return self._client.feed(after=query.after, ruleset=query.ruleset, player=query.player)
 
     async def rulesets(self) -> Collection[str]:
         """A server says which it hosts now, and its newest games may be of others."""

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
+from starlette.routing import Route
+
 from highcard.live.admission.admission import Admission
 from highcard.live.admission.open_files import within_open_files
 from highcard.live.gauges import add_gauges
@@ -18,6 +20,7 @@ from highcard.live.http.routes import client_routes, server_routes
 from highcard.live.http.sharing import network_url, qr_route, url_of
 from highcard.live.http.site import Site
 from highcard.live.http.web_client import WebClient
+from highcard.live.ledger.feed import Feed
 from highcard.live.ledger.integrator import Integrator
 from highcard.live.ledger.routes import ledger_routes
 from highcard.live.limits import Limits
@@ -50,6 +53,7 @@ from highcard.live.websocket.operations import Operations
 from highcard.live.websocket.seating import Seating
 from highcard.live.websocket.seeking import Seeking
 from highcard.live.websocket.watching import Watching
+from highcard.protocol.feed import FEED_PATH
 from highcard.protocol.messages import DEFAULT_HOST, Seek
 from highcard.protocol.players import Claim
 from highcard.rulesets.catalog import BUILT_IN, Catalog
@@ -131,9 +135,11 @@ async def running_server(
             web_client,
         )
         integrator = Integrator(store, signer, metrics)
+        feed = Feed(store, integrator, pacer, limits, metrics)
         admin = AdminActions(store, signer, seen, registry, queue, health, metrics)
         routes = [
             *ledger_routes(store, integrator, pacer, limits, signer.public_key),
+            Route(FEED_PATH, feed),
             *review.routes(reads, pacer),
             *tournaments.routes,
             *players.routes(store, pacer, web_client),
@@ -160,6 +166,7 @@ async def running_server(
         stack.push_async_callback(server.cancel_tasks)
         committing = server.spawn(commit_loop.run())
         stack.push_async_callback(_drain, listener, admission, registry, queue, committing)
+        stack.callback(feed.close)
         for job in jobs:
             server.spawn(job())
         _log_start(server, len(registry.unfinished), limits)

@@ -41,6 +41,8 @@ class Limits(Struct, frozen=True, kw_only=True):
     address_entries_per_hour: int = 300
     address_tournament_bots: int = 32
     unstarted_tournament_seconds: int = 7 * 24 * 60 * 60
+    feed_readers: int = 1_000
+    address_feed_readers: int = 100
     batch_entries: int = 128
     batch_bytes: int = 4 * _MIB
 

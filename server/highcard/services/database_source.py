@@ -1,6 +1,7 @@
 """The records of a database, which is only ever read."""
 
-from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -14,6 +15,7 @@ from highcard.game.commands import ANY, CLASSIC
 from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.entries import GameSealed, Sealing, listed_id
 from highcard.ledger.proofs import Proof
+from highcard.protocol.feed import FeedEvent, FeedQuery
 from highcard.protocol.players import Leaderboard, Profile
 from highcard.protocol.summary import ListOrder, StatusFilter, Summary, summarize
 from highcard.rulesets.formats import read_game
@@ -32,6 +34,7 @@ from highcard.services.source import (
 )
 from highcard.store.auditing import check_derived, kept_beside
 from highcard.store.database import NoDatabase
+from highcard.store.ledger.feed import feed_page
 from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import entry_pages, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
@@ -53,6 +56,7 @@ from highcard.tournaments.view import TournamentSummary, TournamentView, view_of
 
 _GAMES_AT_ONCE: Final = 64
 _SPANS_A_BATCH: Final = 4
+_FEED_POLL_SECONDS: Final = 0.5
 
 
 @asynccontextmanager
@@ -163,6 +167,17 @@ class DatabaseSource(Library):
         ]
         games = sorted([*games, *hidden], key=_place, reverse=True)
         return games[:limit], cursor_at(_place(games[limit - 1])) if games[limit:] else after
+
+    async def feed(self, query: FeedQuery) -> AsyncGenerator[FeedEvent]:
+        cursor = query.after
+        while True:
+            await self._store.read_masks()
+            page = await feed_page(self._store, cursor)
+            for event in page.events(query):
+                yield event
+            cursor = page.cursor
+            if page.is_last:
+                await asyncio.sleep(_FEED_POLL_SECONDS)
 
     async def rulesets(self) -> Collection[str]:
         return await self._store.database.read(lambda at: at.scalars(RULESETS).all())

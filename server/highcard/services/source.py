@@ -1,7 +1,15 @@
 """Wherever games and tournaments are kept: a database, a server, or some files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterator,
+    Callable,
+    Collection,
+    Iterable,
+    Mapping,
+    Sequence,
+)
 from typing import Literal, NamedTuple, Protocol
 
 import msgspec
@@ -14,6 +22,7 @@ from highcard.game.folding import folded, folded_query
 from highcard.ledger.batches import Packed
 from highcard.ledger.entries import GameSealed, Sealing
 from highcard.ledger.inclusion import named
+from highcard.protocol.feed import FeedEvent, FeedQuery
 from highcard.protocol.messages import RulesetName
 from highcard.protocol.players import Leaderboard, Profile
 from highcard.protocol.summary import StatusFilter, Summary
@@ -248,6 +257,10 @@ class Library(Source):
         self, status: StatusFilter | None, chosen: Selection, limit: int, cursor: str | None
     ) -> tuple[Sequence[Summary], str | None]:
         """Return a page, newest first, and the cursor of the next."""
+
+    @abstractmethod
+    def feed(self, query: FeedQuery) -> AsyncGenerator[FeedEvent]:
+        """Yield results in the ledger's order, and wait for more."""
 
     @abstractmethod
     async def rulesets(self) -> Collection[str]:

@@ -1,5 +1,6 @@
 """The ASGI application: the routes, inside what holds for every request."""
 
+import re
 from collections.abc import Sequence
 from email.utils import formatdate
 from http import HTTPStatus
@@ -20,9 +21,18 @@ from highcard.live.http.responses import line_response, refusal_response
 from highcard.live.monitoring.logs import log_bug
 from highcard.live.sending.statuses import SECURITY_HEADERS
 from highcard.live.tables.pacer import Pacer
+from highcard.protocol.base import WITHDRAWN_HEADER
 
 # Whatever is reached by an id may be unlisted, so no shared cache may keep it.
 _BY_ID: Final = ("/games/", "/tournaments/", "/api/games/", "/api/tournaments/", "/embed/")
+# Any site's page may read these. No request carries a cookie, so it gets what any program would.
+_PUBLIC: Final = re.compile(r"/api/|/ledger/|/games/[^/]+/.|/key\Z")
+_FOR_ANY_SITE: Final = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Expose-Headers": f"ETag, Retry-After, {WITHDRAWN_HEADER}",
+}
+# A browser may ask first, before it sends a header such as Last-Event-ID to another site.
+_PREFLIGHT: Final = {"Access-Control-Allow-Headers": "*", "Access-Control-Max-Age": "86400"}
 
 
 class Site:
@@ -60,6 +70,13 @@ class Site:
         else:
             if request.method in ("GET", "HEAD"):
                 return self._routed
+            is_preflight = "Access-Control-Request-Method" in request.headers
+            if (
+                request.method == "OPTIONS"
+                and is_preflight
+                and _PUBLIC.match(request.scope["path"])
+            ):
+                return Response(None, HTTPStatus.NO_CONTENT, _PREFLIGHT)
             response = line_response(HTTPStatus.METHOD_NOT_ALLOWED, "only GET and HEAD")
             response.headers["Allow"] = "GET, HEAD"
         response.headers["Connection"] = "close"
@@ -68,6 +85,8 @@ class Site:
 
 def _add_headers(headers: MutableHeaders, path: str) -> None:
     headers["Date"] = formatdate(usegmt=True)
+    if _PUBLIC.match(path):
+        headers.update(_FOR_ANY_SITE)
     cache = headers.get("Cache-Control", "no-cache")
     headers["Cache-Control"] = f"private, {cache}" if path.startswith(_BY_ID) else cache
     for name, value in SECURITY_HEADERS.items():

@@ -54,6 +54,8 @@ class _Failures:
 
 class Integrator:
     def __init__(self, store: Store, signer: Signer, metrics: Metrics) -> None:
+        # It is done when the ledger is next seen to have changed, and is then replaced.
+        self.next_change: asyncio.Future[None] = asyncio.Future()
         self._store = store
         self._signer = signer
         self._heads = SignedHeads(store)
@@ -134,6 +136,9 @@ class Integrator:
         # A busy queue is never seen empty, but all that it holds has come since the round began.
         if not status.queued or (last and status.size > last.size):
             self._caught_up_at = started
+        if not last or (status.origin, status.size) != (last.origin, last.size):
+            self.next_change.set_result(None)
+            self.next_change = asyncio.Future()
         self._status = status
         self._size.set(status.size)
         if self._heads.trouble not in (None, self._trouble_logged):
