@@ -12,10 +12,15 @@ from benchmarks.run import Run, note
 
 # For the write-ahead log, and so as not to fill the disk.
 _SPARE_BYTES: Final = 2**30
+# As many as fill a page of a list.
+_HEARTS_GAMES: Final = 50
 
 
 def archive_of(run: Run, games: int) -> Path:
-    """Return a database of so many ended games. Ada played only in the oldest."""
+    """Return a database of so many ended games. Ada played only in the oldest.
+
+    The next few are of Hearts, so that a list of those must pass over all the rest.
+    """
     folder = run.folder / "archives"
     if (db := folder / f"{games}.db").exists():
         return db
@@ -29,7 +34,9 @@ def archive_of(run: Run, games: int) -> Path:
         simulate(db, games - size_of(start))
     else:
         command("run", "--players", "Ada,Bo", "--db", db)
-        simulate(db, games - 1)
+        hearts = ["--ruleset", "hearts", "--option", "hands=1", "--games", _HEARTS_GAMES]
+        command("simulate", *hearts, "--db", db)
+        simulate(db, games - 1 - _HEARTS_GAMES)
     os.sync()
     return db
 
@@ -41,7 +48,7 @@ def size_of(db: Path) -> int:
 def ids_in(db: Path) -> list[str]:
     """Return the ended games, newest first."""
     lines = command(
-        "games", "--status", "finished", "--limit", 0, "--json", "--db", db
+        "games", "--status", "finished", "--ruleset", "any", "--limit", 0, "--json", "--db", db
     ).splitlines()
     require(len(lines) == size_of(db), f"{db.name} holds {len(lines):,} games")
     return [json.loads(line)["id"] for line in lines]

@@ -1,15 +1,18 @@
 """Whether anything that a user waits for grows with the number of stored games."""
 
 import random
+import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import product
+from itertools import islice, pairwise, product
 from pathlib import Path
 from statistics import median
 from typing import Any, Final, get_args
 
-from benchmarks.archives import archive_of, ids_in
+import httpx
+
+from benchmarks.archives import archive_of, ids_in, size_of
 from benchmarks.errors import require
 from benchmarks.load.to_highcard import HighcardVisitor, connect
 from benchmarks.run import Row, Run, Target, note
@@ -23,8 +26,13 @@ _WORK: Final = {
     "listing": "Listing",
     "rare_player": "Search for a player of one game",
     "common_player": "Search for a player of nearly all games",
+    "rare_ruleset": "Listing a ruleset of 50 old games",
+    "any_ruleset": "Listing every ruleset",
     "replay": "One replay",
+    "feed_resumed": "Resuming the feed 50 games back",
+    "feed_whole": "Each 1,000 games of the whole feed",
 }
+_MEMORY: Final = {"lists_memory": "those lists and replays", "feed_memory": "the whole feed"}
 
 
 def measure(run: Run) -> list[Row]:
@@ -41,7 +49,14 @@ def measure(run: Run) -> list[Row]:
         run.row(f"{work} at {many}, ms", name, few, target, ours=many)
         for name, work in _WORK.items()
     ]
-    return growth + filtered
+    target = Target(1.3, at_most=True)
+    memory = [
+        run.row(
+            f"The server's peak memory after {work} at {many}, MiB", name, few, target, ours=many
+        )
+        for name, work in _MEMORY.items()
+    ]
+    return growth + memory + filtered
 
 
 def _filtered_lists(run: Run, db: Path, ids: list[str], many: str) -> list[Row]:
@@ -96,7 +111,35 @@ def _sample(run: Run, db: Path, games: list[str]) -> dict[str, float]:
         visitor = connect(server.port)
         with closing(visitor.link.socket):
             visitor.ask("list", limit=1)
-            return {"start_up": (time.perf_counter() - started) * 1e3, **_requests(visitor, games)}
+            figures = {"start_up": (time.perf_counter() - started) * 1e3}
+            figures |= _requests(visitor, games)
+        figures["lists_memory"] = _peak_memory(server.pid)
+        figures |= _feed(server.port, size_of(db))
+        return figures | {"feed_memory": _peak_memory(server.pid)}
+
+
+def _feed(port: int, games: int) -> dict[str, float]:
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
+
+        def read(after: str, count: int) -> tuple[float, list[str]]:
+            """Return the milliseconds that so many games take to come, and their cursors."""
+            started = time.perf_counter()
+            with client.stream("GET", "/api/feed", params={"after": after}) as response:
+                pairs = pairwise(response.iter_lines())
+                found = (line[4:] for line, then in pairs if then == "event: game_ended")
+                cursors = list(islice(found, count))
+                require(len(set(cursors)) == count, "the feed lost or doubled a game")
+                return (time.perf_counter() - started) * 1e3, cursors
+
+        whole, cursors = read("0", games)
+        # Each from another cursor, since readers at the same one share a page.
+        resumed = [read(cursors[-1 - back], back)[0] for back in range(40, 61)]
+    return {"feed_whole": whole * 1000 / games, "feed_resumed": median(resumed)}
+
+
+def _peak_memory(pid: int) -> float:
+    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(kilobytes) / 1024
 
 
 def _requests(visitor: HighcardVisitor, games: list[str]) -> dict[str, float]:
@@ -114,7 +157,9 @@ def _requests(visitor: HighcardVisitor, games: list[str]) -> dict[str, float]:
             ask("listing", "list"),
             ask("rare_player", "list", player="ada"),
             ask("common_player", "list", player="highest"),
+            ask("rare_ruleset", "list", ruleset="hearts"),
+            ask("any_ruleset", "list", ruleset="any"),
         )
-        require([len(page["games"]) for page in pages] == [50, 1, 50], "a list was wrong")
+        require([len(page["games"]) for page in pages] == [50, 1, 50, 50, 50], "a list was wrong")
         require(ask("replay", "transcript", game=game)["text"], "a transcript was empty")
     return {name: median(samples) for name, samples in times.items()}

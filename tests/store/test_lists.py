@@ -114,7 +114,8 @@ async def test_two_players_give_the_games_that_they_shared(any_db):
 
 def searches(count):
     """Yield each query's first page, and its last, where a scan would run on to the oldest game."""
-    for query in queries(count):
+    met = GameQuery(player="rare", opponent="common")
+    for query in (*queries(count), met, met._replace(order="ended", ruleset="hearts")):
         last = f"{query.since or at(0)}_{'z' * 16}"
         for paged in (query, query._replace(cursor=last)):
             if search := search_for(paged):
