@@ -79,14 +79,15 @@ def ids(logs):
     return [log.state.id for log in logs]
 
 
+async def stored(db, logs):
+    """Store games in this order, as a command does, and return their ids."""
+    async with open_store(str(db), write=True) as opened:
+        await opened.add(logs)
+    return ids(logs)
+
+
 def store(db, logs):
-    """Store games in this order, as a command does, and return them."""
-
-    async def add():
-        async with open_store(str(db), write=True) as opened:
-            await opened.add(logs)
-
-    asyncio.run(add())
+    asyncio.run(stored(db, logs))
     return logs
 
 

@@ -11,19 +11,12 @@ import pytest
 
 from highcard.errors import HighcardError, Refusal
 from highcard.store.ledger import feed
-from highcard.store.opening import open_store
 from highcard_clients.sdk import Client
-from tests.ledger.support import games, hearts, ids, port_of
+from tests.ledger.support import games, hearts, port_of, stored
 from tests.support.background import start  # noqa: F401
 from tests.support.forging import SIGNER
 from tests.support.stores import command, finished_game
 from tests.tournaments.holding import Held
-
-
-async def stored(db, logs):
-    async with open_store(str(db), write=True) as store:
-        await store.add(logs)
-    return ids(logs)
 
 
 class Reader:
