@@ -79,8 +79,12 @@ def test_an_export_with_a_hidden_game_says_what_it_lacks_and_passes_its_audit(st
         respelled(served),
     ):
         assert "1 withdrawn, and not seen" in highcard("audit", "-", stdin=saved).stdout
-    refused = highcard("import", "-", "--db", tmp_path / "new.db", stdin=served, status=1)
-    assert f"lacks game {hidden}" in refused.stderr
+    assert highcard("import", "-", "--db", stored, stdin=served).stdout.count("already") == 3
+    new = tmp_path / "new.db"
+    done = highcard("import", "-", "--db", new, stdin=served)
+    assert f"{ID} was left out: it lacks game {hidden}" in done.stderr
+    assert "passed: 2 games (2 imported)," in highcard("audit", "--all", "--db", new).stdout
+    assert highcard("import", "-", "--db", new, stdin=EXPORT).stdout.count("imported") == 2
 
 
 def respelled(archive):

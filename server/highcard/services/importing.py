@@ -34,6 +34,8 @@ class Imported(NamedTuple):
     place: str | None
     fingerprint: Fingerprint
     rules_checked: bool
+    # Of a tournament that is left out: a game that its server has withdrawn.
+    lacks: str | None = None
     is_new: bool = True
 
 
@@ -45,14 +47,14 @@ async def import_files(
     progress: Progress = unwatched,
 ) -> AsyncIterator[Imported]:
     """Store nothing unless every record passes and fits the database. Then yield each."""
-    with Scratch[Imported]() as sound, Scratch[None]() as known:
+    with Scratch[Imported]() as sound, Scratch[Imported]() as passed_over:
         await _audit(files, evidence, sound, on_failure, progress)
         async with open_store(db, write=True, progress=progress) as store:
-            await _find_known(store, sound, known)
-            stage = Stage(progress, "Storing", len(sound) - len(known))
-            await _store(store, _new_records(files, sound, known), stage)
+            await _pass_over(store, sound, passed_over)
+            stage = Stage(progress, "Storing", len(sound) - len(passed_over))
+            await _store(store, _new_records(files, sound, passed_over), stage)
         for record_id, imported in sound.items():
-            yield imported._replace(is_new=record_id not in known)
+            yield passed_over.get(record_id) or imported
 
 
 async def _audit(
@@ -72,21 +74,19 @@ async def _audit(
                 on_failure(found)
                 has_failed = True
             elif not (first := sound.get(report.game)):
-                kind: Kind = "tournament" if isinstance(report, TournamentReport) else "game"
+                kind: Kind = "game"
+                lacks = None
+                if isinstance(report, TournamentReport) and report.tournament:
+                    kind, games = "tournament", report.tournament.decided_games()
+                    lacks = next((game for game in games if game not in sound), None)
                 sound[report.game] = Imported(
-                    report.game, kind, found.place, found.fingerprint, report.rules_checked
+                    report.game, kind, found.place, found.fingerprint, report.rules_checked, lacks
                 )
             elif first.fingerprint != found.fingerprint:
                 twins = f"{first.place} and {found.place} are different games"
                 raise _refused(f"{twins} with the id {report.game}")
     if has_failed:
         raise _refused("only archives that pass their audit are stored")
-    for game_id in files.withdrawn:
-        if game_id not in sound:
-            raise _refused(
-                f"a tournament lacks game {game_id}, which its server has withdrawn, "
-                "and a database takes a tournament only with all its games"
-            )
 
 
 async def _store(store: Store, records: Iterator[Record], stage: Stage) -> None:
@@ -113,7 +113,14 @@ async def _store(store: Store, records: Iterator[Record], stage: Stage) -> None:
         raise HighcardError(f"{error} ({done})") from None
 
 
-async def _find_known(store: Store, sound: Scratch[Imported], known: Scratch[None]) -> None:
+async def _pass_over(
+    store: Store, sound: Scratch[Imported], passed_over: Scratch[Imported]
+) -> None:
+    """Find the records that are here already, and the tournaments that lack a game.
+
+    A ledger that entered such a tournament could not account for that game, so its mirrors would
+    take the game for one that it had dropped.
+    """
     records = sound.items()
     while page := dict(islice(records, _LOOKED_UP_AT_ONCE)):
         games = await store.fetch(page, None, hidden=True)
@@ -124,19 +131,22 @@ async def _find_known(store: Store, sound: Scratch[Imported], known: Scratch[Non
                     f"{page[record_id].place} has the id {record_id}, and the database holds a "
                     "different game, or the same with another seal, under that id"
                 )
-            known[record_id] = None
+            passed_over[record_id] = page[record_id]._replace(is_new=False, lacks=None)
+        for record_id, one in page.items():
+            if one.lacks and record_id not in stored:
+                passed_over[record_id] = one._replace(is_new=False)
         for game_id, head in (await store.pruned_heads(page)).items():
             if head != page[game_id].fingerprint[0]:
                 raise _refused(f"a different game with the id {game_id} was pruned here")
 
 
 def _new_records(
-    files: FileSource, sound: Scratch[Imported], known: Scratch[None]
+    files: FileSource, sound: Scratch[Imported], passed_over: Scratch[Imported]
 ) -> Iterator[Record]:
     """Yield each once. Tournaments come last, so that none is ever stored without its games."""
     changed = HighcardError("a file changed while it was being read")
     with Scratch[None]() as done, Scratch[Record]() as tournaments:
-        for record in files.records() if len(known) < len(sound) else ():
+        for record in files.records() if len(passed_over) < len(sound) else ():
             if isinstance(record, BadInput):
                 raise record
             raw = replace(record.raw, imported=True)
@@ -144,14 +154,14 @@ def _new_records(
             # Reading a log checks its chain, so the last hash vouches for all of it.
             if not audited or audited.fingerprint != fingerprint_of(raw):
                 raise changed
-            if raw.id in known or raw.id in done:
+            if raw.id in passed_over or raw.id in done:
                 continue
             done[raw.id] = None
             if record.kind == "tournament":
                 tournaments[raw.id] = Record(raw, record.kind)
             else:
                 yield Record(raw)
-        if len(done) + len(known) < len(sound):
+        if len(done) + len(passed_over) < len(sound):
             raise changed
         yield from (tournament for _, tournament in tournaments.items())
 

@@ -44,6 +44,12 @@ def import_(
         any_new, without_rules = False, 0
         async for one in import_files(files, database_of(db), evidence, say_why, bar):
             bar.clear()
+            if one.lacks:
+                note(
+                    f"Tournament {one.id} was left out: it lacks game {one.lacks}, which its "
+                    "server has withdrawn. A database takes a tournament only with all its games."
+                )
+                continue
             outcome, seal = "imported" if one.is_new else "is already here", one.fingerprint[1]
             kind = " (a tournament)" if one.kind == "tournament" else ""
             result(f"{one.id}{kind} {outcome}, signed by {seal.key if seal else 'nobody'}\n")
