@@ -8,12 +8,12 @@ from highcard.engine.cards import CARDS
 from highcard.engine.events import MoveMade
 from highcard.engine.state import PileGame, in_hand_order
 from highcard.game.events import GameFinished
+from highcard.game.results import margin_of, result_of
 from highcard.game.seat_proofs import proven_key
 from highcard.game.state import GameLog
 from highcard.rulesets.highcard.events import CardDealt, CardPlayed
 from highcard.rulesets.highcard.review import split
 from highcard.rulesets.highcard.state import ClassicGame
-from highcard.services.statistics.results import margin_of, result_of
 from highcard.text.spreadsheet import Cell
 
 Row = tuple[Cell, ...]

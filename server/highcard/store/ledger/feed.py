@@ -41,7 +41,7 @@ _CURSOR: Final = re.compile("([0-9]{1,15})-([0-9a-f]{16})-([0-9a-f]{8})")
 _games, _tournaments = schema.games.c, schema.tournaments.c
 _seats, _paired = schema.player_games.c, schema.tournament_games.c
 _entries, _awaited = schema.ledger_entries.c, schema.ledger_awaited.c
-_IDS: Final = bindparam("ids", expanding=True)
+_IDS: Final = bindparam("ids", type_=schema.KEY, expanding=True)
 _SUMMARIES: Final = {
     Summary: select(_games.game, _games.summary).where(_games.game.in_(_IDS)),
     TournamentSummary: select(_tournaments.tournament, _tournaments.summary).where(
