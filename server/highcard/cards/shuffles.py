@@ -48,8 +48,8 @@ def fair_words(key: bytes) -> Iterator[int]:
 
 def mix(*parts: str) -> bytes:
     """Hash strings into a 256-bit key. Lengths come first, so no part can pose as two."""
-    encoded = [part.encode() for part in parts]
-    return sha256(b"".join(len(part).to_bytes(4) + part for part in encoded)).digest()
+    pieces = [len(part).to_bytes(4) + part for part in map(str.encode, parts)]
+    return sha256(b"".join(pieces)).digest()
 
 
 def gcc_shuffle(items: list[_Item], seed: int) -> None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from hashlib import sha256
-from itertools import count
+from itertools import compress, count
+from operator import ne
 from typing import Any, Final, NamedTuple
 
 import msgspec
@@ -59,17 +60,14 @@ def _read_events(kind: Kind[Any], rows: Sequence[Row]) -> tuple[list[Event], Che
     except TooNew as reason:
         return [], Check("format", "failed", str(reason), 1)
     events: list[Event] = []
-    fault = None
-    for _, body, _ in rows:
-        try:
-            event = decode(body)
-            if canonical(event) != body and not fault:
-                fault = _not_canonical(len(events) + 1, event, body)
-        except (ValueError, TypeError, RecursionError) as error:
-            found = f"{error}".replace("`", "")
-            unreadable = failed("format", len(events) + 1, "it cannot be read", "an event", found)
-            return events, fault or unreadable
-        events.append(event)
+    bodies, fault = [row[1] for row in rows], None
+    try:
+        events.extend(map(decode, bodies))
+    except (ValueError, TypeError, RecursionError) as error:
+        found = f"{error}".replace("`", "")
+        fault = failed("format", len(events) + 1, "it cannot be read", "an event", found)
+    for index in compress(count(), map(ne, map(canonical, events), bodies)):
+        return events, _not_canonical(index + 1, events[index], bodies[index])
     return events, fault or passed("format", "every event has its own fields, and no others")
 
 

@@ -1,9 +1,10 @@
 """The one way through: command, decide, chain, evolve."""
 
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from typing import Any, Generic, Self
 
-from highcard.streams.chain import GENESIS, Entry, canonical, link
+from highcard.streams.chain import GENESIS, Entry, canonical
 from highcard.streams.log import Log
 from highcard.streams.signing import Signer
 from highcard.streams.stream import Event, StreamT
@@ -48,6 +49,6 @@ class Recorder(Generic[StreamT]):
         head, entries = self.state.head, self.entries
         for event in events:
             body = canonical(event)
-            head = link(head, body)
+            head = sha256(head + body).digest()
             entries.append(Entry(event, body, head))
         self.state.head = head

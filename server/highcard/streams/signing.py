@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Meta, Struct
+from nacl.bindings import crypto_sign, crypto_sign_seed_keypair
 
 from highcard.cards.shuffles import mix
 
@@ -38,25 +39,26 @@ class Receipt(Struct, frozen=True, gc=False):
 
 class Signer:
     def __init__(self, private_key: Ed25519PrivateKey) -> None:
-        self._private_key = private_key
-        self.public_key = private_key.public_key().public_bytes_raw().hex()
+        self._seed = private_key.private_bytes_raw()
+        public_key, self._secret_key = crypto_sign_seed_keypair(self._seed)
+        self.public_key = public_key.hex()
 
     def seal(self, game_id: str, seq: int, head: bytes) -> Seal:
-        signature = self._private_key.sign(_statement("seal", game_id, seq, head.hex()))
-        return Seal(self.public_key, signature.hex())
+        return Seal(self.public_key, self.sign(_statement("seal", game_id, seq, head.hex())).hex())
 
     def receipt(self, game_id: str, seq: int, head: bytes, secret: str) -> Receipt:
         blinded = blind(secret, seq, head)
-        signature = self._private_key.sign(_statement("receipt", game_id, seq, blinded))
+        signature = self.sign(_statement("receipt", game_id, seq, blinded))
         return Receipt(seq, blinded, self.public_key, signature.hex())
 
     def sign(self, statement: bytes) -> bytes:
         """The statement's first line must tell it from a seal and a receipt."""
-        return self._private_key.sign(statement)
+        # Every turn is signed, and libsodium gives OpenSSL's bytes in two thirds of the time.
+        return crypto_sign(statement, self._secret_key)[:64]
 
     def derive(self, text: bytes) -> bytes:
         """Return 256 bits that only this key's holders can work out from the text."""
-        return hmac.digest(self._private_key.private_bytes_raw(), text, "sha256")
+        return hmac.digest(self._seed, text, "sha256")
 
 
 def blind(secret: str, seq: int, head: bytes) -> str:
