@@ -31,7 +31,7 @@ def main() -> int:
             f"{len(promises.games):,} games, {promises.plays:,} acknowledged plays, "
             f"{promises.resent:,} requests resent, {pushed:,} distinct pushed events, "
             f"{len(promises.claims):,} claims, {len(promises.tournaments):,} tournaments, "
-            f"{promises.mirror_updates:,} updates of the mirror, "
+            f"{promises.mirror_updates:,} updates of the mirror, {len(promises.fed):,} results, "
             f"{len(found):,} faults."
         )
         if found:

@@ -1,6 +1,7 @@
 """Holding the log to what the clients were told. Each check yields a line for each fault."""
 
 import subprocess
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
@@ -42,7 +43,15 @@ async def faults(db: str | Path, promises: Promises) -> list[str]:
                 lines = _faults_of_game(_events(stored.raw), unseen.pop(game, None))
                 found += (f"{game}: {line}" for line in lines)
     found += (f"{game}: an acknowledged game is not in the database" for game in unseen)
-    return found + list(_audit(db))
+    return [*found, *_faults_of_feed(promises), *_audit(db)]
+
+
+def _faults_of_feed(promises: Promises) -> Iterator[str]:
+    due = Counter(("game_ended", game) for game in promises.games)
+    due.update(("tournament_ended", tournament) for tournament in promises.tournaments)
+    fed = Counter(promises.fed)
+    yield from (f"{record}: the feed lacks its {event}" for event, record in due - fed)
+    yield from (f"{record}: the feed has one {event} too many" for event, record in fed - due)
 
 
 async def _lost_claims(store: Store, promised: dict[str, str]) -> list[str]:
@@ -91,7 +100,9 @@ def _faults_of_game(log: dict[int, Event], promised: GamePromises | None) -> Ite
     for pushed in sorted(promised.pushed):
         if not _holds(log, msgspec.json.decode(pushed)):
             yield f"pushed, but not in the log: {pushed.decode()}"
-    yield from _half_commands(log)
+    # In format 2 the audit finds half a command, by running the rules again.
+    if log.get(1, {}).get("format") == 1:
+        yield from _half_commands(log)
     if not log or log[max(log)]["type"] != "game_finished":
         yield "the game did not finish"
 

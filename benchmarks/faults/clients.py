@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
+import httpx
 import msgspec
 from websockets import ConnectionClosed, InvalidMessage
 from websockets.asyncio.client import ClientConnection, connect
@@ -128,30 +129,45 @@ class Spectator(Client):
             self._has_ended = event["type"] in ("game_finished", "game_aborted")
 
 
-class Player(Spectator):
+class _Seated(Spectator):
     def __init__(
-        self, endpoint: Endpoint, game: str, name: str, luck: random.Random, **secrets: str
+        self, endpoint: Endpoint, game: str, name: str, luck: random.Random, **joining: str
     ) -> None:
         super().__init__(endpoint, game)
-        self._name = name
         self._luck = random.Random(luck.random())
-        self._secrets = {"token": luck.randbytes(16).hex(), "entropy": luck.randbytes(16).hex()}
-        self._secrets |= secrets
+        secrets = {"token": luck.randbytes(16).hex(), "entropy": luck.randbytes(16).hex()}
+        self._joining = {"game": game, "name": name, **secrets, **joining}
         self._seat: int | None = None
-        self._slots: set[int] = set()
-        self._turn = 1
-        self._last_played = 0
 
     def _resume(self) -> None:
-        joining = {"game": self._game, "name": self._name, "after": self._seq, **self._secrets}
-        self.ask("join", self._on_seated, **joining)
+        self.ask("join", self._on_seated, after=self._seq, **self._joining)
 
     def _on_seated(self, reply: Message) -> None:
         self._on_resumed(reply)
         self._seat = reply["seat"]
-        claim = {"type": "player_joined", "seat": self._seat, "name": self._name}
+        claim = {"type": "player_joined", "seat": self._seat, "name": self._joining["name"]}
         self._promised.acknowledged.append(claim)
         self._play_if_due()
+
+    def _play_if_due(self) -> None:
+        raise NotImplementedError
+
+    def _send(self, op: str, event_type: str, **move: object) -> None:
+        claim = {"type": event_type, "seat": self._seat, "by": "player", **move}
+        acknowledge = self._promised.acknowledged.append
+        self.ask(
+            op, lambda done: acknowledge(claim | {"seq": done["seq"]}), game=self._game, **move
+        )
+
+
+class Player(_Seated):
+    """Of the classic game."""
+
+    def __init__(self, *arguments: Any, **joining: str) -> None:
+        super().__init__(*arguments, **joining)
+        self._slots: set[int] = set()
+        self._turn = 1
+        self._last_played = 0
 
     def _on_events(self, events: list[Event]) -> None:
         super()._on_events(events)
@@ -168,12 +184,44 @@ class Player(Spectator):
             return
         self._last_played = self._turn
         self._slots.remove(slot := self._luck.choice(sorted(self._slots)))
-        play = {"turn": self._turn, "slot": slot}
-        claim = {"type": "card_played", "seat": self._seat, "by": "player", **play}
-        acknowledge = self._promised.acknowledged.append
-        self.ask(
-            "play",
-            lambda reply: acknowledge(claim | {"seq": reply["seq"]}),
-            game=self._game,
-            **play,
-        )
+        self._send("play", "card_played", turn=self._turn, slot=slot)
+
+
+class PromptedPlayer(_Seated):
+    """Of any other ruleset."""
+
+    _prompt: Message | None = None
+    _last_answered = 0
+
+    def _on_push(self, push: Message) -> None:
+        super()._on_push(push)
+        if push["push"] == "prompt":
+            self._prompt = push
+            self._play_if_due()
+
+    def _play_if_due(self) -> None:
+        if self._seat is None or not self._prompt or self._prompt["prompt"] == self._last_answered:
+            return
+        self._last_answered = self._prompt["prompt"]
+        choice = self._luck.sample(self._prompt["choices"], self._prompt["count"])
+        self._send("move", "move_made", prompt=self._last_answered, choice=choice)
+
+
+async def read_feed(endpoint: Endpoint) -> None:
+    """Follow the feed as the manual says to: from its start, and then from the last id."""
+    url, after = f"http://127.0.0.1:{endpoint.port}/api/feed", "0"
+    async with httpx.AsyncClient(trust_env=False, timeout=None) as client:
+        while await endpoint.is_up.wait():
+            with suppress(httpx.TransportError):
+                async with client.stream("GET", url, params={"after": after}) as response:
+                    fields: dict[str, str] = {}
+                    async for line in response.aiter_lines():
+                        if line:
+                            name, _, value = line.partition(": ")
+                            fields[name] = value
+                            continue
+                        if "event" in fields:
+                            record = msgspec.json.decode(fields["data"]).get("id")
+                            endpoint.promises.fed.append((fields["event"], record))
+                        after, fields = fields.get("id", after), {}
+            await asyncio.sleep(0.01)

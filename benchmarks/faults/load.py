@@ -8,12 +8,23 @@ from typing import Final
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from benchmarks.errors import Invalid
-from benchmarks.faults.clients import Client, Endpoint, Message, Player, Spectator, ask_once, create
+from benchmarks.faults.clients import (
+    Client,
+    Endpoint,
+    Message,
+    Player,
+    PromptedPlayer,
+    Spectator,
+    ask_once,
+    create,
+)
 from benchmarks.faults.promises import ToldPairing
 from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
+from highcard.rulesets.catalog import BUILT_IN
 
 Activity = Callable[[Endpoint, random.Random], Awaitable[None]]
 
+_GUESTS: Final = ("Cy", "Di", "Ed", "Flo", "Gus")
 _BOTS: Final = ("highest", "random")
 # With no clock, nothing can play over a play that was lost.
 _NO_HURRY: Final = {"clock": 0, "pace": 0}
@@ -38,6 +49,18 @@ async def guests_game(endpoint: Endpoint, luck: random.Random) -> None:
     await _together([*players, Spectator(endpoint, game)])
 
 
+async def other_game(endpoint: Endpoint, luck: random.Random) -> None:
+    """One hand of any other ruleset, with bots in some of the seats."""
+    ruleset = luck.choice([one for one in BUILT_IN if one.name != "highcard"])
+    seats, name = luck.choice(ruleset.seats[:3]), ruleset.name
+    bots = [{"strategy": "steady"}] * luck.randrange(seats)
+    settings = {"ruleset": name, "options": {"hands": 1}, "seats": seats, "bots": bots}
+    game, _ = await create(endpoint, request=_secret(luck), **settings, **_NO_HURRY)
+    guests = _GUESTS[: seats - len(bots)]
+    players = [PromptedPlayer(endpoint, game, guest, luck, ruleset=name) for guest in guests]
+    await _together([*players, Spectator(endpoint, game)])
+
+
 async def rated_game(endpoint: Endpoint, luck: random.Random) -> None:
     """Two newcomers claim their names, and play each other."""
     keys = {_secret(luck): Ed25519PrivateKey.from_private_bytes(luck.randbytes(32)) for _ in "ab"}
@@ -52,15 +75,20 @@ async def rated_game(endpoint: Endpoint, luck: random.Random) -> None:
     )
 
 
-async def tournament(endpoint: Endpoint, luck: random.Random) -> None:
-    """Two to four guests and one of the server's bots."""
+async def tournament(endpoint: Endpoint, luck: random.Random, ruleset: str = "highcard") -> None:
+    """Three to five guests and one of the server's bots."""
     organiser, kind = _secret(luck), luck.choice(("round-robin", "swiss"))
     settings = {"token": organiser, "title": "Storm", "format": kind, **_TOURNAMENT_TIMES}
+    is_classic = ruleset == "highcard"
+    if not is_classic:
+        settings |= {"format": "swiss", "rounds": 2, "ruleset": ruleset, "options": {"hands": 1}}
     its_id = (await ask_once(endpoint, "create_tournament", **settings))["tournament"]
     promised = endpoint.promises.tournaments[its_id]
-    tokens = {name: _secret(luck) for name in ("Cy", "Di", "Ed", "Flo")[: luck.randint(2, 4)]}
+    tokens = {name: _secret(luck) for name in _GUESTS[: luck.randint(3, 5)]}
     for name, token in tokens.items():
-        await ask_once(endpoint, "enter", tournament=its_id, token=token, name=name)
+        await ask_once(
+            endpoint, "enter", tournament=its_id, token=token, name=name, ruleset=ruleset
+        )
         promised.entrants.add(name)
     as_organiser = {"tournament": its_id, "token": organiser}
     await ask_once(endpoint, "add_bot", strategy="random", name="Robot", **as_organiser)
@@ -71,7 +99,9 @@ async def tournament(endpoint: Endpoint, luck: random.Random) -> None:
         def sit_down(game: str, names: list[str]) -> None:
             for name in names:
                 if name in tokens:
-                    games.create_task(Player(endpoint, game, name, luck, token=tokens[name]).run())
+                    joining = {"token": tokens[name], "ruleset": ruleset}
+                    player = Player if is_classic else PromptedPlayer
+                    games.create_task(player(endpoint, game, name, luck, **joining).run())
 
         await _TournamentFollower(endpoint, its_id, sit_down).run()
 

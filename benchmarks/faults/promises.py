@@ -44,6 +44,8 @@ class Promises:
     )
     # The key of each name.
     claims: dict[str, str] = field(default_factory=dict)
+    # What the feed's reader got: each event's name, and its record.
+    fed: list[tuple[str, str]] = field(default_factory=list)
     # Refusals, gaps and waits without end, as the clients met them.
     complaints: list[str] = field(default_factory=list)
     kills: int = 0
@@ -53,4 +55,4 @@ class Promises:
     @property
     def plays(self) -> int:
         claims = (claim for game in self.games.values() for claim in game.acknowledged)
-        return sum(claim["type"] == "card_played" for claim in claims)
+        return sum(claim["type"] in ("card_played", "move_made") for claim in claims)

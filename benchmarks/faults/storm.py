@@ -6,11 +6,12 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from benchmarks.faults import load
-from benchmarks.faults.clients import Endpoint
+from benchmarks.faults.clients import Endpoint, read_feed
 from benchmarks.faults.forking import ForkedServer
 from benchmarks.faults.mirroring import FollowingMirror
 from benchmarks.faults.places import Place
@@ -23,8 +24,8 @@ _EARLY_SHARE: Final = 0.1
 # The mirror backs off from a server that is down, and by chance alone would seldom get through.
 _KILLS_BETWEEN_UPDATES: Final = 50
 _SECONDS_TO_FINISH: Final = 60
-# A sealed game is in the checkpoint within this.
-_LEDGER_SECONDS: Final = 2
+# A sealed game is in the checkpoint and the feed within this.
+_LEDGER_SECONDS: Final = 3
 # Below the range that clients' own ends are given, so that none takes it while the server is down.
 _PORTS: Final = (10_000, 30_000)
 
@@ -50,12 +51,17 @@ async def weather(
     server = ForkedServer(
         place.db, endpoint.port, folder / "server.log", without_fsync=storm.without_fsync
     )
-    activities: list[load.Activity] = [load.guests_game] * storm.tables
-    activities += [load.rated_game, load.tournament] * 2 if storm.everything else []
+    activities: list[load.Activity] = [
+        load.other_game if number % 2 else load.guests_game for number in range(storm.tables)
+    ]
+    if storm.everything:
+        hearts = partial(load.tournament, ruleset="hearts")
+        activities += [load.rated_game, load.rated_game, load.tournament, hearts]
     clients = [
         asyncio.create_task(load.keep_at(activity, endpoint, random.Random(luck.random()), over))
         for activity in activities
     ]
+    feed = asyncio.create_task(read_feed(endpoint))
     try:
         start_up = await _start(server, endpoint)
         if storm.everything:
@@ -82,17 +88,17 @@ async def weather(
             client.result()
         if stuck:
             promises.complaints.append(f"{len(stuck)} clients waited without end")
+        await asyncio.sleep(_LEDGER_SECONDS)
         if mirror:
-            await asyncio.sleep(_LEDGER_SECONDS)
-            promises.complaints += mirror.faults()
+            promises.complaints += await asyncio.to_thread(list, mirror.faults())
         _check_log(server, endpoint)
     finally:
         server.close()
         if mirror:
             mirror.stop()
-        for client in clients:
+        for client in (*clients, feed):
             client.cancel()
-        await asyncio.wait(clients)
+        await asyncio.wait([*clients, feed])
     return promises
 
 

@@ -51,7 +51,9 @@ async def test_kills_under_load_lose_nothing(aftermath):
     assert await faults(db, promises) == []
     assert promises.plays >= 52
     assert promises.claims and promises.tournaments
-    assert all(len(promised.pushed) > 100 for promised in promises.games.values())
+    assert all(len(promised.pushed) > 20 for promised in promises.games.values())
+    claims = [claim for game in promises.games.values() for claim in game.acknowledged]
+    assert {"card_played", "move_made"} <= {claim["type"] for claim in claims}
 
 
 async def weathered(trouble, folder, **options):
@@ -118,4 +120,6 @@ async def test_the_checks_find_a_changed_play_a_lost_game_and_a_doubled_one(afte
         f"{changed}: acknowledged, but not in the log: {play}",
         f"{renamed}: no client was told of this game, so a resent create made two",
         "gone: an acknowledged game is not in the database",
+        "gone: the feed lacks its game_ended",
+        f"{renamed}: the feed has one game_ended too many",
     }
