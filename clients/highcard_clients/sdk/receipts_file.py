@@ -29,6 +29,8 @@ class ReceiptsFile:
         self._copy = self._path.with_name(f"{game_id}{COPY_SUFFIX}")
         # The seats whose plays it held when it was opened.
         self.earlier_seats: set[int] = set()
+        # The seats that another device may have played too.
+        self.shared_seats: set[int] = set()
         # A file that cannot be read is left as it is, and reported when the game is checked.
         with suppress(FileNotFoundError, BadInput):
             self._resume()
@@ -47,6 +49,8 @@ class ReceiptsFile:
             notes = parse_notes(self._path.read_bytes())
         except BadInput as error:
             raise HighcardError(f"the game cannot be checked: in {self._path}, {error}") from None
+        # It is this note that says that the seat did nothing but what the file holds.
+        notes = [n for n in notes if not (isinstance(n, Seated) and n.seat in self.shared_seats)]
         try:
             report = audit(parse_archive(archive), notes=notes, rulesets=rulesets)
         except BadInput as error:

@@ -95,6 +95,10 @@ class Seat(Table[GameT]):
                     raise
         return await self.ended()
 
+    def share(self) -> None:
+        """Say that another device may play this seat too, so that its moves fail no check."""
+        self._follower.share()
+
     async def resign(self) -> None:
         await self._follower.resign()
         await self._follower.until(lambda: self.number in self.game.resigned)

@@ -25,7 +25,7 @@ from highcard_clients.sdk.saved_seats import SeatLock, lock_named
 
 class SeatFollower(GameFollower):
     def __init__(
-        self, connection: Connection, lock: SeatLock, got: p.Got, rulesets: Catalog
+        self, connection: Connection, lock: SeatLock, got: p.Got, rulesets: Catalog, *, reserved: bool
     ) -> None:
         saved = lock.saved
         super().__init__(connection, saved.game)
@@ -37,6 +37,8 @@ class SeatFollower(GameFollower):
         self._server_key = got.key
         self._rulesets = rulesets
         self._ruleset = got.table.ruleset
+        # In a tournament another device may have sat down, with entropy of its own.
+        self._was_taken = reserved and saved.name in [one.name for one in got.table.players]
         self._receipts = ReceiptsFile(saved.game)
         self._receipts.write(notes.CommitmentSeen(saved.game, saved.commitment, got.key))
 
@@ -94,6 +96,9 @@ class SeatFollower(GameFollower):
         lock_named(address, created.game, created.commitment, self.name, token).release()
         return created.game
 
+    def share(self) -> None:
+        self._receipts.shared_seats.add(self.number)
+
     async def stop(self) -> None:
         self._lock.release()
         await super().stop()
@@ -114,7 +119,8 @@ class SeatFollower(GameFollower):
         if joined.seat != self.number:
             self.number = joined.seat
             # Without the notes of its earlier plays, the server would seem to have made them up.
-            if joined.seat in self._receipts.earlier_seats or not self._has_played():
+            is_foreign = self._has_played() or self._was_taken
+            if joined.seat in self._receipts.earlier_seats or not is_foreign:
                 self._receipts.write(notes.Seated(game, joined.seat, saved.entropy))
         return joined.seq
 

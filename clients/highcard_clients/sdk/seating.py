@@ -29,7 +29,7 @@ async def take_seat(
             lock = saved_seats.lock_named(address, table.id, table.commitment, name, token)
         else:
             lock = saved_seats.lock_any(address, table, name, refused)
-        follower = SeatFollower(connection, lock, got, rulesets)
+        follower = SeatFollower(connection, lock, got, rulesets, reserved=bool(token))
         try:
             await follower.start()
         except Refusal as refusal:

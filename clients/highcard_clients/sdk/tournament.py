@@ -141,6 +141,8 @@ class Entry(Tournament):
                 if refusal.code not in ("game_over", "table_full"):
                     raise
             else:
+                if self.standing and self.standing.readmitted:
+                    seat.share()
                 await self._close_seat()
                 self._seat = seat
                 yield seat

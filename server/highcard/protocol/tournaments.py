@@ -177,6 +177,9 @@ class GotTournament(Done):
     # Null unless the token is that of someone in the standings.
     name: str | None
     organiser: bool = False
+    # What a view calls that entrant if the operator masks their name.
+    stand_in: str | None = None
+    readmitted: bool = False
 
 
 class TournamentPage(Done):

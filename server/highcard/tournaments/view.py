@@ -76,6 +76,8 @@ class Standing(Struct, frozen=True, gc=False):
     away: bool = False
     # Whether that is by their own wish or the organiser's, and not for a missed game.
     resting: bool = False
+    # Whether the organiser has let another device play for them.
+    readmitted: bool = False
 
 
 class PairingView(Struct, frozen=True, gc=False):
@@ -196,6 +198,7 @@ def _standings(tournament: Tournament) -> list[Standing]:
                 withdrawn=withdrawal.cause if withdrawal else None,
                 away=number in tournament.away,
                 resting=tournament.away.get(number, "absent") != "absent",
+                readmitted=number in tournament.readmissions,
             )
         )
     return standings

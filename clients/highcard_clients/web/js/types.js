@@ -116,7 +116,12 @@
  *   claim: object, create_tournament: {tournament: string}, enter: {name: string},
  *   withdraw: object, add_bot: object, remove_entrant: object, start_tournament: object,
  *   cancel_tournament: object, watch_tournament: object, unwatch_tournament: object,
- *   get_tournament: {summary: TournamentSummary, name: string | null},
+ *   sit_out: object, readmit: object, add_organiser: object, pause_tournament: object,
+ *   resume_tournament: object,
+ *   get_tournament: {
+ *     summary: TournamentSummary, name: string | null, organiser: boolean,
+ *     stand_in: string | null, readmitted: boolean
+ *   },
  *   list_tournaments: {tournaments: TournamentSummary[], cursor: string | null}
  * }} Replies
  * @typedef {{

@@ -20,6 +20,7 @@ from highcard.live.tournaments.running import RunningTournament
 from highcard.live.websocket.creating import milliseconds
 from highcard.protocol import tournaments as p
 from highcard.protocol.base import Done, token_hash
+from highcard.protocol.masks import stand_in
 from highcard.rulesets.catalog import Catalog
 from highcard.streams.chain import canonical
 from highcard.streams.signing import Signer
@@ -245,7 +246,7 @@ def _entrant_with(running: RunningTournament, token: str) -> int:
 def _entrant_named(state: Tournament, name: str) -> int:
     wanted = folded_query(name)
     for one in reversed(state.entrants):
-        if folded(one.name) == wanted:
+        if folded(one.name) == wanted or stand_in(one.name) == name:
             return one.entrant
     raise Refusal("not_entered", f"nobody has entered the tournament as {name!r}")
 

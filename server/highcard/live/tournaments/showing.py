@@ -20,6 +20,7 @@ from highcard.live.tournaments.registry import TournamentRegistry
 from highcard.live.tournaments.running import RunningTournament
 from highcard.live.tournaments.watchers import PAIRINGS_A_PAGE, Watchers
 from highcard.protocol import tournaments as p
+from highcard.protocol.masks import stand_in
 from highcard.protocol.base import Done, token_hash
 from highcard.services.tournament_archive import archive_of, require_ended
 from highcard.store.store import Store
@@ -47,8 +48,15 @@ class Showing:
         running = await self._registry.current(request.tournament)
         hashed = token_hash(running.id, request.token or "")
         summary = self._store.masks.over(summarize(running.state))
+        name = running.name_with(hashed)
         return p.GotTournament(
-            request.id, True, summary, running.name_with(hashed), running.is_organisers(hashed)
+            request.id,
+            True,
+            summary,
+            name,
+            organiser=running.is_organisers(hashed),
+            stand_in=name and stand_in(name),
+            readmitted=running.entrant_with(hashed) in running.state.readmissions,
         )
 
     async def watch(self, request: p.WatchTournament, caller: Caller) -> Done:

@@ -25,14 +25,17 @@ const TERMS = [
 ];
 
 /** @type {(from: number, to: number) => [number, string][]} */
-const numbers = (from, to) =>
+export const numbers = (from, to) =>
   Array.from({ length: to - from + 1 }, (_, i) => [from + i, String(from + i)]);
 
 /**
  * @param {string} key
  * @param {Option} option
  */
-function optionField(key, { default: usual, help, min = -Infinity, max = Infinity, choices }) {
+export function optionField(
+  key,
+  { default: usual, help, min = -Infinity, max = Infinity, choices },
+) {
   if (typeof usual === "boolean") {
     const box = h("input", { type: "checkbox", checked: usual });
     const element = h("label", { class: "row" }, box, help || optionName(key));

@@ -167,14 +167,21 @@ export class Feed {
       (await this.connection.request("watch", { game, after }, this.#signal));
     this.events = this.#retelling ?? this.events;
     this.#retelling = null;
+    if (this.held?.tournament)
+      await noteOtherDevices(this.held, this.events, () => this.#hasOtherDevice());
     this.caughtUp = true;
     this.failure = null;
-    if (this.held?.tournament && identityOf(this.held.name))
-      noteOtherDevices(this.held, this.events);
     if (endingOf(this.events)) noteEnded(this.held ?? seatAt(game));
     else if (this.summary?.status === "waiting") await this.#describe();
     // A server that was restored from a backup knows less than we do.
     if (seq < after) this.#startAgain();
+  }
+
+  async #hasOtherDevice() {
+    const { tournament, token, name = "" } = this.held ?? {};
+    if (identityOf(name)) return true;
+    const asking = this.connection.request("get_tournament", { tournament, token }, this.#signal);
+    return Boolean((await asking).readmitted);
   }
 
   #startAgain() {

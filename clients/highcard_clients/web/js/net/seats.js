@@ -6,7 +6,7 @@ import { recall, remember } from "../storage.js";
 /**
  * @typedef {Evidence & {
  *   name: string, token: string, unsent?: Move, ended?: boolean, rematchOf?: string,
- *   tournament?: string, coversTo?: number, sought?: boolean
+ *   tournament?: string, coversTo?: number, takenElsewhere?: boolean, sought?: boolean
  * }} Seat
  */
 
@@ -44,19 +44,21 @@ export function noteEnded(seat) {
 }
 
 /**
- * A name's key takes its tournament seats on any device, so a move that this browser did not make
- * proves nothing against the server. Its evidence stops there.
+ * A name's key, or a link from the organiser, takes a tournament's seat on another device. Then a
+ * move that this browser did not make proves nothing against the server. Its evidence stops there.
  * @param {Seat} held
  * @param {GameEvent[]} events
+ * @param {() => Promise<boolean>} hasOtherDevice
  */
-export function noteOtherDevices(held, events) {
+export async function noteOtherDevices(held, events, hasOtherDevice) {
   const foreign = events.find((event) => {
     if (!("seat" in event) || event.seat !== held.seat) return false;
     if (event.type === "player_resigned") return !held.resigned;
     if (!("by" in event) || event.by !== "player") return false;
     return !held.plays.some((sent) => isSameTurn(event, sent));
   });
-  if (foreign) keepSeat(Object.assign(held, { coversTo: foreign.seq - 1 }));
+  if (foreign && (await hasOtherDevice()))
+    keepSeat(Object.assign(held, { coversTo: foreign.seq - 1 }));
 }
 
 /** @returns {Seat[]} The newest first. */
@@ -97,7 +99,7 @@ export function receiptsFile({ game, commitment, key, seat, entropy, ended, ...s
   const seq = sent.coversTo ?? (ended ? null : Math.max(heard, ...seqs));
   const notes = [
     { type: "commitment", commitment, key },
-    { type: "seated", seat, entropy },
+    ...(sent.takenElsewhere ? [] : [{ type: "seated", seat, entropy }]),
     ...sent.plays.map((play) => ({ type: play.choice ? "move" : "play", seat, ...play })),
     ...(sent.resigned ? [{ type: "resign", seat }] : []),
     ...sent.receipts.map((receipt) => ({ type: "receipt", receipt })),

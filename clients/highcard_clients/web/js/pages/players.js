@@ -1,7 +1,8 @@
 import { isolated } from "../game/words.js";
+import { loadRulesets } from "../net/rulesets.js";
 import { leaderboardView } from "../players/leaderboard.js";
 import { profileView } from "../players/profile.js";
-import { playerPath } from "../router.js";
+import { playerPath, queryText } from "../router.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/notices.js";
 import { message } from "../ui/parts.js";
@@ -20,12 +21,19 @@ export const playersPage = (name) => (root, connection, signal) => {
 
   async function load() {
     const path = name ? `/api${playerPath(name)}` : "/api/players";
-    const response = await fetch(path, { signal }).catch(() => null);
+    const query = new URLSearchParams({ ruleset: queryText("ruleset") ?? "any" });
+    const [response, known] = await Promise.all([
+      fetch(`${path}?${query}`, { signal }).catch(() => null),
+      loadRulesets().catch(() => []),
+    ]);
+    /** @type {import("../players/shapes.js").Titles} */
+    const titleOf = (ruleset) => known.find((one) => one.name === ruleset)?.title ?? ruleset;
     const found = response?.ok && (await response.json().catch(() => null));
     if (signal.aborted) return;
     if (found) {
       const view = name ? profileView : leaderboardView;
-      render = () => fill(root, h("div", { class: "players" }, ...view(found, resultsHidden())));
+      render = () =>
+        fill(root, h("div", { class: "players" }, ...view(found, titleOf, resultsHidden())));
     } else {
       render = () => fill(root, name && response?.status === 404 ? unclaimed(name) : failed(load));
     }

@@ -4,11 +4,12 @@ import { sentence } from "../game/words.js";
 import { embedded, queryText, tournamentPath } from "../router.js";
 import { createBoards } from "../tournament/boards.js";
 import { createCrossTable } from "../tournament/cross-table.js";
-import { partIn } from "../tournament/entries.js";
+import { ownStanding, partIn } from "../tournament/entries.js";
 import { createEntry } from "../tournament/entry.js";
 import { followTournament } from "../tournament/feed.js";
 import { createHeading } from "../tournament/heading.js";
 import { createOrganiser } from "../tournament/organiser.js";
+import { takeKey } from "../tournament/requests.js";
 import { createStandings } from "../tournament/standings.js";
 import { fill, h, refill } from "../ui/dom.js";
 import { setTitle } from "../ui/notices.js";
@@ -45,10 +46,10 @@ export const tournamentPage = (id) => (root, connection, signal) => {
 
   function render() {
     if (!latest) return;
-    const { name: own, organiser: token } = partIn(id);
+    const [own, token] = [ownStanding(latest)?.name, partIn(id).organiser];
     page.dataset.stage = latest.round > 0 ? "begun" : "entries";
     page.toggleAttribute("data-large", latest.entrants > FIT_IN_LARGE_TYPE);
-    invitation.hidden = latest.status !== "waiting" || embedded;
+    invitation.hidden = !latest.takes_entries || embedded;
     if (projector && !invitation.hidden)
       refill(invitation, link, () => [
         qrCode(link),
@@ -66,6 +67,7 @@ export const tournamentPage = (id) => (root, connection, signal) => {
   }
 
   fill(root, message("Finding the tournament…"));
+  if (!embedded) takeKey(connection, id, signal);
   onResultsToggled(render, signal);
   addEventListener("storage", render, { signal });
   followTournament(connection, id, signal, (tournament, failure) => {

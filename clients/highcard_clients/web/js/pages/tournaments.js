@@ -1,4 +1,5 @@
 /** @import { Connection } from "../net/connection.js" */
+import { loadRulesets } from "../net/rulesets.js";
 import { createTournamentList } from "../tournament/list.js";
 import { createTournamentForm } from "../tournament/new-tournament.js";
 import { fill, h } from "../ui/dom.js";
@@ -13,14 +14,21 @@ const INTRO =
  * @param {Connection} connection
  * @param {AbortSignal} signal
  */
-export function showTournaments(root, connection, signal) {
+export async function showTournaments(root, connection, signal) {
+  const rulesets = (await loadRulesets()).filter(({ max_seats }) => max_seats > 1);
+  if (signal.aborted) return;
   const intro = h(
     "div",
     { class: "intro" },
     h("h1", {}, "Hold a tournament"),
     h("p", { class: "muted" }, INTRO),
   );
-  const start = h("div", { class: "start" }, intro, createTournamentForm(connection, signal));
+  const start = h(
+    "div",
+    { class: "start" },
+    intro,
+    createTournamentForm(connection, rulesets, signal),
+  );
   const lists = h(
     "div",
     { class: "lists" },

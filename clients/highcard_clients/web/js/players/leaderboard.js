@@ -1,4 +1,5 @@
-/** @import { Leaderboard, RatedPlayer } from "./shapes.js" */
+/** @import { Leaderboard, RatedPlayer, Titles } from "./shapes.js" */
+import { isClassic } from "../net/rulesets.js";
 import { h, svg } from "../ui/dom.js";
 import {
   PLAY_EXPLAINED,
@@ -11,26 +12,55 @@ import {
 
 /**
  * @param {Leaderboard} leaderboard
+ * @param {Titles} titleOf
  * @param {boolean} hidden Whether to keep back all that tells how games went.
  */
-export function leaderboardView({ players, total }, hidden) {
+export function leaderboardView({ players, total }, titleOf, hidden) {
   const howToAppear =
-    "A game is rated when everyone at a listed table plays under a name that they have claimed.";
+    "A game is rated when everyone at a listed table plays under a name that they have claimed, with the game's usual options.";
   if (players.length === 0) {
     return [h("h1", {}, "Players"), h("p", { class: "empty" }, `No ratings yet. ${howToAppear}`)];
   }
   if (hidden) {
-    const names = players.map(({ name }) => name).sort((a, b) => a.localeCompare(b));
+    const names = [...new Set(players.map(({ name }) => name))].sort((a, b) => a.localeCompare(b));
     return [
       h("h1", {}, "Players"),
       h("p", { class: "empty" }, "Results are hidden, so the players are in alphabetical order."),
       h("ul", { class: "panel names" }, ...names.map((name) => h("li", {}, playerLink(name)))),
     ];
   }
+  const boards = [...new Set(players.map(({ ruleset }) => ruleset))].map((ruleset) => {
+    const best = players.filter((player) => player.ruleset === ruleset);
+    const luck = `The deal decides about 85% of games, so a few wins show little. ${PLAY_EXPLAINED}`;
+    return h(
+      "section",
+      { class: "panel" },
+      h("h2", {}, h("bdi", {}, titleOf(ruleset))),
+      ranking(best, titleOf(ruleset)),
+      isClassic({ ruleset }) && h("p", { class: "hint" }, luck),
+    );
+  });
+  const caution =
+    "Where two ranges overlap, either player may be the stronger. " +
+    "A rating with a ? is provisional, and ranks below the rest.";
+  const shown = total > players.length && `These are the best ${players.length} of ${total}. `;
+  return [
+    h("h1", {}, "Players"),
+    h("p", {}, caution),
+    ...boards,
+    h("p", { class: "muted" }, shown, howToAppear),
+  ];
+}
+
+/**
+ * @param {RatedPlayer[]} players
+ * @param {string} title
+ */
+function ranking(players, title) {
   const bounds = players.flatMap((player) => player.rating_interval);
   const scale = /** @type {const} */ ([Math.min(...bounds), Math.max(...bounds)]);
-  const table = figuresTable(
-    "Leaderboard",
+  return figuresTable(
+    `Leaderboard of ${title}`,
     [
       ["#", "rank"],
       ["Player", "who"],
@@ -41,23 +71,13 @@ export function leaderboardView({ players, total }, hidden) {
     ],
     players.map((player, index) => [
       String(index + 1),
-      playerLink(player.name),
+      playerLink(player.name, player.ruleset),
       h("b", {}, ratingText(player)),
       rangeBar(player, scale),
       recordText(player),
       playFigure(player),
     ]),
   );
-  const caution =
-    "The deal decides about 85% of games, so a few wins show little. Where two ranges overlap, " +
-    "either player may be the stronger. A rating with a ? is provisional, and ranks below the rest.";
-  const shown = total > players.length && `These are the best ${players.length} of ${total}. `;
-  return [
-    h("h1", {}, "Players"),
-    h("p", {}, caution),
-    h("div", { class: "panel" }, table),
-    h("p", { class: "muted" }, shown, `${howToAppear} ${PLAY_EXPLAINED}`),
-  ];
 }
 
 /**

@@ -1,6 +1,7 @@
 /** @import { Child } from "../ui/dom.js" */
-/** @import { PlayedGame, Profile, Results } from "./shapes.js" */
+/** @import { PlayedGame, Profile, Results, Titles } from "./shapes.js" */
 import { counted, dateText, isolated, signed } from "../game/words.js";
+import { isClassic } from "../net/rulesets.js";
 import { gamePath } from "../router.js";
 import { h } from "../ui/dom.js";
 import { badge } from "../ui/parts.js";
@@ -9,6 +10,7 @@ import {
   figuresTable,
   playFigure,
   playerLink,
+  profilePath,
   ratingText,
   recordText,
 } from "./figures.js";
@@ -18,15 +20,30 @@ const OUTCOMES = { win: "Won", tie: "Tied", loss: "Lost" };
 
 /**
  * @param {Profile} profile
+ * @param {Titles} titleOf
  * @param {boolean} hidden Whether to keep back all that tells how a game went.
  */
-export function profileView(profile, hidden) {
+export function profileView(profile, titleOf, hidden) {
   const title = h(
     "div",
     { class: "row" },
     h("h1", {}, h("bdi", {}, profile.name)),
     profile.provisional && profile.games > 0 && !hidden && badge("Provisional", "warn"),
   );
+  const tabs = profile.ratings.map((one) =>
+    h(
+      "a",
+      {
+        class: one.ruleset === profile.ruleset ? "button" : "button quiet",
+        href: profilePath(profile.name, one.ruleset),
+        "aria-current": one.ruleset === profile.ruleset && "page",
+      },
+      h("bdi", {}, titleOf(one.ruleset)),
+      one.games > 0 && !hidden && ` ${ratingText(one)}`,
+    ),
+  );
+  const rulesets =
+    tabs.length > 0 && h("nav", { class: "row rulesets", "aria-label": "Games" }, ...tabs);
   const games = profile.recent.map((game) => gameRow(game, hidden));
   const recent = section(
     "Recent games",
@@ -44,20 +61,30 @@ export function profileView(profile, hidden) {
       " Earlier games under it may have been someone else's.",
     );
   if (hidden)
-    return [title, newHolder, h("p", { class: "empty" }, "Results are hidden."), recent, key];
+    return [
+      title,
+      newHolder,
+      rulesets,
+      h("p", { class: "empty" }, "Results are hidden."),
+      recent,
+      key,
+    ];
 
   const chart =
     profile.history.length > 1
       ? ratingChart(profile.history)
       : none("The chart starts with the second rated game.");
-  const rivals = against("Head to head", "Opponent", profile.head_to_head, playerLink);
+  const rivals = against("Head to head", "Opponent", profile.head_to_head, (name) =>
+    playerLink(name, profile.ruleset),
+  );
   const bots = against("Against the server's bots", "Bot", profile.against_bots, String);
   return [
     title,
     newHolder,
+    rulesets,
     headline(profile),
     h("div", { class: "halves" }, h("div", {}, section("Rating", chart), rivals, bots), recent),
-    h("p", { class: "muted" }, PLAY_EXPLAINED),
+    isClassic(profile) && h("p", { class: "muted" }, PLAY_EXPLAINED),
     key,
   ];
 }
@@ -71,8 +98,9 @@ function headline(profile) {
       ? ["Rating", ratingText(profile), `likely ${low} to ${high}`]
       : ["Rating", "–", "play others who hold their names"],
     ["Won–tied–lost", recordText(profile), counted(profile.games, "rated game")],
-    ["Play", playFigure(profile), "points a game, beyond the cards"],
   ];
+  if (isClassic(profile))
+    figures.push(["Play", playFigure(profile) ?? "–", "points a game, beyond the cards"]);
   const tiles = figures.map(([name, value, remark]) =>
     h(
       "div",
@@ -119,7 +147,7 @@ function gameRow(game, hidden) {
     h("b", { class: "name" }, `vs ${names.join(", ")}`),
     h("span", { class: !hidden && outcome }, !hidden && resultText(game)),
     h("span", { class: "muted" }, details.join(" · ")),
-    h("span", { class: "muted" }, !hidden && `play ${signed(play, 1)}`),
+    h("span", { class: "muted" }, !hidden && play !== null && `play ${signed(play, 1)}`),
   );
   return h("li", {}, row);
 }

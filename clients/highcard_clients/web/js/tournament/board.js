@@ -13,7 +13,7 @@ import { pointsText } from "./words.js";
  * One pairing as a small table: each side's name, last card and score.
  * @param {Pairing} pairing
  * @param {Frame | undefined} frame The present of its game, if that is being followed.
- * @param {number} turns
+ * @param {number} turns Or 0, where that is not known beforehand.
  */
 export function boardContents(pairing, frame, turns) {
   const { names, points, scores, status } = pairing;
@@ -28,7 +28,7 @@ export function boardContents(pairing, frame, turns) {
     const best = card && frame?.outcome?.winner === seat;
     return h(
       "span",
-      { class: `side-of ${open && points?.[side] === 1 ? "won" : ""}` },
+      { class: `side-of ${open && points?.[side] === names.length - 1 ? "won" : ""}` },
       open && points
         ? h("span", { class: "slot point" }, pointsText(points[side]))
         : h("span", { class: best ? "slot best" : "slot" }, face && cardElement(face, true)),
@@ -39,6 +39,7 @@ export function boardContents(pairing, frame, turns) {
   });
   const progress =
     status === "playing" &&
+    turns > 0 &&
     frame &&
     h("progress", { max: turns, value: frame.turn, "aria-hidden": "true" });
   return [...sides, h("span", { class: "note" }, noteOf(pairing, frame, turns)), progress];
@@ -52,7 +53,7 @@ export function boardContents(pairing, frame, turns) {
 function noteOf({ names, status, forfeits, points, scores, reason }, frame, turns) {
   if (status === "aborted") return "Not played";
   if (status === "playing")
-    return frame ? `Turn ${Math.min(frame.turn + 1, turns)} of ${turns}` : "Playing";
+    return frame && turns ? `Turn ${Math.min(frame.turn + 1, turns)} of ${turns}` : "Playing";
   if (status === "waiting") {
     const missing = names.filter((name) => frame?.seats.every((player) => player.name !== name));
     return missing.length > 0 ? `Waiting for ${listed(missing)}` : "Starting";
@@ -60,7 +61,12 @@ function noteOf({ names, status, forfeits, points, scores, reason }, frame, turn
   if (resultsHidden()) return "Finished";
   if (forfeits.length > 0) return `${listed(forfeits)} forfeited`;
   if (scores && reason) return reason;
+  // Release 0.2.0 gave no reason for a resignation.
   const upset =
-    points && scores && Math.sign(points[0] - points[1]) !== Math.sign(scores[0] - scores[1]);
+    turns > 0 &&
+    names.length === 2 &&
+    points &&
+    scores &&
+    Math.sign(points[0] - points[1]) !== Math.sign(scores[0] - scores[1]);
   return upset ? "Finished by resignation" : "Finished";
 }

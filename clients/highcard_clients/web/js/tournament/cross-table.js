@@ -1,4 +1,5 @@
 /** @import { Pairing, Tournament } from "./shapes.js" */
+import { listed } from "../game/words.js";
 import { gamePath } from "../router.js";
 import { arrange, h, refill, set } from "../ui/dom.js";
 import { nameElement, select } from "../ui/parts.js";
@@ -11,7 +12,7 @@ const COLUMNS_NAMED = 10;
 
 /** @typedef {{text: string, label: string, tone: string, game?: string | null, rival?: number}} Cell */
 
-/** Every result: by opponent where all play all, and by round in a Swiss. */
+/** Every result: by opponent where all meet once in pairs, and otherwise by round. */
 export function createCrossTable() {
   /** @type {[Tournament, string | undefined] | null} */
   let latest = null;
@@ -34,20 +35,21 @@ export function createCrossTable() {
    */
   function render(tournament, own) {
     latest = [tournament, own];
-    const { standings, format, round, planned_rounds } = tournament;
+    const { standings, round, planned_rounds } = tournament;
+    const byRound = isByRound(tournament);
     element.hidden = round === 0 || resultsHidden();
     if (element.hidden) return arrange(body, []);
     const names = standings.map(({ name }) => name);
-    const columns = format === "swiss" ? Math.max(round, planned_rounds) : names.length;
-    const cells = cellsOf(tournament, names, names.slice(first, first + ROWS_SHOWN));
+    const columns = byRound ? Math.max(round, planned_rounds) : names.length;
+    const cells = cellsOf(tournament, byRound, names, names.slice(first, first + ROWS_SHOWN));
     refill(pager, names.length, () => [names.length > ROWS_SHOWN && placesOf(names.length)]);
-    const named = format !== "swiss" && columns <= COLUMNS_NAMED;
-    refill(head, [columns, format === "swiss" || names], () => [
-      h("th", { scope: "col" }, format === "swiss" ? "Round" : "Against"),
+    const named = !byRound && columns <= COLUMNS_NAMED;
+    refill(head, [columns, byRound || names], () => [
+      h("th", { scope: "col" }, byRound ? "Round" : "Against"),
       ...Array.from({ length: columns }, (_, i) =>
         h(
           "th",
-          { scope: "col", title: format !== "swiss" && names[i] },
+          { scope: "col", title: !byRound && names[i] },
           String(i + 1),
           named && h("bdi", { class: "name rival" }, names[i]),
         ),
@@ -69,11 +71,7 @@ export function createCrossTable() {
           ),
         ),
         ...Array.from({ length: columns }, (_, column) =>
-          h(
-            "td",
-            { class: format !== "swiss" && column === place && "self" },
-            mark(results[column]),
-          ),
+          h("td", { class: !byRound && column === place && "self" }, mark(results[column])),
         ),
         h("td", { class: "points" }, pointsText(standings[place].points)),
       ]);
@@ -99,12 +97,23 @@ export function createCrossTable() {
   return { element, render };
 }
 
+/** @param {Tournament} tournament */
+function isByRound({ format, seats, rounds }) {
+  if (format !== "round-robin") return format === "swiss";
+  // After a late entry or a rest, two may meet again.
+  const tables = rounds.flatMap(({ pairings }) =>
+    pairings.map(({ names }) => names.toSorted().join(" ")),
+  );
+  return seats > 2 || new Set(tables).size < tables.length;
+}
+
 /**
  * @param {Tournament} tournament
+ * @param {boolean} byRound
  * @param {string[]} names Of everyone, best first.
  * @param {string[]} shown
  */
-function cellsOf({ format, rounds, matches }, names, shown) {
+function cellsOf({ format, rounds, matches }, byRound, names, shown) {
   const placeOf = new Map(names.map((name, place) => [name, place]));
   const cells = new Map(shown.map((name) => [name, /** @type {Cell[]} */ ([])]));
   /** @type {(name: string, column: number | undefined, cell: () => Cell) => void} */
@@ -122,12 +131,12 @@ function cellsOf({ format, rounds, matches }, names, shown) {
     );
   }
   for (const { round, pairings, bye } of format === "arena" ? [] : rounds) {
-    if (bye && format === "swiss")
+    if (bye && byRound)
       put(bye, round - 1, () => ({ text: "bye", label: "A bye, worth 1 point", tone: "bye" }));
     for (const pairing of pairings) {
       pairing.names.forEach((name, side) => {
-        const rival = placeOf.get(pairing.names[1 - side]);
-        if (format === "swiss") put(name, round - 1, () => ({ ...cellOf(pairing, side), rival }));
+        const rival = pairing.names.length > 2 ? undefined : placeOf.get(pairing.names[1 - side]);
+        if (byRound) put(name, round - 1, () => ({ ...cellOf(pairing, side), rival }));
         else put(name, rival, () => cellOf(pairing, side));
       });
     }
@@ -145,7 +154,7 @@ const toneOf = (share) => (share > 0.5 ? "won" : share < 0.5 ? "lost" : "tied");
  */
 function cellOf(pairing, side) {
   const { names, points, scores, forfeits, game } = pairing;
-  const against = `against ${names[1 - side]}`;
+  const against = `against ${listed(names.toSpliced(side, 1))}`;
   if (!points) {
     const live = isUnderWay(pairing);
     return {
@@ -154,6 +163,12 @@ function cellOf(pairing, side) {
       tone: "live",
       game,
     };
+  }
+  if (names.length > 2) {
+    const missed = forfeits.includes(names[side]);
+    const text = pointsText(points[side]) + (missed ? "F" : "");
+    const label = `${names[side]} ${missed ? "forfeited" : `took ${points[side]} of ${names.length - 1} points`} ${against}`;
+    return { text, label, tone: toneOf(points[side] / (names.length - 1)), game: scores && game };
   }
   const tone = toneOf(points[side]);
   const how =

@@ -6,6 +6,7 @@ import { recall, remember } from "../storage.js";
  * @typedef {object} Part
  * @property {string} [token] The entrant's, which also takes each of their seats.
  * @property {string} [name] As the server has confirmed it.
+ * @property {string | null} [standIn] What the server shows for the name if the operator masks it.
  * @property {string} [organiser] The organiser's token.
  * @property {boolean} [over]
  */
@@ -14,6 +15,12 @@ const PARTS_KEPT = 40;
 
 /** @type {(id: string) => Part} */
 export const partIn = (id) => recall(`tournament.${id}`) ?? {};
+
+/** @param {import("./shapes.js").Tournament} tournament */
+export function ownStanding({ id, standings }) {
+  const { name, standIn } = partIn(id);
+  return name ? standings.find((one) => one.name === name || one.name === standIn) : undefined;
+}
 
 /** @returns {string[]} The newest first. */
 export const ownTournaments = () =>

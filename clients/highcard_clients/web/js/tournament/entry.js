@@ -3,16 +3,17 @@
 /** @import { Connection } from "../net/connection.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Tournament } from "./shapes.js" */
-import { isolated, sentence } from "../game/words.js";
+import { isolated, listed as inWords, sentence } from "../game/words.js";
 import { Refusal } from "../net/connection.js";
+import { isClassic, loadRulesets } from "../net/rulesets.js";
 import { gamePath, tournamentPath } from "../router.js";
 import { h, refill } from "../ui/dom.js";
 import { createNameField } from "../ui/name-field.js";
 import { confirmFirst, linkButton } from "../ui/parts.js";
 import { linkTo, linkToShare } from "../ui/sharing.js";
-import { partIn } from "./entries.js";
+import { ownStanding } from "./entries.js";
 import { escort } from "./escort.js";
-import { comeBack, enter, recoverEntry, withdraw } from "./requests.js";
+import { comeBack, enter, recoverEntry, sitOut, withdraw } from "./requests.js";
 import { durationText, isUnderWay, pairingOf } from "./words.js";
 
 /**
@@ -29,8 +30,10 @@ export function createEntry(connection, id, changed, signal) {
   /** @type {boolean | undefined} Whether the name that we held was in the last standings. */
   let listed;
   let escorted = false;
+  /** @type {Tournament} */
+  let latest;
   const form = h("form", { class: "row joined", onsubmit }, name.field, submit);
-  const rules = linkButton("How to play", async () => (await import("../ui/rules.js")).showRules());
+  const rules = linkButton("How to play", () => showRules(latest));
   const share = linkToShare("Invite with this link", linkTo(tournamentPath(id)));
   /** @type {string | null | undefined} */
   let present;
@@ -48,7 +51,7 @@ export function createEntry(connection, id, changed, signal) {
     submit.disabled = true;
     error.textContent = "";
     try {
-      await enter(connection, id, name.value(), signal);
+      await enter(connection, latest, name.value(), signal);
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       error.textContent = sentence(refusal.message);
@@ -59,9 +62,10 @@ export function createEntry(connection, id, changed, signal) {
 
   /** @param {Tournament} tournament */
   function render(tournament) {
-    const { status, standings, rounds, wait } = tournament;
-    const held = partIn(id).name;
-    const own = standings.find((standing) => standing.name === held);
+    latest = tournament;
+    const { status, rounds, wait, takes_entries, paused } = tournament;
+    const own = ownStanding(tournament);
+    const last = tournament.round === tournament.planned_rounds;
     if (listed === undefined || (listed && !own))
       recoverEntry(connection, id, signal).then(changed);
     if (listed && !own) error.textContent = "You are no longer entered.";
@@ -75,7 +79,9 @@ export function createEntry(connection, id, changed, signal) {
     const quit = h("button", { class: "quiet", onclick: leave }, "Withdraw");
     /** @returns {Child[]} */
     const contents = () => {
-      if (!own) return open ? [form, name.standing, error, share, h("p", {}, rules)] : [];
+      const late = !open && h("p", {}, "It has started, but you can join from the next round.");
+      if (!own)
+        return takes_entries ? [late, form, name.standing, error, share, h("p", {}, rules)] : [];
       if (own.withdrawn)
         return [
           h(
@@ -94,32 +100,47 @@ export function createEntry(connection, id, changed, signal) {
           share,
           quit,
         ];
+      if (pairing?.game && isUnderWay(pairing)) {
+        const rivals = inWords(pairing.names.filter((other) => other !== own.name));
+        const go = h("a", { class: "button", href: gamePath(pairing.game) }, "Go to your game");
+        return [lead(`You are playing ${rivals}.`), h("div", { class: "row" }, go, quit)];
+      }
+      if (last) return [lead(bye ? "You have the bye this round." : "You have no more games.")];
       if (own.away) {
-        const back = h("button", { onclick: () => comeBack(connection, id, signal) }, "I am back");
+        const back = () => comeBack(connection, tournament, signal);
+        const why = own.resting ? "You are sitting out" : "You missed your game";
         return [
-          lead("You missed your game, so you are not paired until you say that you are back."),
-          h("div", { class: "row" }, back, quit),
+          lead(`${why}, so you are not paired until you say that you are back.`),
+          h("div", { class: "row" }, h("button", { onclick: back }, "I am back"), quit),
         ];
       }
-      if (pairing?.game && isUnderWay(pairing)) {
-        const rival = pairing.names.find((other) => other !== own.name) ?? "";
-        const go = h("a", { class: "button", href: gamePath(pairing.game) }, "Go to your game");
-        return [lead(`You are playing ${isolated(rival)}.`), h("div", { class: "row" }, go, quit)];
-      }
-      const last = tournament.round === tournament.planned_rounds;
-      const news = bye
-        ? "You have the bye this round."
-        : last
-          ? "You have played all your games."
-          : "Your next game will open by itself.";
-      return [h("div", { class: "heading" }, lead(news), !last && quit)];
+      const rest = h(
+        "button",
+        { class: "quiet", onclick: () => sitOut(connection, id, signal) },
+        "Sit out",
+      );
+      const next = paused
+        ? "Your next game will open by itself, after the pause."
+        : "Your next game will open by itself.";
+      return [
+        lead(bye ? "You have the bye this round." : next),
+        !pairing && h("p", { class: "muted" }, `You are in, as ${isolated(own.name)}. `, rules),
+        h("div", { class: "row" }, rest, quit),
+      ];
     };
-    refill(
-      element,
-      [status, own?.name, own?.withdrawn, own?.away, pairing?.game, isUnderWay(pairing), bye],
-      contents,
-    );
+    const stage = [status, takes_entries, own && [paused, last, bye]];
+    const place = [own?.name, own?.withdrawn, own?.away, pairing?.game, isUnderWay(pairing)];
+    refill(element, [stage, place], contents);
   }
 
   return { element, render };
+}
+
+/** @param {Tournament} tournament */
+async function showRules(tournament) {
+  const rules = await import("../ui/rules.js");
+  if (isClassic(tournament)) return rules.showRules();
+  const { ruleset, ruleset_title: title, options } = tournament;
+  const ruleset_version = (await loadRulesets()).find(({ name }) => name === ruleset)?.version;
+  return rules.showRulesOf({ ruleset, ruleset_version, title, options });
 }

@@ -4,7 +4,7 @@
 import { claimSeat, seatAt } from "../net/seats.js";
 import { gamePath, navigate, queryText, tournamentPath } from "../router.js";
 import { byId, fill, h } from "../ui/dom.js";
-import { notePart, ownTournaments, partIn } from "./entries.js";
+import { notePart, ownStanding, ownTournaments, partIn } from "./entries.js";
 import { followTournament } from "./feed.js";
 import { isUnderWay, pairingOf } from "./words.js";
 
@@ -41,20 +41,23 @@ export function escort(connection, id, onShow, signal) {
   let playing = seat?.tournament === id && !seat.ended;
   followTournament(connection, id, signal, (tournament) => {
     if (!tournament) return;
-    const { name } = partIn(id);
-    const pairing = pairingOf(tournament, name);
+    const own = ownStanding(tournament);
+    const pairing = pairingOf(tournament, own?.name);
     const game = isUnderWay(pairing) ? pairing?.game : null;
-    const present = tournament.standings.some((each) => each.name === name && !each.withdrawn);
-    if (name && ["finished", "aborted"].includes(tournament.status)) notePart(id, { over: true });
-    if (game && present && !(game === onShow && seatAt(game))) takeTo(game);
+    if (partIn(id).name && ["finished", "aborted"].includes(tournament.status))
+      notePart(id, { over: true });
+    if (game && own && !own.withdrawn && !(game === onShow && seatAt(game))) takeTo(game, own.name);
     if (playing && game !== onShow) {
       playing = false;
       offerWayBack();
     }
   });
 
-  /** @param {string} game */
-  async function takeTo(game) {
+  /**
+   * @param {string} game
+   * @param {string} shownAs
+   */
+  async function takeTo(game, shownAs) {
     const { name = "", token } = partIn(id);
     const taken = () => visited.has(game) || typeof seatAt(game)?.seat === "number";
     if (taken()) return;
@@ -63,8 +66,9 @@ export function escort(connection, id, onShow, signal) {
     const claimed = seatAt(game);
     if (taken() || (claimed && document.hidden)) return;
     visited.add(game);
-    if (!claimed)
-      claimSeat({ game, commitment: table.commitment }, name, { token, tournament: id });
+    const takenElsewhere = table.players.some((/** @type {any} */ one) => one.name === shownAs);
+    const reserved = { token, tournament: id, takenElsewhere };
+    if (!claimed) claimSeat({ game, commitment: table.commitment }, name, reserved);
     navigate(gamePath(game));
   }
 

@@ -4,7 +4,7 @@ import { createClock } from "../table/clock.js";
 import { h, refill } from "../ui/dom.js";
 import { badge, icon } from "../ui/parts.js";
 import { resultsHidden } from "../ui/spoilers.js";
-import { FORMATS, pointsText, stageText, winnersText } from "./words.js";
+import { FORMATS, pointsText, stageText, winnersText, wonOnText } from "./words.js";
 
 /**
  * A tournament's title, how far it has got, what it waits for, and at the end who won.
@@ -42,7 +42,10 @@ export function createHeading(signal) {
       ),
       reason && h("p", {}, `${sentence(reason)}.`),
     ]);
-    refill(stage, stageText(tournament), () => [stageText(tournament)]);
+    const between =
+      tournament.paused && !tournament.rounds.at(-1)?.pairings.some(({ points }) => !points);
+    const progress = between ? `Paused after round ${tournament.round}` : stageText(tournament);
+    refill(stage, progress, () => [progress]);
     const seconds = next_round_in ?? forfeit_in ?? null;
     countdown.hidden = seconds === null;
     awaited.textContent = seconds === next_round_in ? "Next round in " : "No-shows forfeit in ";
@@ -55,8 +58,9 @@ export function createHeading(signal) {
 }
 
 /** @param {Tournament} tournament */
-function factsOf({ format, entrants, packs, clock, created_at }) {
+function factsOf({ ruleset_title, seats, format, entrants, packs, clock, created_at }) {
   const facts = [
+    seats > 2 ? `${ruleset_title}, ${seats} at a table` : ruleset_title,
     FORMATS[format],
     counted(entrants, "entrant"),
     packs > 1 && counted(packs, "pack"),
@@ -90,6 +94,7 @@ function podiumOf(tournament) {
     );
   return [
     h("p", { class: "champion" }, winnersText(tournament)),
+    h("p", { class: "won-on" }, wonOnText(tournament)),
     h("ol", { class: "podium" }, ...steps),
   ];
 }

@@ -55,7 +55,7 @@ export function createTournamentList(connection, { brief }, signal) {
       const own = (await Promise.all(ownTournaments().map(describe))).flat();
       const [on, ended] = await Promise.all(
         ["unfinished", "ended"].map((status) =>
-          connection.request("list_tournaments", { status, limit }, signal),
+          connection.request("list_tournaments", { status, limit, ruleset: "any" }, signal),
         ),
       );
       const others = [...on.tournaments, ...ended.tournaments.slice(0, brief ? 1 : limit)];
@@ -102,7 +102,12 @@ function cells(tournament, own) {
   const outcome = on
     ? badge(stage, "gold")
     : (!resultsHidden() && winnersText(tournament)) || stage;
-  const facts = [FORMATS[format], counted(entrants, "entrant"), !on && dateText(created_at)];
+  const facts = [
+    tournament.ruleset_title,
+    FORMATS[format],
+    counted(entrants, "entrant"),
+    !on && dateText(created_at),
+  ];
   return [
     h(
       "span",

@@ -2,13 +2,22 @@
 
 /** @import { Connection } from "../net/connection.js" */
 /** @import { Identity } from "../net/identity.js" */
+/** @import { Tournament } from "./shapes.js" */
+import { isolated } from "../game/words.js";
 import { Refusal } from "../net/connection.js";
 import { forgetIdentity, identityOf, ownIdentity, seatProof } from "../net/identity.js";
 import { keepSeat, randomHex, seatAt } from "../net/seats.js";
+import { navigate, tournamentPath } from "../router.js";
 import { remember } from "../storage.js";
+import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
+import { confirmFirst, openDialog } from "../ui/parts.js";
+import { linkTo } from "../ui/sharing.js";
 import { mix, sha256, toHex, utf8 } from "../verify/hashing.js";
 import { notePart, partIn } from "./entries.js";
+
+// 128 bits, which keeps a QR code easy to scan.
+const KEY_DIGITS = 32;
 
 /**
  * A named player's token comes from their key, so each of their devices is the same entrant.
@@ -34,7 +43,7 @@ export async function create(connection, settings, signal) {
 
 /**
  * @param {Connection} connection
- * @param {"start_tournament" | "cancel_tournament" | "add_bot" | "remove_entrant"} op
+ * @param {keyof import("../types.js").Replies} op
  * @param {string} id
  * @param {object} fields
  * @param {AbortSignal} signal
@@ -43,13 +52,65 @@ export const organise = (connection, op, id, fields, signal) =>
   connection.request(op, { tournament: id, token: partIn(id).organiser, ...fields }, signal);
 
 /**
+ * A secret link that makes another device the organiser, or else this entrant.
  * @param {Connection} connection
  * @param {string} id
+ * @param {string | undefined} name
+ * @param {AbortSignal} signal
+ */
+export async function makeKeyLink(connection, id, name, signal) {
+  const new_token = randomHex().slice(0, KEY_DIGITS);
+  await organise(connection, name ? "readmit" : "add_organiser", id, { name, new_token }, signal);
+  return `${linkTo(tournamentPath(id))}#key=${new_token}`;
+}
+
+/**
+ * Take up what such a link gives, if this page was opened by one.
+ * @param {Connection} connection
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export async function takeKey(connection, id, signal) {
+  const token = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (!token) return;
+  const asking = connection.request("get_tournament", { tournament: id, token }, signal);
+  const {
+    name,
+    organiser,
+    stand_in: standIn,
+  } = await asking.catch((error) => {
+    if (error.code !== "bad_request") throw error;
+    return { name: null, organiser: false, stand_in: null };
+  });
+  // Or it would be passed on with the page's address.
+  history.replaceState(history.state, "", location.pathname + location.search);
+  const take = () => {
+    if (!notePart(id, name ? { token, name, standIn } : { organiser: token })) warnOfStorage();
+    else notify(name ? `Welcome back, ${isolated(name)}` : "This device can now organise");
+    navigate(tournamentPath(id));
+  };
+  const held = partIn(id).name;
+  if (!name && !organiser)
+    openDialog("This link does not work", h("p", {}, "Ask the organiser for a new one."));
+  else if (name && held && held !== name)
+    confirmFirst(
+      `Play as ${isolated(name)}?`,
+      `This browser has entered as ${isolated(held)}, and can play for only one entrant.`,
+      ["Yes, change", "Stay as I am"],
+      take,
+    );
+  else take();
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Tournament} tournament
  * @param {string} name
  * @param {AbortSignal} signal
  * @returns {Promise<void>}
  */
-export async function enter(connection, id, name, signal) {
+export async function enter(connection, tournament, name, signal) {
+  const { id, ruleset } = tournament;
   const identity = identityOf(name);
   const token = identity ? tokenOf(identity, id) : (partIn(id).token ?? randomHex());
   const proof = identity
@@ -60,24 +121,30 @@ export async function enter(connection, id, name, signal) {
     : undefined;
   if (!notePart(id, { token })) warnOfStorage();
   try {
-    const reply = await connection.request("enter", { tournament: id, token, name, proof }, signal);
+    const fields = { tournament: id, token, name, proof, ruleset };
+    const reply = await connection.request("enter", fields, signal);
     notePart(id, { name: reply.name });
     remember("name", reply.name);
+    await recoverEntry(connection, id, signal);
   } catch (error) {
     if (!(identity && error instanceof Refusal && error.code === "name_not_claimed")) throw error;
     forgetIdentity();
-    return enter(connection, id, name, signal);
+    return enter(connection, tournament, name, signal);
   }
 }
 
 /**
- * Entering again is how someone who missed a game says that they are back.
- * @type {(connection: Connection, id: string, signal: AbortSignal) => Promise<unknown>}
+ * Entering again is how someone who has been away says that they are back.
+ * @type {(connection: Connection, tournament: Tournament, signal: AbortSignal) => Promise<unknown>}
  */
-export function comeBack(connection, id, signal) {
+export function comeBack(connection, { id, ruleset }, signal) {
   const { token, name } = partIn(id);
-  return connection.request("enter", { tournament: id, token, name }, signal);
+  return connection.request("enter", { tournament: id, token, name, ruleset }, signal);
 }
+
+/** @type {(connection: Connection, id: string, signal: AbortSignal) => Promise<unknown>} */
+export const sitOut = (connection, id, signal) =>
+  connection.request("sit_out", { tournament: id, token: partIn(id).token }, signal);
 
 /**
  * Ask the server who we are there: a reply may have been lost, or another device may have entered.
@@ -89,8 +156,10 @@ export async function recoverEntry(connection, id, signal) {
   const identity = ownIdentity();
   const token = partIn(id).token ?? (identity && tokenOf(identity, id));
   if (!token) return;
-  const { name } = await connection.request("get_tournament", { tournament: id, token }, signal);
-  if (name || partIn(id).name) notePart(id, { token, name: name ?? undefined });
+  const before = partIn(id).token;
+  const got = await connection.request("get_tournament", { tournament: id, token }, signal);
+  if (partIn(id).token === before && (got.name || partIn(id).name))
+    notePart(id, { token, name: got.name ?? undefined, standIn: got.stand_in });
 }
 
 /**

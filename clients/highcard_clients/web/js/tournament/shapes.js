@@ -9,6 +9,13 @@
  * @property {number} entrants
  * @property {number} round
  * @property {number} planned_rounds
+ * @property {string} ruleset
+ * @property {string} ruleset_title
+ * @property {import("../types.js").Options} options
+ * @property {number} seats
+ * @property {boolean} takes_entries
+ * @property {boolean} paused
+ * @property {"points" | "play" | null} won_on
  * @property {number} packs
  * @property {number} clock
  * @property {number} wait
@@ -23,7 +30,8 @@
  * @typedef {{
  *   name: string, rank: number, points: number, play: number, games: number, wins: number,
  *   ties: number, losses: number, forfeits: number, byes: number, bot: string | null,
- *   verified: boolean, withdrawn: "withdrew" | "removed" | "dropped" | null, away: boolean
+ *   verified: boolean, withdrawn: "withdrew" | "removed" | "dropped" | null, away: boolean,
+ *   resting: boolean
  * }} Standing
  * @typedef {{
  *   names: string[], game: string | null, status: TournamentSummary["status"],

@@ -1,12 +1,25 @@
 /** @import { Standing, Tournament } from "./shapes.js" */
-import { signed } from "../game/words.js";
+import { sentence, signed } from "../game/words.js";
 import { arrange, h, refill, set } from "../ui/dom.js";
 import { badge, iconButton, nameElement, verifiedMark } from "../ui/parts.js";
 import { resultsHidden } from "../ui/spoilers.js";
-import { pointsText } from "./words.js";
+import { pointsText, tieBreakOf } from "./words.js";
 
-const SCORING =
-  "A win is 1 point and a tie ½. Play breaks ties: the margins won beyond what the cards were worth. Whoever left or never played ranks below the rest.";
+const TIE_BREAKS = {
+  play: "Play breaks ties: the margins won beyond what the cards were worth.",
+  margin:
+    "Margin breaks ties: by how much one's scores beat the average of the others at the table.",
+};
+
+/** @param {Tournament} tournament */
+const scoringOf = (tournament) =>
+  [
+    tournament.seats > 2
+      ? "A game gives 1 point for each player you beat, and ½ for a tie. House bots are not ranked."
+      : "A win is 1 point and a tie ½.",
+    TIE_BREAKS[tieBreakOf(tournament)],
+    "Whoever left or never played ranks below the rest.",
+  ].join(" ");
 
 /**
  * The entrants, best first. Before the start, and while results are hidden, they are only listed.
@@ -30,7 +43,9 @@ export function createStandings(onRemove) {
    * @param {Tournament} tournament
    * @param {{own?: string, organising?: boolean}} viewer
    */
-  function render({ status, standings, round, format }, { own, organising }) {
+  function render(tournament, { own, organising }) {
+    const { status, standings, round, format } = tournament;
+    const tieBreak = sentence(tieBreakOf(tournament));
     const ranked = round > 0 && !resultsHidden();
     const removable = Boolean(organising) && (status === "waiting" || status === "playing");
     const shown =
@@ -41,12 +56,12 @@ export function createStandings(onRemove) {
     title.textContent = ranked ? "Standings" : "Entrants";
     set(element, { "aria-label": title.textContent });
     scroller.hidden = shown.length === 0;
-    if (ranked) note.textContent = SCORING;
+    if (ranked) note.textContent = scoringOf(tournament);
     else
       note.textContent =
         round > 0 ? "Results are hidden." : shown.length ? "" : "Nobody has entered yet.";
     refill(head, [ranked, removable], () => [
-      ...["#", "Name", ...(ranked ? ["Points", "W–T–L", "Play"] : [])].map((text) =>
+      ...["#", "Name", ...(ranked ? ["Points", "W–T–L", tieBreak] : [])].map((text) =>
         h("th", { scope: "col" }, text),
       ),
       removable && h("th", { scope: "col" }, h("span", { class: "unseen" }, "Remove")),
@@ -58,6 +73,7 @@ export function createStandings(onRemove) {
       set(row, {
         "aria-current": name === own && "true",
         "data-out": Boolean(withdrawn),
+        "data-away": standing.away,
         // No medal without a point, or everyone would start with gold.
         "data-rank": ranked && standing.points > 0 && !withdrawn && !standing.away && place,
       });
@@ -82,7 +98,7 @@ export function createStandings(onRemove) {
  * @param {string[]} names
  * @param {boolean} amongPeople
  */
-const entrant = ({ name, verified, bot, withdrawn, away }, names, amongPeople) =>
+const entrant = ({ name, verified, bot, withdrawn, away, resting }, names, amongPeople) =>
   h(
     "span",
     { class: "row" },
@@ -90,7 +106,7 @@ const entrant = ({ name, verified, bot, withdrawn, away }, names, amongPeople) =
     verified && verifiedMark(name),
     amongPeople && bot && !withdrawn && badge("bot"),
     withdrawn && badge(withdrawn, "warn"),
-    away && badge("away", "warn"),
+    away && badge(resting ? "sits out" : "away", "warn"),
   );
 
 /** @param {Standing} standing */

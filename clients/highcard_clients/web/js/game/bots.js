@@ -1,2 +1,0 @@
-/** The bots that every server has, the strongest first. */
-export const STRATEGIES = ["counter", "highest", "random", "lowest"];
