@@ -3,9 +3,12 @@
 import json
 
 from highcard.system.keyfile import load_signer
+from highcard.tournaments.commands import Pause, Resume
 from tests.ledger.support import games, hearts, hosted, store, tamper
 from tests.support import programs
+from tests.support.forging import SIGNER
 from tests.support.in_process import highcard
+from tests.tournaments.holding import Held
 
 
 def test_the_release_passes_over_other_games_and_its_mirror_gets_them_on_upgrade(
@@ -27,6 +30,22 @@ def test_the_release_passes_over_other_games_and_its_mirror_gets_them_on_upgrade
         assert "audited 1 game" in highcard("mirror", url, "--db", mirror).stdout
     assert "The audit passed: 3 games" in highcard("audit", "--all", "--db", mirror).stdout
     assert highcard("export", shown.state.id, "--db", mirror).stdout.encode() == shown.archive()
+
+
+def test_the_release_passes_over_tournaments_of_version_2(db, release, tmp_path):
+    paused = Held(2)
+    paused.run(Pause(), Resume())
+    for held in (Held(2), Held(2, late_entry=True), paused):
+        own = b"".join(held.play_out(SIGNER).archive_lines())
+        archives = b"".join(log.archive() for log in held.games.values())
+        highcard("import", "-", "--db", db, stdin=own + archives)
+    mirror = tmp_path / "mirror.db"
+    with hosted(db) as url:
+        for command in (["mirror", url, "--db", mirror], ["audit", "--all", "--server", url]):
+            assert "1 tournament" in programs.highcard(*command, program=release.program).stdout
+        assert "2 tournaments" in highcard("mirror", url, "--db", mirror).stdout
+    for at in (db, mirror):
+        assert "3 tournaments" in highcard("audit", "--all", "--db", at).stdout
 
 
 def test_a_released_server_is_mirrored_audited_and_listed(serve, release, db, tmp_path):

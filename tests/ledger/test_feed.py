@@ -10,12 +10,14 @@ import httpx
 import pytest
 
 from highcard.errors import HighcardError, Refusal
+from highcard.protocol.feed import FeedQuery
 from highcard.store.ledger import feed
+from highcard.store.opening import open_store
 from highcard_clients.sdk import Client
 from tests.ledger.support import games, hearts, port_of, stored
 from tests.support.background import start  # noqa: F401
 from tests.support.forging import SIGNER
-from tests.support.stores import command, finished_game
+from tests.support.stores import command, execute, finished_game
 from tests.tournaments.holding import Held
 
 
@@ -74,6 +76,9 @@ async def test_it_starts_now_at_the_beginning_or_after_any_event(any_db, host, m
         assert await resumed.take(3) == ended(first[3:] + later)
     async with reading(server, {"Last-Event-ID": present}, after=0) as resumed:
         assert await resumed.take(1) == ended(later)
+    async with Client(server.url) as client, aclosing(client.feed(after=f"9{third}")) as events:
+        assert (await anext(events)).data.from_beginning
+        assert (await anext(events)).data.id == first[0]
     for bad in ({"after": "7"}, {"after": "9" * 30 + third}, {"ruleset": "a b"}):
         async with reading(server, **bad) as refused:
             assert refused.response.status_code == 400
@@ -106,6 +111,13 @@ async def test_filters_withdrawals_and_masks_and_never_an_unlisted_game(any_db, 
     ]:
         async with reading(server, after=0, **query) as reader:
             assert await reader.take(len(due)) == due
+    for action in ("hide", "unhide"):
+        await command("admin", action, held.state.id, "--db", any_db)
+    async with Client(server.url) as client, aclosing(client.feed(after="0")) as events:
+        async for one in events:
+            if (one.event, one.data.id) == ("restored", held.state.id):
+                assert one.data.entrants == 2
+                break
     await command("admin", "mask", "Bo", "--db", any_db)
     while True:
         async with reading(server, after=0) as reader:
@@ -167,6 +179,18 @@ async def test_after_a_restore_it_goes_on_from_what_the_two_histories_share(
         assert await reader.take(1) == [("reset", None)]
         assert reader.data == {"from_beginning": True}
         assert await reader.take(2) == ended(kept)
+
+
+async def test_a_mirror_s_feed_waits_for_a_record_that_it_has_yet_to_fetch(db, host, tmp_path):
+    due, mirror = await stored(db, games(3)), tmp_path / "mirror.db"
+    await command("mirror", (await host(db)).url, "--db", mirror)
+    await execute(mirror, "INSERT INTO ledger_awaited VALUES (1, FALSE)")
+    async with open_store(str(mirror)) as store:
+        first = await feed.feed_page(store, "0")
+        await execute(mirror, "DELETE FROM ledger_awaited")
+        pages = first, await feed.feed_page(store, first.cursor)
+    found = [[one.data.id for one in page.events(FeedQuery())] for page in pages]
+    assert found == [due[:1], due[1:]]
 
 
 async def test_readers_are_limited_in_all_and_by_address(host):

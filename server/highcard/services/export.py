@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from msgspec import Struct, field
 
 from highcard.errors import Refusal
-from highcard.game.commands import ANY, CLASSIC
+from highcard.game.commands import ANY
 from highcard.game.state import GameLog
 from highcard.protocol.summary import summarize
 from highcard.rulesets.formats import read_game
@@ -88,7 +88,7 @@ async def export_archives(
                 written[log.state.id] = None
                 continue
             tournament = read_tournament(log)
-            if chosen.ruleset not in (ANY, getattr(tournament.settings, "ruleset", CLASSIC)):
+            if chosen.ruleset not in (ANY, tournament.settings.ruleset):
                 continue
             if all(game_id in written for game_id in tournament.decided_games()):
                 write(_lines(Record(log)))
