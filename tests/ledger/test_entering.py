@@ -46,9 +46,9 @@ def test_an_entry_describes_its_game(any_db, tmp_path):
         )
 
     assert entries(any_db) == [
-        described(listed, game=listed.state.id),
+        described(listed, format_1_id=listed.state.id),
         described(unlisted),
-        described(foreign, game=foreign.state.id, imported=True),
+        described(foreign, format_1_id=foreign.state.id, imported=True),
     ]
 
 
