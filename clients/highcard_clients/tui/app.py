@@ -9,7 +9,7 @@ from textual.screen import Screen
 
 from highcard.engine.state import PileGame
 from highcard.errors import HighcardError, Refusal
-from highcard.game.commands import ANY, CLASSIC
+from highcard.game.commands import ANY
 from highcard.game.state import Game
 from highcard.rulesets.formats import rebuild, transcript
 from highcard.streams.stream import Event
@@ -167,20 +167,16 @@ class HighcardApp(BaseApp):
 
     async def _organise(self, new: go.NewTournament) -> None:
         tournaments, table = self._client.tournaments, new.table
-        # A tournament of the classic game has a setting of its own for that game's one option.
-        options = dict(table.options)
-        packs = int(options.pop("packs")) if table.ruleset == CLASSIC else 1
         tournament = await tournaments.create(
             new.title,
             new.format,
-            packs=packs,
             clock=table.clock or 0,
             unlisted=table.unlisted,
             bots=new.bots,
             late_entry=new.late_entry,
             ruleset=table.ruleset,
             seats=table.seats,
-            options=options,
+            options=table.options,
         )
         await self._open_tournament(await tournaments.watch(tournament))
 

@@ -117,7 +117,7 @@ async def running_server(
             Watching(tables, reads, rematches, pacer, signer.public_key),
             lobby,
         )
-        operations.add(Seek, Seeking(tables, lobby, signer, rulesets).seek)
+        operations.add(Seek, Seeking(tables, reads, lobby, signer, rulesets).seek)
         operations.add(Claim, names.claim)
         web_client = WebClient(web_folder, host)
         tournaments = Tournaments(

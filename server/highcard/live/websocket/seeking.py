@@ -10,6 +10,7 @@ from highcard.game.commands import Settings
 from highcard.live.admission.addresses import Address
 from highcard.live.sending.caller import Caller
 from highcard.live.tables.lobby import Lobby
+from highcard.live.tables.reads import Reads
 from highcard.live.tables.tables import Tables
 from highcard.live.websocket.creating import settings_of
 from highcard.protocol import messages as p
@@ -23,8 +24,11 @@ _REQUESTS_REMEMBERED: Final = 1000
 
 
 class Seeking:
-    def __init__(self, tables: Tables, lobby: Lobby, signer: Signer, rulesets: Catalog) -> None:
+    def __init__(
+        self, tables: Tables, reads: Reads, lobby: Lobby, signer: Signer, rulesets: Catalog
+    ) -> None:
         self._tables = tables
+        self._reads = reads
         self._lobby = lobby
         self._signer = signer
         self._rulesets = rulesets
@@ -48,7 +52,9 @@ class Seeking:
     async def _waiting(self, usual: Settings) -> tuple[str, str] | None:
         newest_first = p.List(0, "waiting", limit=p.MAX_PAGE, ruleset=usual.ruleset)
         for game in reversed((await self._lobby.page(newest_first)).games):
-            if game.players and len(game.connected or ()) == len(game.players) and _is(usual, game):
+            people = [player.seat for player in game.players if not player.bot]
+            is_wanted = people and people == game.connected and _is(usual, game)
+            if is_wanted and not await self._reads.reservation(game.id):
                 return game.id, game.commitment
         return None
 
