@@ -13,7 +13,7 @@ async def waiting_at(server, wire, name, **settings):
     """Seat someone at a new table, with the default settings but for these."""
     person = await wire(server)
     game = (await person.ok("create", **settings))["game"]
-    await person.join(game, name)
+    await person.join(game, name, ruleset=settings.get("ruleset", "highcard"))
     return game, person
 
 
@@ -44,7 +44,14 @@ async def test_a_repeated_request_gets_its_first_answer(server, wire):
 
 
 async def test_the_oldest_table_with_the_default_settings_is_given(server, wire):
-    unusual = [{"clock": 5}, {"packs": 2}, {"seats": 3}, {"unlisted": True}, {"open": True}]
+    unusual = [
+        {"clock": 5},
+        {"packs": 2},
+        {"seats": 3},
+        {"unlisted": True},
+        {"seed": 7},
+        {"pace": 9},
+    ]
     for settings in [*unusual, {"ruleset": "hearts", "options": {"target": 50}}]:
         await waiting_at(server, wire, "Odd", **settings)
     oldest, _ = await waiting_at(server, wire, "Ada")
@@ -77,11 +84,11 @@ async def test_a_rematch_is_passed_over(server, wire):
     assert await seek(await wire(server)) != rematch
 
 
-async def test_seekers_on_two_servers_meet(host, postgres, wire):
+async def test_seekers_on_two_servers_meet(postgres, host, wire):
     url = postgres.new_database()
     ada, bob = [await wire(await host(url)) for _ in range(2)]
     game, same = await asyncio.gather(seek(ada), seek(bob))
     assert game == same
     hearts = (await ada.ok("create", ruleset="hearts"))["game"]
-    await ada.join(hearts, "Ada")
+    await ada.join(hearts, "Ada", ruleset="hearts")
     await eventually(lambda: seek(bob, ruleset="hearts"), hearts)

@@ -59,5 +59,15 @@ def command_on(db: str | None, *words: str) -> str:
     return command_line("highcard", *words, *flag)
 
 
+def show_qr(link: str) -> None:
+    """Draw a link for a phone's camera, if someone is looking."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+
+        from highcard_clients.qr import qr_code
+
+        Console(stderr=True).print(*qr_code(link), sep="\n")
+
+
 def note(message: str) -> None:
     print(inert(message), file=sys.stderr, flush=True)

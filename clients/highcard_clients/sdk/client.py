@@ -5,7 +5,7 @@ import logging
 import os
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from datetime import date
 from http import HTTPStatus
 from pathlib import Path
@@ -231,6 +231,16 @@ class Client:
                 # Others were quicker.
                 if refusal.code not in ("table_full", "game_over"):
                     raise
+
+    async def link_to_share(self, link: str) -> str:
+        """Return a link to this server as other devices can open it, which loopback is not."""
+        if self.address.is_loopback:
+            # A server of release 0.2.0 does not say.
+            with suppress(HighcardError):
+                if url := (await self.connection.get("/network-url", limit=200)).strip():
+                    network = Address.parse(url.decode(errors="replace"))
+                    return link.replace(self.address.http_url, network.http_url, 1)
+        return link
 
     async def claim(self, name: str) -> str:
         """Own a name on this server from now on, and return it as it is stored."""

@@ -222,7 +222,7 @@ class HighcardApp(BaseApp):
         tournaments = self._client.tournaments
         if as_entrant:
             await self._open_tournament(
-                await tournaments.enter(tournament, self._lobby.player_name)
+                await tournaments.enter(tournament, self._lobby.player_name, ruleset=ANY)
             )
         else:
             await self._open_tournament(await tournaments.watch(tournament))

@@ -42,36 +42,43 @@ class CrossTableScreen(Screen[None]):
 
 
 def cross_table(view: TournamentView) -> Block:
-    """A column for each opponent, or in a Swiss, where few pairs meet, for each round."""
+    """A column for each opponent, or for each round where few pairs meet or tables are larger."""
     places = {standing.name: place for place, standing in enumerate(view.standings, 1)}
     cells: dict[str, dict[int, Text]] = defaultdict(dict)
-    is_swiss = view.format == "swiss"
+    by_round = not view.matches and (view.format == "swiss" or view.seats > 2)
     for played in [] if view.matches else view.rounds:
-        if is_swiss and played.bye:
+        if by_round and played.bye:
             cells[played.bye][played.round] = Text("bye", ink.FAINT)
-        for pairing in played.pairings:
-            for name, other in (pairing.names, pairing.names[::-1]):
+        for table, pairing in enumerate(played.pairings, 1):
+            for name, other in zip(pairing.names, reversed(pairing.names), strict=True):
                 cell, place = _mark(pairing, name), places.get(other, 0)
-                cells[name][played.round if is_swiss else place] = (
-                    cell.append(f" {place}") if is_swiss else cell
-                )
+                if by_round:
+                    cell.append(f" {place}" if view.seats == 2 else f" t{table}", ink.FAINT)
+                cells[name][played.round if by_round else place] = cell
     for match in view.matches:
         for name, other, points in zip(match.names, match.names[::-1], match.points, strict=True):
             cells[name][places.get(other, 0)] = Text(halves(points))
-    columns = range(1, len(view.rounds if is_swiss else view.standings) + 1)
+    columns = range(1, len(view.rounds if by_round else view.standings) + 1)
     width = 2 + max([2, *(cell.cell_len for row in cells.values() for cell in row.values())])
-    headings = "".join(f"{'R' * is_swiss}{column}".ljust(width) for column in columns)
+    headings = "".join(f"{'R' * by_round}{column}".ljust(width) for column in columns)
     lines = [Text(f"{'':{_NAME + 5}}Points  {headings}", ink.FAINT)]
     for place, standing in enumerate(view.standings, 1):
-        row = {**({} if is_swiss else {place: Text("╲", ink.FAINT)}), **cells[standing.name]}
+        row = {**({} if by_round else {place: Text("╲", ink.FAINT)}), **cells[standing.name]}
         start = (
             (f"{place:>3}  ", ink.FAINT),
             fit(Text(shortened(inert(standing.name), _NAME), "bold"), _NAME),
         )
         marks = (fit(row.get(column, Text("·", ink.FAINT)), width) for column in columns)
         lines.append(Text.assemble(*start, f"{halves(standing.points):>6}  ", *marks))
-    legend = "Each row's points against each column" if view.matches else _LEGEND
-    return [*lines, Text(), Text(legend + "; then the opponent's row" * is_swiss, ink.FAINT)]
+    return [*lines, Text(), Text(_legend(view), ink.FAINT)]
+
+
+def _legend(view: TournamentView) -> str:
+    if view.matches:
+        return "Each row's points against each column"
+    if view.seats > 2:
+        return "The place, then the table; f by forfeit, ▸ being played"
+    return _LEGEND + "; then the opponent's row" * (view.format == "swiss")
 
 
 def marks_in(played: RoundView) -> dict[str, Text]:
@@ -83,5 +90,10 @@ def marks_in(played: RoundView) -> dict[str, Text]:
 def _mark(pairing: PairingView, name: str) -> Text:
     if pairing.points is None:
         return Text("·", ink.FAINT) if pairing.status == "aborted" else Text("▸", ink.GOLD)
-    letter, colour = _RESULTS[round(2 * pairing.points[pairing.names.index(name)])]
+    points = pairing.points[pairing.names.index(name)]
+    if len(pairing.names) > 2:
+        place = 1 + sum(other > points for other in pairing.points)
+        mark = "f" if name in pairing.forfeits else str(place)
+        return Text.assemble((mark, ink.PRESENT if mark == "1" else ink.CHALK))
+    letter, colour = _RESULTS[round(2 * points)]
     return Text.assemble((letter + "f" * bool(pairing.forfeits), colour))

@@ -1,10 +1,8 @@
 """Small screens that open over another."""
 
 from collections.abc import Sequence
-from io import StringIO
 from typing import ClassVar
 
-import segno
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -15,6 +13,7 @@ from textual.widgets import Input, Static
 from highcard.errors import Refusal
 from highcard.game.names import checked_name
 from highcard.text.wording import inert
+from highcard_clients.qr import qr_code
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.keys import bind
 
@@ -39,18 +38,12 @@ class Invitation(ModalScreen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [bind("escape,i,q,enter", "dismiss")]
 
-    def __init__(self, link: str, is_local: bool) -> None:
+    def __init__(self, link: str) -> None:
         super().__init__()
-        self._link, self._is_local = link, is_local
+        self._link = link
 
     def compose(self) -> ComposeResult:
-        drawn = StringIO()
-        segno.make_qr(self._link, error="l").terminal(drawn, border=2, compact=True)
-        # segno draws the light modules, and a camera needs true white on true black.
-        lines = [Text(row, "#ffffff on #000000") for row in drawn.getvalue().splitlines()]
-        lines.append(Text(self._link, ink.GOLD))
-        if self._is_local:
-            lines.append(Text("Only this computer can open it: see `serve --host`", ink.ALARM))
+        lines = [*qr_code(self._link), Text(self._link, ink.GOLD), Text("esc closes", ink.FAINT)]
         yield Static(Text("\n").join(lines), id="invitation")
 
 

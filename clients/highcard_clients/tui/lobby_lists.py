@@ -111,11 +111,11 @@ def tournaments(listed: Sequence[TournamentSummary]) -> Listing:
     def row(one: TournamentSummary) -> list[Text]:
         state = f"won by {', '.join(one.winners)}" if one.winners else tournament_progress(one)
         return [
-            Text(one.id[:8], ink.FAINT),
+            Text(inert(one.ruleset_title), ink.FAINT),
             Text(inert(one.title)),
             Text(one.format, ink.FAINT),
             Text(inert(state), ink.GOLD if one.status == "waiting" else ""),
         ]
 
-    columns = [("Id", 8), ("Title", 0), ("Format", 11), ("State", 23)]
+    columns = [("Game", 12), ("Title", 0), ("Format", 11), ("State", 23)]
     return Listing(columns, {one.id: row(one) for one in listed})

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from typing import ClassVar, Final
 
 from rich.text import Text
@@ -230,7 +231,8 @@ class LobbyScreen(BaseScreen):
             await asyncio.sleep(_TOURNAMENT_POLL_SECONDS)
 
     async def _load_tournaments(self) -> None:
-        pages = [await self._client.tournaments.list(status=one) for one in ("unfinished", "ended")]
+        listing = partial(self._client.tournaments.list, ruleset=ANY)
+        pages = [await listing(status="unfinished"), await listing(status="ended")]
         if (listed := [one for page in pages for one in page.tournaments]) != self._tournaments:
             self._tournaments = listed
             self._show()
@@ -256,13 +258,13 @@ class LobbyScreen(BaseScreen):
         self._show()
 
     async def _load_players(self, ruleset: RulesetSummary) -> None:
-        players = (await ServerSource(self._client).leaderboard()).players
+        players = (await ServerSource(self._client).leaderboard(ruleset.name)).players
         if ruleset is self._ruleset:
             self._players = players
             self._show()
 
     async def _open_profile(self, name: str) -> None:
-        profile = await ServerSource(self._client).profile(name)
+        profile = await ServerSource(self._client).profile(name, self._ruleset.name)
         if self.is_current:
             await self.app.push_screen(ProfileScreen(profile, self._ruleset.title))
 

@@ -64,6 +64,7 @@ class TableScreen(BaseScreen, Generic[GameT]):
     def on_mount(self) -> None:
         self._show()
         attempt(self, self._follow)
+        attempt(self, self._look_up_link)
         self.set_interval(0.25, self._show_title)
 
     def action_join(self) -> None:
@@ -76,7 +77,7 @@ class TableScreen(BaseScreen, Generic[GameT]):
             self.post_message(go.Create(NewTable.against_bots(self._table.game)))
 
     def action_invite(self) -> None:
-        self._dialog = Invitation(self._link, self._client.address.is_loopback), "invite"
+        self._dialog = Invitation(self._link), "invite"
         self.app.push_screen(self._dialog[0])
 
     def action_resign(self) -> None:
@@ -153,6 +154,10 @@ class TableScreen(BaseScreen, Generic[GameT]):
     async def _move_on(self) -> None:
         await asyncio.sleep(_TV_PAUSE_SECONDS)
         self.action_next_on_tv()
+
+    async def _look_up_link(self) -> None:
+        self._link = await self._client.link_to_share(self._link)
+        self._show()
 
     async def _look_up_names(self) -> None:
         """Another player's seat proof is hidden until the end, so the server is asked."""

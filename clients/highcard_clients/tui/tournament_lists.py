@@ -22,7 +22,8 @@ def standings(view: TournamentView, own_name: str | None) -> Listing:
 
     def row(one: Standing) -> list[Text]:
         tags = [" ✓" * one.verified, " (you)" * (one.name == own_name), " (bot)" * bool(one.bot)]
-        tags.append(f" {one.withdrawn}" if one.withdrawn else " away" * one.away)
+        tags.append(f" {one.withdrawn}" if one.withdrawn else "")
+        tags.append(" sits out" if one.resting else " away" * (one.away and not one.withdrawn))
         name = (inert(one.name), ink.FAINT if one.withdrawn else "bold")
         is_winner = one.name in (view.winners or ())
         return [
@@ -55,19 +56,23 @@ def tables(played: RoundView, progress: Mapping[str, Summary], own_name: str | N
     rows = {one.game or " ".join(one.names): row(one) for one in played.pairings}
     if played.bye:
         rows["bye"] = [Text(inert(played.bye)), Text(), Text("has a bye", ink.FAINT)]
-    return Listing([(f"Round {played.round}", 0), ("Score", 11), ("", 26)], rows)
+    seats = max((len(one.names) for one in played.pairings), default=2)
+    score = max([11, *(cells[1].cell_len for cells in rows.values())])
+    state = 26 if seats == 2 else 16
+    return Listing([(f"Round {played.round}", 0), ("Score", score), ("", state)], rows)
 
 
 def _state_of(pairing: PairingView) -> str:
-    if len(pairing.forfeits) == 2:
-        return "both forfeit"
+    if len(pairing.forfeits) == len(pairing.names):
+        return "both forfeit" if len(pairing.names) == 2 else "all forfeit"
     if pairing.forfeits:
-        return f"{pairing.forfeits[0]} forfeits"
+        return f"{', '.join(pairing.forfeits)} forfeit{'s' * (len(pairing.forfeits) == 1)}"
     if pairing.scores and pairing.reason:
         return pairing.reason
     if pairing.points is None:
         return {"waiting": "taking their seats", "aborted": "not played"}.get(
             pairing.status, "playing"
         )
-    first, second = pairing.points
-    return "a tie" if first == second else f"{pairing.names[second > first]} won"
+    best = max(pairing.points)
+    is_tie = pairing.points.count(best) > 1
+    return "a tie" if is_tie else f"{pairing.names[pairing.points.index(best)]} won"

@@ -10,6 +10,7 @@ from textual.binding import BindingType
 from textual.widgets import Footer
 
 from highcard.errors import HighcardError
+from highcard.game.commands import ANY
 from highcard.protocol.summary import Summary
 from highcard.text.wording import inert
 from highcard.tournaments.view import RoundView
@@ -25,7 +26,7 @@ from highcard_clients.tui import palette as ink
 from highcard_clients.tui import tournament_lists
 from highcard_clients.tui.base_screen import BaseScreen, attempt
 from highcard_clients.tui.cross_table import CrossTableScreen
-from highcard_clients.tui.dialogs import Confirm
+from highcard_clients.tui.dialogs import Confirm, Invitation
 from highcard_clients.tui.keys import HELP, bind
 from highcard_clients.tui.list_view import ListView
 from highcard_clients.tui.widgets import StatusLines, TitleBar
@@ -41,13 +42,16 @@ class TournamentScreen(BaseScreen):
         bind("left", "round(-1)", "Round", "Another round", shown_as="← →", priority=True),
         bind("right", "round(1)", priority=True),
         bind("tab", "app.focus_next", help="Scroll the standings, or the tables"),
+        bind("i", "invite", "QR code", "Show the tournament's link as a QR code"),
         bind("c", "cross_table", "Cross-table", "Who met whom"),
         bind("j", "enter", "Enter", "Enter the tournament, or resume your entry"),
         bind("s", "start", "Start", "Start the tournament, if you organise it"),
+        bind("p", "pause", help="Hold the next round back or let it go, if you organise it"),
+        bind("o", "sit_out", help="Sit out the rounds to come, or come back"),
         bind("x", "withdraw", "Withdraw", "Withdraw, after a question"),
         HELP,
         bind("escape", "app.back", help="To the lobby; you stay entered"),
-        bind("q", "app.quit", "Quit", "Quit; you stay entered"),
+        bind("q", "app.quit", help="Quit; you stay entered"),
     ]
 
     def __init__(self, client: Client, tournament: Tournament) -> None:
@@ -56,6 +60,7 @@ class TournamentScreen(BaseScreen):
         self._client = client
         self._entry = tournament if isinstance(tournament, Entry) else None
         self._is_organiser = client.tournaments.organises(tournament.id)
+        self._link = client.address.tournament_link(tournament.id)
         # None follows the present round.
         self._round: int | None = None
         self._progress: dict[str, Summary] = {}
@@ -73,6 +78,7 @@ class TournamentScreen(BaseScreen):
     def on_mount(self) -> None:
         attempt(self, self._follow)
         attempt(self, self._poll_tables)
+        attempt(self, self._look_up_link)
         if self._entry:
             attempt(self, self._go_to_games, self._entry)
         self.set_interval(0.5, self._show_status)
@@ -111,6 +117,20 @@ class TournamentScreen(BaseScreen):
     def action_start(self) -> None:
         attempt(self, self._client.tournaments.start, self.tournament.id)
 
+    def action_invite(self) -> None:
+        self.app.push_screen(Invitation(self._link))
+
+    def action_pause(self) -> None:
+        tournaments = self._client.tournaments
+        change = tournaments.resume if self.tournament.view.paused else tournaments.pause
+        attempt(self, change, self.tournament.id)
+
+    def action_sit_out(self) -> None:
+        if entry := self._entry:
+            tournaments = self._client.tournaments
+            change = tournaments.come_back if self._is_resting() else tournaments.sit_out
+            attempt(self, change, entry.id, entry.name)
+
     def action_withdraw(self) -> None:
         def answered(is_sure: bool | None) -> None:
             if is_sure and self._entry:
@@ -127,6 +147,9 @@ class TournamentScreen(BaseScreen):
             if self.is_current:
                 self._show()
 
+    async def _look_up_link(self) -> None:
+        self._link = await self._client.link_to_share(self._link)
+
     async def _go_to_games(self, entry: Entry) -> None:
         async for seat in entry.games():
             self.post_message(go.Sit(seat))
@@ -136,7 +159,7 @@ class TournamentScreen(BaseScreen):
         await entry.withdraw()
         # The seat was closed on the way to this screen, and the opponent should not wait for it.
         if game and (await self._client.get(game)).status == "playing":
-            async with await self._client.join(game, entry.name) as seat:
+            async with await self._client.join(game, entry.name, ruleset=ANY) as seat:
                 await seat.resign()
 
     async def _poll_tables(self) -> None:
@@ -154,14 +177,23 @@ class TournamentScreen(BaseScreen):
         rounds = self.tournament.view.rounds
         return rounds[min(self._round or len(rounds), len(rounds)) - 1] if rounds else None
 
+    def _is_resting(self) -> bool:
+        return bool(self._entry and self._entry.standing and self._entry.standing.resting)
+
     def _offer_keys(self) -> None:
         view, entry = self.tournament.view, self._entry
-        is_in = entry and is_still_in(entry)
+        is_in, is_open = (
+            entry and is_still_in(entry),
+            view.status == "waiting" or view.takes_entries,
+        )
         self.offer(
             open=view.rounds,
             round=len(view.rounds) > 1,
             cross_table=view.rounds,
-            enter=view.status == "waiting" and not is_in,
+            invite=is_open,
+            enter=is_open and not is_in,
+            pause=view.status == "playing" and self._is_organiser,
+            sit_out=view.status == "playing" and is_in,
             start=view.status == "waiting" and self._is_organiser,
             withdraw=is_in,
         )
@@ -181,10 +213,12 @@ class TournamentScreen(BaseScreen):
 
     def _show_status(self) -> None:
         tournament, view = self.tournament, self.tournament.view
-        progress = Text(f"{view.format} · {tournament_progress(view)}", ink.FAINT)
+        progress = Text(
+            inert(f"{view.ruleset_title} · {view.format} · {tournament_progress(view)}"), ink.FAINT
+        )
         offline = Text("offline, reconnecting...", f"bold {ink.ALARM}")
         self._title.show(inert(view.title), progress if tournament.online else offline)
-        link = Text(self._client.address.tournament_link(view.id), ink.FAINT)
+        link = Text(self._link, ink.FAINT)
         self._status.show(Text(self._news(), f"bold {ink.GOLD}"), link)
 
     def _news(self) -> str:
@@ -197,6 +231,10 @@ class TournamentScreen(BaseScreen):
             return "Your game (▸) is going on: enter returns to it"
         if tournament.view.status == "waiting":
             return "Waiting for the start" + "; your games will open by themselves" * bool(entry)
+        if self._is_resting():
+            return "You are sitting out: o brings you back"
+        if tournament.view.paused:
+            return "The next round is held back" + ": p lets it go" * self._is_organiser
         if (seconds := tournament.next_round_in) is not None:
             return f"The next round starts in {countdown(seconds)}"
         if (seconds := tournament.forfeit_in) is not None:

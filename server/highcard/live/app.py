@@ -17,7 +17,7 @@ from highcard.live.http.game_routes import game_routes
 from highcard.live.http.listener import Listener
 from highcard.live.http.listener import PortUnavailable as PortUnavailable
 from highcard.live.http.routes import client_routes, server_routes
-from highcard.live.http.sharing import network_url, qr_route, url_of
+from highcard.live.http.sharing import network_url, sharing_routes, url_of
 from highcard.live.http.site import Site
 from highcard.live.http.web_client import WebClient
 from highcard.live.ledger.feed import Feed
@@ -146,7 +146,7 @@ async def running_server(
             *game_routes(reads, lobby, rulesets, web_client),
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),
-            qr_route(host, admission),
+            *sharing_routes(host, admission),
         ]
         jobs: list[_Job] = [admission.run, outboxes.run, disk.run, lobby.run, tables.run]
         jobs += [partial(admin.run, poll_seconds), integrator.run, tournaments.run]

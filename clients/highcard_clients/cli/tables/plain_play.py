@@ -11,7 +11,7 @@ from highcard.errors import BadInput, Refusal
 from highcard.game.state import Game
 from highcard.protocol.messages import TIMEOUTS_UNTIL_ABSENT
 from highcard.rulesets.highcard.state import classic
-from highcard_clients.cli.output import note
+from highcard_clients.cli.output import note, show_qr
 from highcard_clients.cli.tables.keyboard import Keyboard
 from highcard_clients.cli.tables.narration import Narrator
 from highcard_clients.cli.tables.tasks import first_of
@@ -62,7 +62,7 @@ class PlainPlayer:
         may_ask = self._keyboard.is_interactive and not self._offered_bots
         if may_ask and (may_fill(seat) or waits_alone(seat)):
             self._offered_bots = True
-            note("If nobody comes, type fill to play bots.")
+            note("Type qr for the link as a QR code. If nobody comes, type fill to play bots.")
         if not seat.my_turn or self._asked_in_turn == game.turn:
             return
         self._asked_in_turn = game.turn
@@ -125,6 +125,10 @@ class PlainPlayer:
             await seat.resign()
         elif answer == "fill":
             await seat.fill()
+        elif answer == "qr":
+            link = await self._client.link_to_share(self._client.address.link(seat.id))
+            show_qr(link)
+            note(link)
         elif answer == "rules":
             ruleset = await hosted_ruleset(self._client, game.created.ruleset)
             note(rules_text(ruleset, game.created.options))

@@ -15,6 +15,7 @@ from starlette.routing import Route
 
 from highcard.errors import Refusal
 from highcard.live.admission.admission import Admission
+from highcard.live.http.responses import line_response
 
 # A header and not a query, since an organiser's link holds a secret and proxies log queries.
 _LINK_HEADER: Final = "Highcard-Link"
@@ -46,14 +47,17 @@ def network_url(host: str, port: int) -> str | None:
 
 
 def url_to_share(request: Request, host: str) -> str | None:
-    """Return the network's address, but only to a browser on the server's own machine."""
+    """Return the network's address, but only to a client on the server's own machine."""
     reached, port = request.scope["server"]
     asked_for = request.headers.get("Host", "").removesuffix(f":{port}").strip("[]")
     is_own = _is_loopback(reached) and (_is_loopback(asked_for) or asked_for == host)
     return network_url(host, port) if is_own else None
 
 
-def qr_route(host: str, admission: Admission) -> Route:
+def sharing_routes(host: str, admission: Admission) -> list[Route]:
+    async def network(request: Request) -> Response:
+        return line_response(HTTPStatus.OK, url_to_share(request, host) or "")
+
     async def code(request: Request) -> Response:
         link = _LINK.fullmatch(request.headers.get(_LINK_HEADER, ""))
         if not link or not (
@@ -65,7 +69,7 @@ def qr_route(host: str, admission: Admission) -> Route:
         picture = await asyncio.to_thread(_draw, link[0])
         return Response(picture, HTTPStatus.OK, {"Cache-Control": "no-store"}, "image/svg+xml")
 
-    return Route("/qr.svg", code)
+    return [Route("/network-url", network), Route("/qr.svg", code)]
 
 
 def _draw(link: str) -> bytes:

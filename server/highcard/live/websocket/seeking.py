@@ -77,5 +77,6 @@ class Seeking:
 
 
 def _is(usual: Settings, game: Summary) -> bool:
-    settings = game.seats, game.options, game.clock * 1000, game.open
-    return settings == (usual.seats, usual.options, usual.clock_ms, False)
+    settings = game.seats, game.options, game.clock * 1000, game.pace * 1000, game.shuffle
+    wanted = usual.seats, usual.options, usual.clock_ms, usual.pace_ms, usual.shuffle
+    return settings == wanted and not game.open
