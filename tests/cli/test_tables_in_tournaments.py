@@ -24,7 +24,7 @@ async def test_a_person_enters_from_the_lobby_quits_resumes_and_withdraws(url, c
     cup = await client.tournaments.create("Cup", bots=["counter"])
     first = start("play", "--plain", "--name", "Ada", "--server", url, terminal=True)
     first.type("1\nquit\n")
-    assert f"1. {cup} tournament, open, 1 entrant: Cup" in await first.exits()
+    assert f"1. {cup} Highcard tournament, open, 1 entrant: Cup" in await first.exits()
     assert f"To resume: highcard play {url}/tournaments/{cup}" in first.stderr
     second = start("play", cup, "--plain", "--server", url, terminal=True)
     second.type("withdraw\n")

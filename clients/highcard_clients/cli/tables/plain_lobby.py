@@ -16,8 +16,10 @@ async def list_tables(client: Client) -> list[Found]:
         Found(table.id): f"{table.title}, {progress_of(table)}: {players_of(table)}"
         for table in await anext(client.lobby(ruleset=ANY))
     }
-    for one in (await client.tournaments.list(status="unfinished")).tournaments:
-        lines[Found(one.id, True)] = f"tournament, {tournament_progress(one)}: {one.title}"
+    for one in (await client.tournaments.list(status="unfinished", ruleset=ANY)).tournaments:
+        lines[Found(one.id, True)] = (
+            f"{one.ruleset_title} tournament, {tournament_progress(one)}: {one.title}"
+        )
     for number, (found, line) in enumerate(lines.items(), 1):
         result(inert(f"{number}. {found.id} {line}\n"))
     if not lines:

@@ -55,7 +55,7 @@ async def play(
             elif own_strategies:
                 raise BadInput("`highcard bot ID --strategy S` enters a bot in a tournament")
             else:
-                first = await client.tournaments.enter(found.id, name)
+                first = await client.tournaments.enter(found.id, name, ruleset=flag.name or ANY)
         player = _Player(connected, name, bots, flag)
         in_app = has_screen() and not plain
         await first_of(player.in_app(first) if in_app else player.plainly(first), bots.play())
@@ -149,5 +149,5 @@ async def _from_lobby(
     if isinstance(chosen, str):
         return await offers[chosen].open(client, name)
     if chosen.is_tournament:
-        return await client.tournaments.enter(chosen.id, name)
+        return await client.tournaments.enter(chosen.id, name, ruleset=ANY)
     return await client.join(chosen.id, name, ruleset=ANY)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from highcard.errors import BadInput
 from highcard.game.names import checked_name
 from highcard.text.wording import counted
-from highcard_clients.cli.output import note, result
+from highcard_clients.cli.output import note, result, show_qr
 from highcard_clients.sdk import Client
 from highcard_clients.sdk.address import locate
 from highcard_clients.sdk.tournaments import Tournaments
@@ -35,7 +35,9 @@ def create(
             tournament = await creating(client.tournaments)
             link = client.address.tournament_link(tournament)
             result(f"{tournament}\n")
-            note(f"Share this link: {link}")
+            shared = await client.link_to_share(link)
+            show_qr(shared)
+            note(f"Share this link: {shared}")
             await _add_bots(client.tournaments, tournament, bots)
             note(f"When everyone has entered: highcard tournament start {link}")
 
@@ -82,12 +84,16 @@ def resume(text: str, server: str | None) -> None:
 
 
 def key(text: str, name: str | None, server: str | None) -> None:
-    async def act(tournaments: Tournaments, tournament: str) -> None:
-        result(f"{await tournaments.key(tournament, name)}\n")
+    async def run() -> None:
+        async with Client(locate(text, server)[0]) as client:
+            tournament = await client.tournaments.find(text)
+            link = await client.link_to_share(await client.tournaments.key(tournament, name))
+        show_qr(link)
+        result(f"{link}\n")
         power = f"plays as {name}" if name else "can organise the tournament"
         note(f"Whoever opens this link, or gives it to a command, {power}. Keep it from others.")
 
-    _act(text, server, act)
+    asyncio.run(run())
 
 
 def sit_out(text: str, name: str | None, server: str | None) -> None:
