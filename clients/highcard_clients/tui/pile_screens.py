@@ -82,6 +82,7 @@ class PileTableScreen(TableScreen[PileGame], PileScreen):
         *(bind(digit, f"seek('{digit}')") for digit in "0123456789"),
         bind("space", "pick", "Pick", "Pick one of several, or put it back"),
         bind("enter", "play", "Play", "Make the move (or click); or skip to the present"),
+        bind("enter", "skip"),
         bind("l", "last_trick", "Last trick", "Look at the last trick again, and back"),
         _SCORES,
         *TABLE_KEYS,
@@ -133,6 +134,11 @@ class PileTableScreen(TableScreen[PileGame], PileScreen):
         if self._controls:
             attempt(self, self._enter, self._open_picker())
 
+    def action_skip(self) -> None:
+        self._recalled = None
+        self._pacer.skip(time.monotonic())
+        self._show()
+
     def action_last_trick(self) -> None:
         self._recalled = None if self._recalled else self._beats[self._pacer.place].last_trick
         self._show()
@@ -163,9 +169,7 @@ class PileTableScreen(TableScreen[PileGame], PileScreen):
     def _open_picker(self) -> Picker | None:
         """A key that is pressed while the table is behind only brings it to the present."""
         if self._pacer.backlog or self._recalled:
-            self._recalled = None
-            self._pacer.skip(time.monotonic())
-            self._show()
+            self.action_skip()
             return None
         return None if self._controls and self._controls.unsent else self._scene.picker
 
@@ -173,7 +177,7 @@ class PileTableScreen(TableScreen[PileGame], PileScreen):
         seat, seconds = self._seat, self._table.seconds_left
         is_urgent = seat and seat.my_turn and seconds is not None and seconds < _HURRY_SECONDS
         if is_urgent and self._pacer.backlog:
-            self._open_picker()
+            self.action_skip()
         elif self._pacer.advance(time.monotonic()):
             self._show()
 
@@ -205,6 +209,7 @@ class PileTableScreen(TableScreen[PileGame], PileScreen):
             seek=is_playing,
             pick=picker and picker.count > 1,
             play=is_playing,
+            skip=not is_playing,
             last_trick=now.last_trick,
             scores=table.game.status == "playing",
         )
