@@ -13,7 +13,8 @@ from highcard.players.ratings import Rating, rate
 from highcard.rulesets.highcard.review import split
 from highcard.store.opening import open_store
 from highcard.store.players import names
-from tests.support.holders import Holder, game_between
+from tests.support import ROOT
+from tests.support.holders import Holder, game_between, won_by_resignation
 from tests.support.in_process import highcard
 from tests.support.stores import execute
 
@@ -207,6 +208,39 @@ def test_a_rebuild_a_copy_and_a_prune_leave_the_ratings_as_they_are(club, db, tm
     for each in (db, tmp_path / "copy.db"):
         assert (players("--db", each), players("Bea", "--db", each)) == before
     highcard("admin", "release", "Cy", "--db", tmp_path / "copy.db")
+
+
+async def test_each_ruleset_has_its_own_ratings_from_games_with_its_usual_options(club, db):
+    (ada, bea, cy), logs = club
+    goofspiel = ROOT / "examples" / "goofspiel.py"
+    counted = [won_by_resignation("oh-hell", cy, ada, bea), won_by_resignation(goofspiel, bea, cy)]
+    short = won_by_resignation("oh-hell", ada, bea, cy, cards=1)
+    async with open_store(db, write=True) as store:
+        for log in (short, *counted):
+            await store.add([log])
+
+    def check():
+        assert ratings_in(db) == rated_by_hand(logs)
+        every = players("--ruleset", "any", "--db", db)
+        assert (every["total"], every["rulesets"]) == (8, ["highcard", "goofspiel", "oh-hell"])
+        best = players("--ruleset", "oh-hell", "--db", db)["players"]
+        assert [(one["name"], one["games"], one["play"]) for one in best] == [
+            (name, 1, None) for name in ("Cy", "Ada", "Bea")
+        ]
+        profile = players("Cy", "--ruleset", "oh-hell", "--db", db)
+        assert [point["game"] for point in profile["history"]] == [counted[0].state.id]
+        assert [game["rating"] for game in profile["recent"]] == [best[0]["rating"], None]
+        assert [one["ruleset"] for one in profile["ratings"]] == [
+            "goofspiel",
+            "oh-hell",
+            "highcard",
+        ]
+        assert players("Cy", "--db", db)["ruleset"] == "highcard"
+        assert "goofspiel" in highcard("players", "Cy", "--db", db).stdout
+        highcard("admin", "hide", counted[1].state.id, "--db", db)
+        assert players("--ruleset", goofspiel, "--db", db)["players"] == []
+
+    await asyncio.to_thread(check)
 
 
 def test_a_mirrors_leaderboard_is_the_servers(club, db, serve, tmp_path):

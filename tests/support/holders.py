@@ -4,7 +4,7 @@ import random
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from highcard.game.commands import Abort, Join, Move, Resign
+from highcard.game.commands import Abort, Join, Move, Resign, Settings
 from highcard.game.dealer import Dealer
 from highcard.game.seat_proofs import public_key_of, seat_proof, sign_claim
 from highcard.rulesets.highcard.ruleset import HIGHCARD
@@ -13,6 +13,7 @@ from highcard.streams.log import Log
 from highcard.system.clock import timestamp
 from highcard.system.ids import new_game_id
 from highcard.system.keyfile import load_signer
+from highcard.system.ruleset_files import load_ruleset
 from tests.support.settings import classic_settings
 
 
@@ -32,6 +33,20 @@ class Holder:
 
     def proof(self, game, commitment):
         return seat_proof(self.private_key, game, commitment, self.name)
+
+
+def won_by_resignation(ruleset, winner, *others, **options):
+    """Return a game of any ruleset in which all but the first holder resign."""
+    at, holders = timestamp(), (winner, *others)
+    table = Settings(ruleset=ruleset, seats=len(holders), options=options)
+    dealer = Dealer(random.randbytes(32).hex())
+    recorder = load_ruleset(str(ruleset)).record(new_game_id(), table, at, dealer)
+    game = recorder.state
+    for one in holders:
+        recorder.run(Join(one.name, entropy=one.proof(game.id, game.created.commitment)), at)
+    for seat in range(1, len(holders)):
+        recorder.run(Resign(seat), at)
+    return Log(game, recorder.entries, load_signer().seal(game.id, game.seq, game.head))
 
 
 def game_between(*players, resigning=(), aborted=False, imported=False, **settings):

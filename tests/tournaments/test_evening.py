@@ -9,7 +9,10 @@ import pytest
 from highcard.errors import Refusal
 from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.sdk import Client
+from highcard_clients.sdk.address import Address
 from tests.support import programs
+from tests.support.clients import until
+from tests.support.wire import Wire, token_of
 from tests.tournaments.test_commands import run
 
 ONE_HAND = {"ruleset": "hearts", "options": {"hands": 1}, "pace": 0, "pause": 0}
@@ -17,13 +20,6 @@ ONE_HAND = {"ruleset": "hearts", "options": {"hands": 1}, "pace": 0, "pause": 0}
 
 def first(view):
     return list(view.choices[: view.count])
-
-
-async def until(followed, condition):
-    async with asyncio.timeout(60):
-        async for view in followed.changes():
-            if condition(view):
-                return view
 
 
 async def audited_log(url, cup, path):
@@ -44,7 +40,7 @@ async def test_eight_play_hearts_and_the_export_audits(client, url, db, tmp_path
         await client.tournaments.enter(cup, "Old")
     ada = await client.tournaments.enter(cup, "Ada", ruleset="hearts")
     bot = start("bot", cup, "--name", "Dot", "--server", url)
-    await until(ada, lambda view: view.entrants == 8)
+    await until(ada, lambda: ada.view.entrants == 8)
     await client.tournaments.start(cup)
     view = await ada.play_with(first)
     await bot.exits()
@@ -70,33 +66,31 @@ async def test_an_evening_is_all_in_the_log(client, other, url, tmp_path, monkey
     cups = client.tournaments
     cup = await cups.create("Cup", rounds=3, late_entry=True, bots=["steady"] * 2, **ONE_HAND)
     ada = await cups.enter(cup, "Ada", ruleset="hearts")
-    bea = await other.tournaments.enter(cup, "Bea", ruleset="hearts")
+    dying, as_bea = await Wire.open(url), {"name": "Bea", "token": token_of("Bea")}
+    await dying.ok("enter", tournament=cup, ruleset="hearts", **as_bea)
     await cups.start(cup)
-    await until(bea, lambda _: bea.game)
+    await until(ada, lambda: ada.game)
+    await dying.ok("join", game=ada.game, ruleset="hearts", **as_bea)
+    await dying.close()
     await run("tournament", "pause", cup, "--server", url)
-    await run("tournament", "sit-out", cup, "--name", "Ada", "--server", url)
+    await run("tournament", "sit-out", cup, "--server", url)
     organisers = (await run("tournament", "key", cup, "--server", url)).stdout.strip()
-    adas_games = asyncio.create_task(ada.play_with(first))
-    # Bea's device dies in the middle of her game.
-    seat = await anext(bea.games())
-    await until(seat, lambda _: seat.game.status == "playing")
-    await bea.close()
-
     with monkeypatch.context() as elsewhere:
         elsewhere.setenv("HIGHCARD_HOME", str(tmp_path / "elsewhere"))
         await run("tournament", "readmit", cup, "bea", "--server", url, status=1)
         link = (await run("tournament", "readmit", organisers, "bea")).stdout.strip()
-        async with Client(url) as borrowed:
-            assert await borrowed.tournaments.take_key(link) == "Bea"
-            bea = await borrowed.tournaments.enter(cup, ruleset="hearts")
-            beas_games = asyncio.create_task(bea.play_with(first))
-            view = await until(bea, lambda view: view.rounds[0].pairings[0].points)
-            assert (view.paused, view.round, view.next_round_in) == (True, 1, None)
-            cy = await other.tournaments.enter(cup, "Cy", ruleset="hearts")
-            await cups.resume(cup)
-            await until(ada, lambda view: view.round == 2)
-            await ada.come_back()
-            view, *_ = await asyncio.gather(cy.play_with(first), adas_games, beas_games)
+
+    async with Client(url) as borrowed:
+        assert await borrowed.tournaments.take_key(link) == "Bea"
+        bea = await borrowed.tournaments.enter(cup, ruleset="hearts")
+        playing = asyncio.gather(ada.play_with(first), bea.play_with(first))
+        await until(bea, lambda: bea.view.rounds[0].pairings[0].points)
+        assert (bea.view.paused, bea.view.round, bea.next_round_in) == (True, 1, None)
+        cy = await other.tournaments.enter(cup, "Cy", ruleset="hearts")
+        await run("tournament", "resume", cup, "--server", url)
+        await until(ada, lambda: ada.view.round == 2)
+        await run("tournament", "come-back", cup, "--name", "Ada", "--server", url)
+        view, _ = await asyncio.gather(cy.play_with(first), playing)
 
     games = {one.name: one.games for one in view.standings}
     assert games == {"Ada": 2, "Bea": 3, "Cy": 2, "steady": 3, "steady-2": 3}
@@ -118,6 +112,37 @@ async def test_a_house_bot_stands_in_for_a_no_show(client, url, tmp_path):
     (pairing,) = view.rounds[0].pairings
     assert (pairing.forfeits, sum(pairing.scores) in (26, 78)) == (("Eve",), True)
     assert (view.winners, absent.standing.points) == (["steady"], 0)
+    await audited_log(url, cup, tmp_path / "cup.jsonl")
+
+
+async def test_a_device_that_comes_back_does_not_accuse_the_server_of_anothers_moves(client, url):
+    cups = client.tournaments
+    cup = await cups.create("Cup", rounds=1, bots=["random"])
+    entry = await cups.enter(cup, "Ada")
+    await cups.start(cup)
+    game = (await anext(entry.games())).id
+    await entry.close()
+    borrowed = await Wire.open(url)
+    key = Address.parse(await cups.key(cup, "Ada")).key
+    await borrowed.ok("join", game=game, name="Ada", token=key)
+    await borrowed.ok("play", game=game, turn=1, slot=1)
+    await borrowed.close()
+    view = await (await cups.enter(cup)).play_with(highest)
+    assert view.rounds[0].pairings[0].scores
+
+
+async def test_a_claimed_name_plays_on_from_a_device_that_lacks_its_key(
+    client, url, tmp_path, monkeypatch
+):
+    await client.claim("Ada")
+    cup = await client.tournaments.create("Cup", rounds=1, bots=["steady"], **ONE_HAND)
+    await (await client.tournaments.enter(cup, "Ada", ruleset="hearts")).close()
+    link = await client.tournaments.key(cup, "Ada")
+    await client.tournaments.start(cup)
+    monkeypatch.setenv("HIGHCARD_HOME", str(tmp_path / "elsewhere"))
+    await run("bot", link, "--name", "Ada")
+    ada = next(one for one in (await client.tournaments.view(cup)).standings if not one.bot)
+    assert (ada.forfeits, ada.readmitted, ada.verified) == (0, True, False)
     await audited_log(url, cup, tmp_path / "cup.jsonl")
 
 

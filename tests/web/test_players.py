@@ -4,7 +4,7 @@ from highcard.game.commands import Join
 from highcard.store.opening import open_store
 from highcard.store.players import names
 from tests.support.browser import assert_usable
-from tests.support.holders import Holder, game_between
+from tests.support.holders import Holder, game_between, won_by_resignation
 from tests.web import pages
 
 pytestmark = pages.in_browser
@@ -34,6 +34,21 @@ async def test_the_leaderboard_leads_to_profiles_which_hide_results_when_asked(v
     await expect(page.get_by_text("Results are hidden")).to_be_visible()
     for spoiler in ("Resigned", "Rating", "Won", "Lost"):
         await expect(page.locator("main")).not_to_contain_text(spoiler)
+
+
+async def test_each_game_has_a_leaderboard_and_a_page_in_a_profile(visit, serve, db):
+    async with open_store(db, write=True) as store:
+        ada, bo = [await Holder(name).claims_in(store) for name in ("Ada", "Bo")]
+        await store.add([won_by_resignation("crazy-eights", bo, ada)])
+        await store.add([game_between(ada, bo, resigning=[1])])
+    page = await visit(f"{serve().url}/players", **pages.PHONE)
+    eights = page.get_by_role("table", name="Crazy Eights")
+    await expect(eights.get_by_role("link")).to_have_text(["Bo", "Ada"])
+    await eights.get_by_role("link", name="Bo").click()
+    await expect(page.get_by_text("Won by resignation")).to_be_visible()
+    await assert_usable(page)
+    await page.get_by_role("navigation", name="Games").get_by_role("link", name="1459").click()
+    await expect(page.get_by_text("Resigned", exact=True)).to_be_visible()
 
 
 async def test_a_profile_says_that_its_name_has_changed_hands(visit, serve, db):

@@ -25,7 +25,13 @@ from highcard_clients.sdk.saved_seats import SeatLock, lock_named
 
 class SeatFollower(GameFollower):
     def __init__(
-        self, connection: Connection, lock: SeatLock, got: p.Got, rulesets: Catalog, *, reserved: bool
+        self,
+        connection: Connection,
+        lock: SeatLock,
+        got: p.Got,
+        rulesets: Catalog,
+        *,
+        reserved: bool,
     ) -> None:
         saved = lock.saved
         super().__init__(connection, saved.game)

@@ -224,7 +224,7 @@ class Tournaments:
             raise Refusal(
                 "wrong_ruleset", f"this tournament plays {summary.ruleset}, not {ruleset}"
             )
-        is_open = summary.status == "waiting"
+        is_open = summary.status == "waiting" or (numbered and summary.takes_entries)
         first = default_name(self._address) if name is None else checked_name(name)
         may_vary = numbered or name is None
         refused: list[str] = []

@@ -20,8 +20,8 @@ from highcard.live.tournaments.registry import TournamentRegistry
 from highcard.live.tournaments.running import RunningTournament
 from highcard.live.tournaments.watchers import PAIRINGS_A_PAGE, Watchers
 from highcard.protocol import tournaments as p
-from highcard.protocol.masks import stand_in
 from highcard.protocol.base import Done, token_hash
+from highcard.protocol.masks import stand_in
 from highcard.services.tournament_archive import archive_of, require_ended
 from highcard.store.store import Store
 from highcard.store.tournaments import TournamentList, TournamentQuery, list_tournaments

@@ -27,7 +27,8 @@ class _Shown(NamedTuple):
 
 
 class _Crowd:
-    def __init__(self) -> None:
+    def __init__(self, masks: Masks) -> None:
+        self.masks = masks
         self.shown: dict[Caller, _Shown] = {}
         self.quiet_until = 0.0
 
@@ -56,7 +57,7 @@ class Watchers:
             push, shown = _next_push(running, shown.round, self._store.masks)
             caller.outbox.send(push)
         if not running.state.ending:
-            self._crowds.setdefault(running.id, _Crowd()).shown[caller] = shown
+            self._crowds.setdefault(running.id, _Crowd(self._store.masks)).shown[caller] = shown
             self._watched.setdefault(caller, set()).add(running.id)
             caller.on_close((self, running.id), partial(self.unwatch, caller, running.id))
 
@@ -76,6 +77,10 @@ class Watchers:
         crowd = self._crowds.get(running.id)
         if not crowd or monotonic() < crowd.quiet_until:
             return
+        if crowd.masks is not self._store.masks:
+            # A name that has just been masked must leave the projector now.
+            crowd.masks = self._store.masks
+            running.version += 1
         await self._pacer.turn()
         pushes: dict[int, tuple[bytes, _Shown]] = {}
         sent = 0

@@ -23,17 +23,12 @@ export async function showTournaments(root, connection, signal) {
     h("h1", {}, "Hold a tournament"),
     h("p", { class: "muted" }, INTRO),
   );
-  const start = h(
-    "div",
-    { class: "start" },
-    intro,
-    createTournamentForm(connection, rulesets, signal),
-  );
+  const form = createTournamentForm(connection, rulesets, signal);
   const lists = h(
     "div",
     { class: "lists" },
     createTournamentList(connection, { brief: false }, signal),
   );
-  fill(root, h("div", { class: "lobby" }, start, lists));
+  fill(root, h("div", { class: "lobby" }, intro, form, lists));
   setTitle("Tournaments");
 }

@@ -45,6 +45,7 @@ export function createStandings(onRemove) {
    */
   function render(tournament, { own, organising }) {
     const { status, standings, round, format } = tournament;
+    const inPairs = tournament.seats === 2;
     const tieBreak = sentence(tieBreakOf(tournament));
     const ranked = round > 0 && !resultsHidden();
     const removable = Boolean(organising) && (status === "waiting" || status === "playing");
@@ -61,8 +62,8 @@ export function createStandings(onRemove) {
       note.textContent =
         round > 0 ? "Results are hidden." : shown.length ? "" : "Nobody has entered yet.";
     refill(head, [ranked, removable], () => [
-      ...["#", "Name", ...(ranked ? ["Points", "W–T–L", tieBreak] : [])].map((text) =>
-        h("th", { scope: "col" }, text),
+      ...["#", "Name", ...(ranked ? ["Points", inPairs ? "W–T–L" : "Games", tieBreak] : [])].map(
+        (text) => h("th", { scope: "col" }, text),
       ),
       removable && h("th", { scope: "col" }, h("span", { class: "unseen" }, "Remove")),
     ]);
@@ -80,7 +81,7 @@ export function createStandings(onRemove) {
       refill(row, [standing, place, ranked, removable, names.length], () => [
         h("td", { class: "place" }, String(place)),
         h("th", { scope: "row" }, entrant(standing, names, format !== "arena")),
-        ...(ranked ? figures(standing) : []),
+        ...(ranked ? figures(standing, inPairs) : []),
         removable &&
           h("td", {}, !withdrawn && iconButton("cross", `Remove ${name}`, () => onRemove(name))),
       ]);
@@ -109,11 +110,14 @@ const entrant = ({ name, verified, bot, withdrawn, away, resting }, names, among
     away && badge(resting ? "sits out" : "away", "warn"),
   );
 
-/** @param {Standing} standing */
-function figures({ points, wins, ties, losses, play }) {
+/**
+ * @param {Standing} standing
+ * @param {boolean} inPairs
+ */
+function figures({ points, games, wins, ties, losses, play }, inPairs) {
   return [
     h("td", { class: "points" }, pointsText(points)),
-    h("td", { class: "muted" }, `${wins}–${ties}–${losses}`),
+    h("td", { class: "muted" }, inPairs ? `${wins}–${ties}–${losses}` : String(games)),
     h("td", { class: "muted" }, signed(play)),
   ];
 }
