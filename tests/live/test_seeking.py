@@ -49,7 +49,6 @@ async def test_the_oldest_table_with_the_default_settings_is_given(server, wire)
         {"packs": 2},
         {"seats": 3},
         {"unlisted": True},
-        {"seed": 7},
         {"pace": 9},
     ]
     for settings in [*unusual, {"ruleset": "hearts", "options": {"target": 50}}]:

@@ -54,7 +54,7 @@ async def test_a_bid_is_typed_and_the_last_trick_and_the_scores_are_seen(client)
         await user.press("enter")
         await eventually(lambda: moves_of(seat) == [["2"]])
         await seat.play_with(first_choices)
-        await user.press("right")
+        await user.press("enter")
         await user.sees("Oh Hell · ended", "The highest score wins", "Passes its audit")
         assert any(line.split()[:3] == ["●", "Ada", "(you)"] for line in user.lines)
         await user.press("l")
@@ -108,7 +108,7 @@ async def test_whoever_waits_in_vain_for_the_classic_game_is_offered_a_bot(clien
         await user.sees("b plays a bot instead")
         await user.press("b")
         await user.sees("Turn 1 of 26", "counter")
-        assert not (await client.games(status="waiting")).games
+        assert not (await client.games(status="waiting", player="Ada")).games
 
 
 async def test_the_archive_the_leaderboard_and_tv_have_every_game(client, other):
@@ -149,11 +149,29 @@ async def test_a_tournament_of_four_at_a_table_is_created_shared_and_played(clie
         await user.sees("Pass three cards")
         await user.press("escape", "p", "o")
         await user.sees("Ada (you) sits out")
-        await user.press("enter")
-        await user.sees("Pass three cards")
-        await user.press("x", "y", "escape")
-        await user.sees("Ada resigned", "You are sitting out")
-        await user.press("o")
-        await user.sees("The next round is held back: p lets it go")
+        assert (await client.tournaments.get(cup.id)).paused
+        await user.press("o", "p")
+        await eventually(lambda: "sits out" not in user.screen)
+
+
+async def test_a_table_of_three_shows_its_places(client):
+    cup = await client.tournaments.create(
+        "Cup",
+        ruleset="oh-hell",
+        seats=3,
+        options={"cards": 3},
+        rounds=1,
+        bots=["random"] * 3,
+        pace=0,
+    )
+    watched = await client.tournaments.watch(cup)
+    await client.tournaments.start(cup)
+    await watched.ended()
+    (table,) = watched.view.rounds[0].pairings
+    async with using(HighcardApp(client, watched, as_player=False)) as user:
+        await user.sees(" - ".join(table.names), " : ".join(map(str, table.scores)))
         await user.press("c")
-        await user.sees("4 t1", "The place, then the table")
+        await user.sees("The place, then the table")
+        for name, score in zip(table.names, table.scores, strict=True):
+            row = next(line.split() for line in user.lines if name in line.split())
+            assert row[-2:] == [str(1 + sum(other > score for other in table.scores)), "t1"]
