@@ -3,36 +3,23 @@
 import json
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from highcard.game.commands import Abort, Resign
-from highcard.game.dealer import Dealer
 from highcard.game.receipts import MoveSent, Seated
-from highcard.game.seat_proofs import seat_proof, sign_move
 from highcard.rulesets.catalog import BUILT_IN
 from highcard.rulesets.formats import account, transcript
 from highcard.system.ruleset_files import load_catalog, load_ruleset
 from tests.support.forging import (
     GAME,
-    SECRET,
     audited,
     first_of,
     rearranged,
     resealed,
     with_one_field_changed,
 )
-from tests.support.rulesets import CUT, Played
+from tests.support.rulesets import CUT, PROOF, Played, signed_game
 
-KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
-PROOF = seat_proof(KEY, GAME, Dealer(SECRET).commitment(GAME), "Ada")
 WITH_CUT = load_catalog([CUT])
-
-
-def signed_game():
-    game = Played(load_ruleset(str(CUT)), entropy={0: PROOF})
-    ours = game.choices(0).split()[:1]
-    game.move(ours, 0, sign_move(KEY, game.created, game.prompt_of(0), ours))
-    return game.play_out()
 
 
 def events_of(game):

@@ -22,6 +22,7 @@ from tests.support.forging import (
     resealed,
     with_one_field_changed,
 )
+from tests.support.rulesets import signed_game
 
 NAME_KEY = Ed25519PrivateKey.from_private_bytes(bytes([9] * 32))
 PROOF = seat_proof(NAME_KEY, GAME, Table().game.created.commitment, "Ada")
@@ -40,7 +41,14 @@ def short_game(ada=2, zoe=0, entropy="tea", game_id=GAME):
 
 
 def cases():
-    return [*_edited(), *_unreadable(), *_names(), *_limits_of_proof(), *_with_receipts()]
+    return [
+        *_edited(),
+        *_unreadable(),
+        *_names(),
+        *_limits_of_proof(),
+        *_with_receipts(),
+        *_of_piles(),
+    ]
 
 
 def _edited():
@@ -129,6 +137,16 @@ def _with_receipts():
     yield Case("torn receipts", played.archive(), kept[:-30] + kept[:50] + kept[:-30])
     yield Case("receipts in UTF-16", played.archive(), kept.decode().encode("utf-16")[:-3])
     yield Case("a false receipt", played.archive(), _file_of([*played.notes, false]))
+
+
+def _of_piles():
+    archive = signed_game().archive()
+    events = [json.loads(line) for line in archive.splitlines()]
+    edits = [(f"{name} of {seq}", changed) for seq, name, changed in with_one_field_changed(events)]
+    yield Case("format 2", archive)
+    for what, changed in [*edits, *rearranged(events)]:
+        if not what.startswith(("hash", "seal", "at ", "seq")):
+            yield Case(f"format 2, {what}", resealed(changed))
 
 
 def _file_of(notes):

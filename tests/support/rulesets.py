@@ -2,8 +2,11 @@
 
 import textwrap
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from highcard.game.commands import Join, Move, Settings
 from highcard.game.dealer import Dealer
+from highcard.game.seat_proofs import seat_proof, sign_move
 from highcard.rulesets.catalog import BUILT_IN
 from highcard.streams.log import Log
 from highcard.system.ruleset_files import load_ruleset
@@ -12,6 +15,8 @@ from tests.support.forging import GAME, SECRET, SIGNER
 
 AT = "2026-01-02T03:04:05.000000Z"
 CUT = ROOT / "tests" / "data" / "rulesets" / "cut.py"
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
+PROOF = seat_proof(KEY, GAME, Dealer(SECRET).commitment(GAME), "Ada")
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo"]
 
 
@@ -79,6 +84,14 @@ class Played:
 
     def archive(self):
         return self.log().archive()
+
+
+def signed_game():
+    """A game of Cut in which Ada signs her move."""
+    game = Played(load_ruleset(str(CUT)), entropy={0: PROOF})
+    ours = game.choices(0).split()[:1]
+    game.move(ours, 0, sign_move(KEY, game.created, game.prompt_of(0), ours))
+    return game.play_out()
 
 
 def written(folder, body, name="mine", declaration="seats=2", after=""):

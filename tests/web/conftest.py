@@ -16,7 +16,7 @@ from tests.support.forging import eventful_game
 from tests.support.holders import Holder, game_between
 from tests.support.in_process import highcard
 from tests.support.programs import ServerProcess
-from tests.web.pages import NAMES_OF_TEN
+from tests.web.pages import GOOFSPIEL, NAMES_OF_TEN
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
@@ -48,10 +48,10 @@ def home_in(folder):
 
 
 @contextmanager
-def shared_server(folder, *commands):
+def shared_server(folder, *commands, flags=()):
     """A server that outlives a test, on a database that these commands have filled."""
     db = folder / "games.db"
-    server = ServerProcess(db, folder / "server.log")
+    server = ServerProcess(db, folder / "server.log", *flags)
     try:
         with home_in(folder):
             for command in commands:
@@ -65,7 +65,7 @@ def shared_server(folder, *commands):
 @pytest.fixture(scope="session")
 def club(browser, tmp_path_factory):
     """A server for tests that look only at the tables they create."""
-    with shared_server(tmp_path_factory.mktemp("club")) as server:
+    with shared_server(tmp_path_factory.mktemp("club"), flags=["--ruleset", GOOFSPIEL]) as server:
         yield server
 
 
@@ -103,6 +103,8 @@ async def site(browser, tmp_path_factory):
         async with Client(server.url) as client:
             bots = [("highest", "Wren"), ("lowest", "Heron")]
             live = await client.create(bots=bots, pace=60)
+            hearts = await client.create(ruleset="hearts", bots=["steady"] * 4, pace=60)
             cup = await client.tournaments.create("Cup", pace=60, bots=bots)
             await client.tournaments.start(cup)
-        yield SimpleNamespace(url=server.url, ended=ended[0].state.id, live=live, cup=cup)
+        ids = {"ended": ended[0].state.id, "live": live, "hearts": hearts, "cup": cup}
+        yield SimpleNamespace(url=server.url, **ids)

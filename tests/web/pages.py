@@ -2,10 +2,13 @@
 
 import pytest
 
+from tests.support import ROOT
+
 # One browser serves every test, so they share its event loop.
 in_browser = pytest.mark.asyncio(loop_scope="session")
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
+GOOFSPIEL = ROOT / "examples" / "goofspiel.py"
 MARKUP = "<img/src=x>"
 NAMES_OF_TEN = [MARKUP, "W" * 32, "שלום", "Zoë", *"EFGHIJ"]
 

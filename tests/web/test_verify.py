@@ -85,11 +85,19 @@ async def test_the_page_and_the_command_agree_on_every_damaged_archive(reports):
         return report["outcome"], report["firstFailure"]["position"]
 
     cases = damaged.cases()
-    in_page = map(by_the_page, await reports((case.archive, case.receipts) for case in cases))
+    in_page = [*map(by_the_page, await reports((case.archive, case.receipts) for case in cases))]
+    for case, verdict in zip(cases, in_page, strict=True):
+        expected = by_the_command(case)
+        if case.what.startswith("format 2") and expected[0] == "failed":
+            # Without a ruleset, the two may blame different events of one command.
+            assert verdict[0] == "failed", case.what
+        else:
+            assert verdict == expected, case.what
     verdicts = {case.what: verdict for case, verdict in zip(cases, in_page, strict=True)}
-    assert verdicts == {case.what: by_the_command(case) for case in cases}
     assert verdicts["cut after 14"] == ("failed", 15) and verdicts["drop 1"] == ("failed", 1)
     assert verdicts["secret of 19, sealed again"] == ("failed", 19)
+    assert verdicts["format 2"][0] == "passed" and "no_ruleset" in verdicts["format 2"][1]
+    assert verdicts["format 2, signature of 13"] == ("failed", 13)
     assert all(verdicts[f"the name {name!a}"][0] == "passed" for name in damaged.UNSTABLE_NAMES)
 
 

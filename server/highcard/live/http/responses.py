@@ -19,6 +19,7 @@ _T = TypeVar("_T")
 TEXT: Final = "text/plain; charset=utf-8"
 JSON: Final = "application/json"
 FOR_GOOD: Final = "max-age=31536000, immutable"
+_BY_PROXY: Final = ("x-forwarded-", "forwarded", "x-real-ip", "via")
 
 
 def respond(request: Request, body: bytes, media_type: str, cache: str | None = None) -> Response:
@@ -51,6 +52,10 @@ def refusal_response(request: Request, refusal: Refusal) -> Response:
     if isinstance(refusal, Withdrawn):
         response.headers[WITHDRAWN_HEADER] = refusal.reason
     return response
+
+
+def is_proxied(request: Request) -> bool:
+    return any(name.startswith(_BY_PROXY) for name in request.headers)
 
 
 def query_of(request: Request, kind: type[_T], **fixed: object) -> _T:

@@ -1,20 +1,17 @@
 """The routes that are not about games: the web client, and what operators ask for."""
 
 from http import HTTPStatus
-from typing import Final
 
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from highcard.live.http.responses import line_response
+from highcard.live.http.responses import is_proxied, line_response
 from highcard.live.http.web_client import WebClient
 from highcard.live.monitoring.health import Health
 from highcard.live.monitoring.metrics import Metrics
 from highcard.protocol.messages import PATH
-
-_BY_PROXY: Final = ("x-forwarded-", "forwarded", "x-real-ip", "via")
 
 
 def client_routes(web_client: WebClient) -> list[Route]:
@@ -34,7 +31,7 @@ def server_routes(health: Health, metrics: Metrics, public_key: str) -> list[Rou
         return line_response(status, trouble or "ok")
 
     async def measurements(request: Request) -> Response:
-        if any(name.startswith(_BY_PROXY) for name in request.headers):
+        if is_proxied(request):
             return line_response(HTTPStatus.FORBIDDEN, "metrics are not given through a proxy")
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
 

@@ -15,7 +15,7 @@ from starlette.routing import Route
 
 from highcard.errors import Refusal
 from highcard.live.admission.admission import Admission
-from highcard.live.http.responses import line_response
+from highcard.live.http.responses import is_proxied, line_response
 
 # A header and not a query, since an organiser's link holds a secret and proxies log queries.
 _LINK_HEADER: Final = "Highcard-Link"
@@ -51,7 +51,7 @@ def url_to_share(request: Request, host: str) -> str | None:
     reached, port = request.scope["server"]
     asked_for = request.headers.get("Host", "").removesuffix(f":{port}").strip("[]")
     is_own = _is_loopback(reached) and (_is_loopback(asked_for) or asked_for == host)
-    return network_url(host, port) if is_own else None
+    return network_url(host, port) if is_own and not is_proxied(request) else None
 
 
 def sharing_routes(host: str, admission: Admission) -> list[Route]:

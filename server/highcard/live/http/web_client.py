@@ -27,12 +27,22 @@ _MEDIA_TYPES: Final = {
 }
 _TITLE: Final = "<title>Highcard</title>"
 _DESCRIPTION: Final = re.compile(r'<meta\s+name="description"\s+content="([^"]*)"\s*/>')
+# Types are a sixth of what a first visit would download, and only the type checker reads them.
+_TYPE_COMMENT: Final = re.compile(rb"^ */\*\*.*?\*/", re.MULTILINE | re.DOTALL)
+# A page takes some sixty files, so each has a shorter and stricter policy than the page's.
+_FILE_HEADERS: Final = {
+    "Cache-Control": FOR_GOOD,
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+}
 
 
 class _File:
-    def __init__(self, body: bytes, media_type: str) -> None:
-        self.body = body
-        self.media_type = media_type
+    def __init__(self, path: Path) -> None:
+        self.body = path.read_bytes()
+        if path.suffix == ".js":
+            # Every line keeps its number, for the sake of error messages.
+            self.body = _TYPE_COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), self.body)
+        self.media_type = _MEDIA_TYPES[path.suffix]
 
     @cached_property
     def compressed(self) -> bytes:
@@ -92,8 +102,8 @@ class WebClient:
         if name == path:
             return respond(request, file.body, file.media_type)
         if "gzip" not in request.headers.get("Accept-Encoding", ""):
-            return Response(file.body, 200, {"Cache-Control": FOR_GOOD}, file.media_type)
-        headers = {"Cache-Control": FOR_GOOD, "Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+            return Response(file.body, 200, _FILE_HEADERS, file.media_type)
+        headers = {**_FILE_HEADERS, "Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
         return Response(file.compressed, 200, headers, file.media_type)
 
 
@@ -114,7 +124,7 @@ def _with_preview(page: str, title: str | None, description: str | None) -> str:
 
 def _read_files(folder: Path) -> dict[str, _File]:
     return {
-        path.relative_to(folder).as_posix(): _File(path.read_bytes(), _MEDIA_TYPES[path.suffix])
+        path.relative_to(folder).as_posix(): _File(path)
         for path in folder.rglob("*")
         if path.suffix in _MEDIA_TYPES and path.is_file()
     }

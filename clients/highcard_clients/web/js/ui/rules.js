@@ -48,7 +48,11 @@ export async function showRulesOf({ ruleset: name, ruleset_version, title, optio
     ? "This server does not have the rules that this game was played by."
     : "The rules cannot be fetched while the server is out of reach.";
   const paragraphs = (ruleset?.text ?? missing).split(/\n\s*\n/).map((text) => h("p", {}, text));
-  const settings = Object.entries(options).flatMap(([key, value]) => [
+  // The log sorts them, and the author's order reads better.
+  const chosen = Object.entries({ ...ruleset?.options, ...options }).filter(
+    ([key]) => key in options,
+  );
+  const settings = chosen.flatMap(([key, value]) => [
     h("dt", {}, ruleset?.options[key]?.help || optionName(key)),
     h("dd", {}, typeof value === "boolean" ? (value ? "Yes" : "No") : String(value)),
   ]);

@@ -70,7 +70,10 @@ async function viewOf(file, others, signal) {
   const failed = finding.outcome === "failed" && !finding.disputed;
   const source = { created, file, check, notice, failed };
   const shown = { ...source, events: () => replayed, record: () => record };
-  return { view: createViewer(shown, { address: true }, signal) };
+  const view = createViewer(shown, { address: true }, signal);
+  // The verdict and its table appear together.
+  await view.loading;
+  return { view };
 }
 
 /**

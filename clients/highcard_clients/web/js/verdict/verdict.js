@@ -4,7 +4,7 @@
 
 /** @typedef {{tone: "passed" | "failed" | "skipped", text: string}} Verdict */
 
-export const RULES_UNCHECKED = "This page cannot check that the game kept to its own rules";
+export const RULES_UNCHECKED = "The game's own rules were not checked: highcard audit does that";
 
 export const ICONS = { passed: "check", failed: "cross", skipped: "dash" };
 
@@ -28,7 +28,9 @@ export function verdictOf(finding) {
     }
     return { tone: "failed", text: `This record fails${where}` };
   }
-  const doubt = (/** @type {string} */ text) => /** @type {Verdict} */ ({ tone: "skipped", text });
+  const limit = finding.rulesChecked ? "" : `. ${RULES_UNCHECKED}`;
+  /** @type {(text: string) => Verdict} */
+  const doubt = (text) => ({ tone: "skipped", text: text + limit });
   if (signer && signer === newKey) {
     return doubt("Not verified: it is signed by the server's new key, which you have not trusted");
   }
@@ -37,8 +39,5 @@ export function verdictOf(finding) {
     return doubt(`Signed by a key that you do not know: anyone can make such a ${what}`);
   }
   if (outcome === "skipped") return doubt("Only partly checked");
-  const limit = finding.rulesChecked
-    ? ""
-    : `: the shuffles, cards and scores add up. ${RULES_UNCHECKED}`;
   return { tone: "passed", text: `Verified in this browser${limit}` };
 }

@@ -32,6 +32,7 @@ export function createViewer(source, options, signal) {
   const notice = source.notice && h("div", { class: "pinned" }, source.notice);
   return {
     element: h("div", { class: "viewing" }, notice, place),
+    loading,
     update: () => void loading.then((viewer) => viewer.update()),
   };
 }
