@@ -163,7 +163,7 @@ class _Seated(Spectator):
 class Player(_Seated):
     """Of the classic game."""
 
-    def __init__(self, *arguments: Any, **joining: str) -> None:
+    def __init__(self, *arguments: Any, **joining: Any) -> None:
         super().__init__(*arguments, **joining)
         self._slots: set[int] = set()
         self._turn = 1

@@ -164,9 +164,9 @@ def test_the_rest_rank_as_they_would_without_those_who_are_dropped(write, tmp_pa
     failures = {one["name"]: one["failure"] for one in mixed["standings"][5:] if one["dropped"]}
     said = {name: failure["message"] for name, failure in failures.items()}
     assert re.fullmatch(
-        rf"raised IndexError.* in turn 1 \({tmp_path}/raises.py, line 2\); .*", said["raises"]
+        rf"raised IndexError.* in turn 1 \({tmp_path}/raises.py, line 2\)", said["raises"]
     )
-    assert re.search(r"'JK' was not offered, in turn 1 .* choices were( \w+){13}$", said["cheats"])
+    assert re.search(r"choices( \w+){13}, .* 'JK' was not offered, in turn 1", said["cheats"])
     assert "KeyError('stock')" in said["peeks"]
     assert "returned '2C', which is not a JSON list" in said["chatty"]
     highcard("audit", mixed["tournament"])

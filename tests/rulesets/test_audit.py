@@ -88,6 +88,10 @@ def test_another_file_of_the_same_name_accuses_nobody(tmp_path):
     other.write_text(CUT.read_text().replace("else 1: 1}", "else 1: 2}"))
     report = audited(signed_game().archive(), rulesets=load_catalog([other]))
     assert report.ok and not report.rules_checked
+    other.write_text(CUT.read_text() + "# The same game.\n")
+    report = audited(signed_game().archive(), rulesets=load_catalog([other]))
+    (rules,) = [check for check in report.checks if check.name == "rules"]
+    assert report.rules_checked and "differs from the server's" in rules.message
 
 
 def test_a_log_cannot_pass_for_the_classic_game():

@@ -80,6 +80,8 @@ def test_an_answer_is_what_the_rules_offered(tmp_path):
         ("yield Ask(2, 'play', hands[0])", "there is no seat 2"),
         ("yield Ask(0, 'play', 'draw')", "as a list"),
         ("yield [Ask(0, 'a', [1]), Ask(0, 'b', [1])]", "only one thing at a time"),
+        ("hands[0][0].face == Ask(0, 'face', FACES)", "write `yield Ask("),
+        ("table.move(Ask(0, 'play', hands[0]), hands[0], open_)", "write `yield Ask("),
         ("yield", "yield an Ask"),
         ("while True: table.say('again')", "1,000 events without asking anyone"),
         ("exec('while 1:\\n try:\\n  while 1: pass\\n except: pass')", "1,000,000 steps"),

@@ -81,9 +81,24 @@ def check_rules(
         return _stopped(len(events) + 1, None)
     table = passed("table", "the settings, and who sat where, follow the rules")
     held = format_of(game.created).held(events)
-    if not rules_checked:
-        held.append(skipped("rules", "not checked, since the game's ruleset is not at hand"))
+    if game.created.format > 1:
+        held.append(_rules_check(rulesets.of(game.created, events), events, rules_checked))
     return Decided(game, [table, _shuffle_check(game, events, secret_known), *held], rules_checked)
+
+
+def _rules_check(ruleset: Ruleset, events: list[Event], were_run: bool) -> Check:
+    is_own = _is_own_code(ruleset, events)
+    if were_run:
+        code = "its ruleset" if is_own else "the file given, which differs from the server's,"
+        return passed("rules", f"{code} gives the same events again")
+    if is_own:
+        return skipped("rules", "not checked, since the game's ruleset is not at hand")
+    return skipped("rules", "not checked: the file given is not the server's, and plays otherwise")
+
+
+def _is_own_code(ruleset: Ruleset, events: list[Event]) -> bool:
+    files = (getattr(event, "ruleset_sha256", None) for event in reversed(events))
+    return ruleset.sha256 is None or ruleset.sha256 == next(filter(None, files), None)
 
 
 def _decide_with_best(events: list[Event], dealer: Dealer, rulesets: Catalog) -> tuple[Game, bool]:
@@ -95,8 +110,7 @@ def _decide_with_best(events: list[Event], dealer: Dealer, rulesets: Catalog) ->
         game = _decide_again(created, events, dealer, ruleset)
     except Broken:
         # Another file than the game's own proves nothing against it.
-        files = [getattr(event, "ruleset_sha256", None) for event in events]
-        if ruleset.sha256 in (None, next(filter(None, reversed(files)), None)):
+        if _is_own_code(ruleset, events):
             raise
         return _decide_again(created, events, dealer, BUILT_IN.of(created, events)), False
     return game, not isinstance(ruleset, AbsentRuleset)

@@ -220,6 +220,7 @@ class PileGame(Game, kw_only=True):
             self.created.ruleset,
             dict(self.created.options),
             seat,
+            self.names,
             {pile: self._as_laid_out(pile) for pile in self.piles if self.sees(seat, pile)},
             {pile: len(cards) for pile, cards in self.cards.items()},
             {name: note.value or "" for name, note in self.notes.items()},

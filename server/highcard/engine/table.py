@@ -15,6 +15,7 @@ from highcard.engine.cards import Mistake, PlayingCard, card
 from highcard.engine.limits import OverLimit
 from highcard.engine.state import in_hand_order
 from highcard.game.commands import OptionValue
+from highcard.game.names import told_apart
 from highcard.streams.stream import Event
 from highcard.text.wording import counted, is_inert
 
@@ -128,6 +129,12 @@ class Ask:
         if count is not None and not (type(count) is int and 0 < count <= len(words)):
             raise Mistake(f"seat {seat} cannot pick {count!r} of {counted(len(words), 'choice')}")
 
+    def _used_as_an_answer(self, *_: object) -> NoReturn:
+        raise Mistake("an Ask is only the question; for its answer, write `yield Ask(…)`")
+
+    __eq__ = __ne__ = __hash__ = __bool__ = __str__ = __iter__ = __index__ = _used_as_an_answer
+    __getattr__ = _used_as_an_answer
+
 
 class Table:
     def __init__(
@@ -138,10 +145,7 @@ class Table:
     ) -> None:
         self.seats = range(len(names))
         # No two are alike, so they can be offered as choices.
-        self.names = tuple(
-            name if names.count(name) == 1 else f"{name} ({seat + 1})"
-            for seat, name in enumerate(names)
-        )
+        self.names = told_apart(names)
         self.options = SimpleNamespace(**options)
         self._scores = (0,) * len(names)
         self._shuffled = shuffled

@@ -3,6 +3,7 @@
 import reprlib
 from collections import Counter
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
 
 from msgspec import Struct
@@ -25,6 +26,7 @@ class View(Struct, frozen=True, gc=False):
     ruleset: str
     options: dict[str, OptionValue]
     seat: int
+    names: tuple[str, ...]
     # The piles that the seat may see, from the bottom up, and how many cards every pile has.
     piles: dict[str, tuple[PlayingCard, ...]]
     sizes: dict[str, int]
@@ -43,7 +45,9 @@ class View(Struct, frozen=True, gc=False):
     def choice_in(self, answer: Any) -> tuple[str, ...]:
         choice = words_in(answer)
         if fault := fault_in_choice(choice, self.choices, self.count):
-            raise BadAnswer(f"returned {reprlib.repr(answer)}, but {fault},")
+            offered = shorten(" ".join(self.choices), 60)
+            did = f"had the choices {offered}, and returned {reprlib.repr(answer)}"
+            raise BadAnswer(f"{did}, but {fault},")
         return choice
 
 

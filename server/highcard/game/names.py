@@ -6,6 +6,7 @@ may hold is given by fixed lists of code points, and the rest is asked only of a
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Final
 
 from highcard.errors import Refusal
@@ -46,3 +47,9 @@ def recorded_name(name: str) -> str:
 
 def _is_invisible(char: str) -> bool:
     return char in _BLANK_LETTERS or unicodedata.category(char) in ("Cf", "Mn", "Me")
+
+
+def told_apart(names: Sequence[str]) -> tuple[str, ...]:
+    """Give each seat's name, with the seat's number from 1 if another has it too."""
+    numbered = enumerate(names, 1)
+    return tuple([f"{name} ({seat})" if names.count(name) > 1 else name for seat, name in numbered])

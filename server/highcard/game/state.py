@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Final, Self, cast
 from msgspec.structs import replace
 
 from highcard.game import events as e
+from highcard.game.names import told_apart
 from highcard.game.strategies import View
 from highcard.game.visibility import Hidden, Viewers, blanked
 from highcard.streams.chain import Entry, canonical
@@ -134,10 +135,12 @@ class Game(Stream, kw_only=True):
                     own.append(outside := outside or canonical(replace(event, **blanks)))
         return lines
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return told_apart([entrant.name if entrant else "" for entrant in self.entrants])
+
     def name_of(self, seat: int) -> str:
-        """Return a seat's name, with the seat's number from 1 if another has it too."""
-        names = [entrant.name if entrant else "" for entrant in self.entrants]
-        return names[seat] if names.count(names[seat]) == 1 else f"{names[seat]} ({seat + 1})"
+        return self.names[seat]
 
     def is_kept_for_a_bot(self, seat: int) -> bool:
         return seat >= self.created.seats - self.created.bots

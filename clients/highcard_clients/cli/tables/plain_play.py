@@ -141,8 +141,7 @@ class PlainPlayer:
             note("It is not your turn. You can quit.")
         else:
             asked = game.asked(seat.number)
-            wanted = f"Type {asked.count} of the choices" if asked else ""
-            note(f"{wanted}, or the numbers of them. {_HELP}" if asked else _CLASSIC_HELP)
+            note(f"Type {asked.count} of the choices. {_HELP}" if asked else _CLASSIC_HELP)
             self._asked_in_turn = 0
             self._tell()
 

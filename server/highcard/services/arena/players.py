@@ -6,7 +6,6 @@ import re
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from textwrap import shorten
 from time import perf_counter
 from typing import Final
 
@@ -15,7 +14,6 @@ import msgspec
 import highcard
 from highcard.game.commands import Choice
 from highcard.game.strategies import AnyStrategy, BadAnswer, own_place
-from highcard.rules import View
 from highcard.services.arena.entrants import Entrant
 from highcard.services.arena.hosted import WHERE_SIGNAL, Notice
 from highcard.services.arena.launcher import CANNOT_RUN, Launch
@@ -26,7 +24,6 @@ from highcard.services.strategy_names import COMMAND
 
 _NO_START: Final = "it could not be started"
 _SECONDS_TO_SAY_WHERE: Final = 0.2
-_LONGEST_CHOICES: Final = 60
 _FRAME: Final = re.compile(r'  File "(.*)", line (\d+) in ')
 # The files that a strategy is loaded and called through.
 _OURS: Final = ("<frozen ", f"{highcard.__path__[0]}/", f"{importlib.__path__[0]}/")
@@ -115,9 +112,6 @@ class Player:
             notice = Notice(None) if self._is_command else _notice(line)
             self._end()
             fault = f"{notice.fault or bad} {when}{notice.place or self._place}"
-            if isinstance(view, View):
-                choices = shorten(" ".join(view.choices), _LONGEST_CHOICES)
-                fault += f"; its choices were {choices}"
             raise Forfeit(fault) from None
 
     def _ask(self, line: bytes, when: str, is_starting: bool) -> bytes:

@@ -77,6 +77,7 @@ def _view(sent: dict[str, Any], history: tuple[Any, ...]) -> tuple[AnyView, bool
     sent["history"] = history[: news[0].seq - 1] + news
     sent["choices"] = tuple([CARDS.get(choice, choice) for choice in sent["choices"]])
     sent["piles"] = {pile: tuple(map(CARDS.get, codes)) for pile, codes in sent["piles"].items()}
+    sent["names"] = tuple(sent["names"])
     del sent["hand"]
     return View(**sent), news[0].seq == 1
 
