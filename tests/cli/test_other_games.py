@@ -143,3 +143,21 @@ def test_a_replay_shows_any_turn_and_steps_by_turns(tmp_path):
     assert in_process.highcard("replay", archive, "--step").stdout == whole
     one = in_process.highcard("replay", archive, "--step", "--turn", 1, stdin=b"q\n").stdout
     assert one == bid.split("\n\n")[0] + "\n"
+
+
+async def test_two_who_play_anyone_meet(url, start):
+    flags = ("--plain", "--anyone", "--ruleset", "hearts", "--server", url)
+    ada, bob = (start("play", *flags, "--name", name, terminal=True) for name in ("Ada", "Bob"))
+    for player in (ada, bob):
+        await player.says("Waiting for 2 more players")
+
+
+async def test_a_tournaments_links_are_for_phones_and_play_enters(url, start, monkeypatch):
+    monkeypatch.setattr("highcard.live.http.sharing.network_url", lambda *_: "http://club.test:81")
+    flags = ("--title", "Cup", "--ruleset", "hearts", "--server", url)
+    for words in (("create", *flags), ("key", "last", "--server", url)):
+        command = start("tournament", *words)
+        await command.says("http://club.test:81/tournaments/")
+    async with Client(url) as client:
+        cup = await client.tournaments.find("last")
+    await start("play", cup, "--name", "Ada", "--server", url).says("Ada has entered Cup")

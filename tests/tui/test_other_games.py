@@ -1,4 +1,7 @@
+import asyncio
+
 from highcard.engine.events import MoveMade
+from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.tui.app import HighcardApp, ReplayApp
 from highcard_clients.tui.beats import Beats, Pacer
 from tests.support.clients import eventually
@@ -111,7 +114,7 @@ async def test_whoever_waits_in_vain_for_the_classic_game_is_offered_a_bot(clien
         assert not (await client.games(status="waiting", player="Ada")).games
 
 
-async def test_the_archive_the_leaderboard_and_tv_have_every_game(client, other):
+async def test_the_archive_and_tv_have_every_game(client, other):
     await other.claim("Ada")
     await (await against_bots(other, "oh-hell", 3, cards=1)).play_with(first_choices)
     await (await other.join(await other.create(bots=["lowest"]), "Cy")).resign()
@@ -123,11 +126,32 @@ async def test_the_archive_the_leaderboard_and_tv_have_every_game(client, other)
         await user.press("slash", "C", "y", "enter")
         await user.sees("Only player Cy")
         assert "Oh Hell" not in user.screen
-        await user.press("tab", "tab", "g")
-        await user.sees("The best at Crazy Eights", "No ratings yet")
         await user.press("v")
         await user.sees("TV · Crazy Eights", "Ada ✓")
         assert "▲" not in user.screen
+
+
+async def test_the_leaderboard_and_a_profile_are_of_one_game(client, other, monkeypatch, tmp_path):
+    games = [await client.create(ruleset=one, seats=2) for one in ("highcard", "crazy-eights")]
+    seats = []
+    for person, name in ((client, "Ada"), (other, "[b]Bob")):
+        monkeypatch.setenv("HIGHCARD_HOME", str(tmp_path / name))
+        await person.claim(name)
+        seats += [await person.join(game, ruleset="any") for game in games]
+    strategies = [highest, first_choices] * 2
+    await asyncio.gather(
+        *(seat.play_with(one) for seat, one in zip(seats, strategies, strict=True))
+    )
+    async with using(HighcardApp(client, as_player=False)) as user:
+        await user.sees("Live (0)")
+        await user.press("left")
+        await user.sees("Crazy Eights")
+        await user.press("left", "g")
+        await user.sees("The best at Crazy Eights", "[b]Bob", "Ada")
+        await user.press("enter")
+        await user.sees("✓ · Crazy Eights", "1 rated game", "Other games: highcard 1")
+        await user.press("escape", "g")
+        await user.sees("The best at Hearts", "No ratings yet")
 
 
 async def test_a_tournament_of_four_at_a_table_is_created_shared_and_played(client, monkeypatch):

@@ -1,6 +1,7 @@
 """The lobby's lists, as rows."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Final
 
 from rich.text import Text
 
@@ -20,6 +21,8 @@ from highcard_clients.phrases import (
 from highcard_clients.tui import palette as ink
 from highcard_clients.tui.drawing import shortened
 from highcard_clients.tui.list_view import Listing
+
+_OUTCOMES: Final = {"win": "won", "tie": "tied", "loss": "lost"}
 
 
 def rulesets(offered: Iterable[RulesetSummary], games: Sequence[Summary]) -> Listing:
@@ -57,7 +60,7 @@ def recent_games(profile: Profile) -> Listing:
     def row(game: PlayedGame) -> list[Text]:
         against = ", ".join(f"{other.name} {other.score}" for other in game.opponents)
         return [
-            Text("resigned" if game.resigned else f"{game.outcome} with {game.score}"),
+            Text("resigned" if game.resigned else f"{_OUTCOMES[game.outcome]} with {game.score}"),
             Text(inert(against)),
             Text(str(game.rating or "")),
             Text(ago(game.ended_at), ink.FAINT),

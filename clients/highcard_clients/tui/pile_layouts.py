@@ -141,7 +141,7 @@ def _row(scene: PileScene, seat: int, width: int) -> Text:
     held = Text(" ").join(_in_brief(scene, hand) if hand else [])
     held.pad_right(max(0, 12 - held.cell_len))
     parts = [fit(_heading(scene, seat, _SIDE + 5), _SIDE + 5), held, _DOT.join(_facts(scene, seat))]
-    return fit(Text("  ").join(parts), min(width - 2, max(70, width - 20)))
+    return fit(Text("  ").join(parts), min(width - 2, max(76, width - 20)))
 
 
 def _heading(scene: PileScene, seat: int, width: int) -> Text:

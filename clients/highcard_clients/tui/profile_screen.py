@@ -55,6 +55,9 @@ class ProfileScreen(BaseScreen):
             results = f"{counted(profile.games, 'rated game')}, {record(profile)} won-tied-lost"
             rating = (f"Rated {lobby_lists.rating_of(profile)}", f"bold {ink.GOLD}")
             lines = [Text.assemble(rating, f", {likely} · {results}")]
+        others = [one for one in profile.ratings if one.games and one.ruleset != profile.ruleset]
+        if rated := ", ".join(f"{one.ruleset} {lobby_lists.rating_of(one)}" for one in others):
+            lines.append(Text.assemble(("Other games: ", ink.FAINT), one_line(rated)))
         for label, met in (("Against", profile.head_to_head), ("Bots", profile.against_bots)):
             if results := ", ".join(f"{one.name} {record(one)}" for one in met[:6]):
                 lines.append(Text.assemble((f"{label}: ", ink.FAINT), one_line(results)))

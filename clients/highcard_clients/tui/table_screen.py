@@ -121,10 +121,12 @@ class TableScreen(BaseScreen, Generic[GameT]):
         return bool(is_in) and game.status == "playing"
 
     def _seating(self) -> dict[str, Any]:
-        presence, seats = self._table.presence, self._table.game.created.seats
+        presence, game = self._table.presence, self._table.game
+        # A bot that has just been seated is there before the next presence says so.
+        bots = [entrant.seat for entrant in game.entrants if entrant and entrant.bot]
         return {
             "viewer": self._seat.number if self._seat else None,
-            "connected": presence.connected if presence else range(seats),
+            "connected": {*presence.connected, *bots} if presence else range(game.created.seats),
             "verified": self._verified,
         }
 
