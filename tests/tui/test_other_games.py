@@ -1,9 +1,7 @@
-import asyncio
-
 from highcard.engine.events import MoveMade
-from highcard.rulesets.highcard.strategies import highest
 from highcard_clients.tui.app import HighcardApp, ReplayApp
 from highcard_clients.tui.beats import Beats, Pacer
+from highcard_clients.tui.picker import Picker
 from tests.support.clients import eventually
 from tests.tui.screens import using
 
@@ -45,6 +43,21 @@ async def test_three_cards_are_picked_from_a_sorted_hand(client):
         await user.press("enter")
         await eventually(lambda: moves_of(seat))
         assert sorted(moves_of(seat)[0]) == sorted([hand[0], hand[2], hand[-1]])
+
+
+async def test_the_cards_that_cannot_be_played_are_ruled_out(client):
+    seat = await against_bots(client, "crazy-eights", 2)
+    has_played = False
+    async for view in seat.turns():
+        hand = [card.code for card in view.piles[f"hand:{seat.number}"]]
+        picker = Picker(seat.game.asked(seat.number), hand, seat.events)
+        left = [card for place, card in enumerate(hand) if not picker.rules_out(place)]
+        offered = [card for card in hand if card in seat.game.asked(seat.number).choices]
+        has_played |= bool(offered)
+        assert left == (offered if view.kind == "play" and has_played else hand)
+        if view.turn > 60:
+            break
+        await seat.move(picker.choices[:1], prompt=view.prompt)
 
 
 async def test_a_bid_is_typed_and_the_last_trick_and_the_scores_are_seen(client):
@@ -138,10 +151,8 @@ async def test_the_leaderboard_and_a_profile_are_of_one_game(client, other, monk
         monkeypatch.setenv("HIGHCARD_HOME", str(tmp_path / name))
         await person.claim(name)
         seats += [await person.join(game, ruleset="any") for game in games]
-    strategies = [highest, first_choices] * 2
-    await asyncio.gather(
-        *(seat.play_with(one) for seat, one in zip(seats, strategies, strict=True))
-    )
+    for seat in seats[2:]:
+        await seat.resign()
     async with using(HighcardApp(client, as_player=False)) as user:
         await user.sees("Live (0)")
         await user.press("left")

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from highcard.engine.cards import CARDS
 from highcard.engine.events import SeatAsked
+from highcard.streams.stream import Event
 
 
 class Picker:
-    def __init__(self, asked: SeatAsked, hand: Sequence[str]) -> None:
+    def __init__(self, asked: SeatAsked, hand: Sequence[str], events: Sequence[Event]) -> None:
         self.prompt, self.count = asked.seq, asked.count or 1
         rest = list(asked.choices or ())
         # By place in the hand: the number of the choice that this card is.
@@ -17,6 +19,9 @@ class Picker:
                 self.in_hand[place] = len(self.in_hand)
         # The hand's cards from left to right, and then all else.
         self.choices = [*(hand[place] for place in self.in_hand), *rest]
+        # A hand is dimmed when its owner can only draw, but not while they bid.
+        alike = (one for one in events if isinstance(one, SeatAsked) and one.kind == asked.kind)
+        self._is_about_cards = any(choice in CARDS for one in alike for choice in one.choices or ())
         self.cursor = 0
         self.picked: list[int] = []
 
@@ -31,6 +36,9 @@ class Picker:
     @property
     def answer(self) -> list[str]:
         return [self.choices[number] for number in self.picked]
+
+    def rules_out(self, place: int) -> bool:
+        return self._is_about_cards and place not in self.in_hand
 
     def step(self, by: int) -> None:
         self.cursor = (self.cursor + by) % len(self.choices)

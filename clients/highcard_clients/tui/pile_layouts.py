@@ -261,7 +261,7 @@ def _fan(scene: PileScene, cards: Sequence[AnyCard], step: int, rows: int) -> Bl
         number = picker.in_hand.get(place) if picker else None
         is_under_cursor = bool(picker and number == picker.cursor)
         is_picked = bool(picker and number in picker.picked)
-        is_dim = bool(picker and picker.in_hand and number is None)
+        is_dim = bool(picker and picker.rules_out(place))
         width = step if place < len(cards) - 1 else CARD_WIDTH
         face = card_block(card, lit=is_under_cursor, dim=is_dim, width=width, in_hand=True)[:rows]
         mark = Text(" ▲" if is_under_cursor else "" if number is None else " ·", f"bold {ink.GOLD}")
@@ -277,7 +277,7 @@ def _chips(scene: PileScene, cards: Sequence[AnyCard], width: int) -> Block:
         if picker and number is not None:
             chips.append(_button(picker, number, chip(card)))
         else:
-            is_dim = bool(picker and picker.in_hand)
+            is_dim = bool(picker and picker.rules_out(place))
             chips.append(Text.assemble(" ", chip(card, dim=is_dim), " "))
     return flow(chips, width - 2, Text())
 

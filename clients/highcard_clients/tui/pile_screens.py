@@ -199,7 +199,8 @@ class PileTableScreen(TableScreen[PileGame], PileScreen):
         asked = table.game.asked(seat.number) if seat and not self._has_failed else None
         if seat and asked and (not self._picker or self._picker.prompt != asked.seq):
             hand = hand_of(table.game, seat.number)
-            self._picker = Picker(asked, (face_up(table.game, hand) if hand else None) or ())
+            held = face_up(table.game, hand) if hand else None
+            self._picker = Picker(asked, held or (), table.events)
         picker = self._picker if asked and is_present else None
         self._show_scene(PileScene(beat.game, **self._seating(), beat=beat, picker=picker))
         is_playing = self._is_playing()
