@@ -6,7 +6,7 @@ for await (const line of createInterface({ input: stdin })) {
   stdout.write(`${choose(JSON.parse(line))}\n`);
 }
 
-/** Keep cards near 6 for the end, when the house rule has only low cards left. */
+/** Keep cards near 6 for the end, when `highest` has only low cards left. */
 function choose(view) {
   const worth = (card) => (view.cards_left ? Math.abs(points(card) - 6) : points(card));
   const [[slot]] = view.playable.sort(([, one], [, other]) => worth(other) - worth(one));

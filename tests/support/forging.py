@@ -50,7 +50,7 @@ class Table:
         return self.run(Join("Ada", entropy=entropy), Join("Zoë"))._give_receipt()
 
     def turn(self, ada=None, zoe=None, by="player"):
-        """Play a turn from these slots, by default the house rule's."""
+        """Play a turn from these slots, by default those of the highest cards."""
         turn, (ours, theirs) = self.game.turn, (player.slots for player in self.game.players)
         ada = house_slot(ours) if ada is None else ada
         if by == "player":

@@ -58,7 +58,7 @@ class Table:
         return self.run(Resign(self.seat(name)))
 
     def play_out(self, *strategies):
-        """Play to the end, by default with the house rule in every seat."""
+        """Play to the end, by default with the highest card in every seat."""
         while not self.ending:
             seat = self.chosen.index(None)
             slot = (strategies[seat] if strategies else highest)(self.seat_view(seat, 0.5))

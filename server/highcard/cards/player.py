@@ -11,7 +11,7 @@ _EMPTY_SLOT: Final = "_____"
 
 
 def house_slot(slots: Sequence[Card | None]) -> int:
-    """The house rule: the highest card, and of two identical cards the lower slot."""
+    """The slot of the highest card, and of two identical cards the lower slot."""
     best, best_rank = 0, -1
     for slot, card in enumerate(slots):
         if card is not None and card.rank > best_rank:
@@ -38,7 +38,7 @@ class Player:
         return card
 
     def play_card(self, slot: int | None = None) -> Card:
-        """Give up the card in a slot, by default the house rule's; the error card if none."""
+        """Give up the card in a slot, by default the highest; the error card if none."""
         if slot is None:
             slot = house_slot(self.slots)
         card = self.slots[slot] if 0 <= slot < SLOTS else None

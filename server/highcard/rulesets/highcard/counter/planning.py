@@ -9,7 +9,7 @@ from highcard.rulesets.highcard.counter.forecast import Chances, forecast
 from highcard.rulesets.highcard.counter.reading import POINTS, Rival, cards_for
 from highcard.rulesets.highcard.seat_view import SeatView
 
-# Fitted to classic games against the house rule; the results vary little around these values.
+# Fitted to classic games against `highest`; the results vary little around these values.
 _EXPECTED_GAIN: Final = 25
 _VARIANCE_A_TURN: Final = 150
 _MOST_CAUTION: Final = 0.03

@@ -25,7 +25,7 @@ class Habit:
 
 _HIGHEST: Final = Habit(_BY_RANK)
 _LOWEST: Final = Habit(_BY_RANK[::-1])
-# How a thinking player beats the house rule. Against random play, assuming it costs nothing.
+# How a thinking player beats `highest`. Against random play, assuming it costs nothing.
 _KEEPS_MIDDLE: Final = Habit(
     sorted(_BY_RANK, key=lambda card: (5, 6, 4, 7, 8, 9, 3, 10, 2, 15).index(card.points))
 )
