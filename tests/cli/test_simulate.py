@@ -85,7 +85,7 @@ def test_a_seed_repeats_a_run_with_a_stateful_random_and_talkative_strategy(mine
     assert (len(seeds), len({game["seed"] for game in stored()})) == (10, 20)
 
 
-def test_the_manuals_strategy_beats_the_house_rule(mine):
+def test_the_manuals_strategy_beats_highest(mine):
     manual = (ROOT / "docs" / "strategies.md").read_text("utf-8")
     mine.write_text(re.search("```python\n(.*?)```", manual, re.DOTALL)[1])
     flags = ("--bots", f"{mine}:middling,highest", "--seed", 1, "--json")

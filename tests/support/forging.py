@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from highcard.audit import audit
-from highcard.cards.player import house_slot
+from highcard.cards.player import highest_slot
 from highcard.game import receipts
 from highcard.game.commands import Abort, Join, Leave, Move, Resign
 from highcard.game.dealer import Dealer
@@ -52,12 +52,12 @@ class Table:
     def turn(self, ada=None, zoe=None, by="player"):
         """Play a turn from these slots, by default those of the highest cards."""
         turn, (ours, theirs) = self.game.turn, (player.slots for player in self.game.players)
-        ada = house_slot(ours) if ada is None else ada
+        ada = highest_slot(ours) if ada is None else ada
         if by == "player":
             sent = receipts.PlaySent(self.id, 0, turn, ada, ours[ada].code)
             self.notes += [sent, replace(sent, seq=self.game.seq + 1)]
         self.run(Move(0, turn, ada, by))
-        self.run(Move(1, turn, house_slot(theirs) if zoe is None else zoe, "player"))
+        self.run(Move(1, turn, highest_slot(theirs) if zoe is None else zoe, "player"))
         return self._give_receipt()
 
     def finish(self):

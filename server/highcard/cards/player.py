@@ -10,7 +10,7 @@ SLOTS: Final = 3
 _EMPTY_SLOT: Final = "_____"
 
 
-def house_slot(slots: Sequence[Card | None]) -> int:
+def highest_slot(slots: Sequence[Card | None]) -> int:
     """The slot of the highest card, and of two identical cards the lower slot."""
     best, best_rank = 0, -1
     for slot, card in enumerate(slots):
@@ -40,7 +40,7 @@ class Player:
     def play_card(self, slot: int | None = None) -> Card:
         """Give up the card in a slot, by default the highest; the error card if none."""
         if slot is None:
-            slot = house_slot(self.slots)
+            slot = highest_slot(self.slots)
         card = self.slots[slot] if 0 <= slot < SLOTS else None
         if card is None:
             return ERROR_CARD

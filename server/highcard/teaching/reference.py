@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from highcard.cards.player import house_slot
+from highcard.cards.player import highest_slot
 from highcard.game.commands import Join, Move, Settings
 from highcard.game.dealer import Dealer
 from highcard.game.events import GameCreated
@@ -36,7 +36,7 @@ def game_transcript(deck: Sequence[str], names: Sequence[str]) -> str:
     game = classic(recorder.state)
     for turn in range(1, game.turns + 1):
         for seat, player in enumerate(game.players):
-            recorder.run(Move(seat, turn, house_slot(player.slots), "bot"), "")
+            recorder.run(Move(seat, turn, highest_slot(player.slots), "bot"), "")
     return transcript([entry.event for entry in recorder.entries])
 
 

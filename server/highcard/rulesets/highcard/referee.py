@@ -5,7 +5,7 @@ from itertools import count
 
 from highcard.cards.card import BY_CODE, Card
 from highcard.cards.deck import Deck
-from highcard.cards.player import SLOTS, house_slot
+from highcard.cards.player import SLOTS, highest_slot
 from highcard.errors import Refusal
 from highcard.game.commands import Choice, Command, Move
 from highcard.game.events import GameFinished, PlayerJoined
@@ -25,7 +25,7 @@ class ClassicReferee(Referee[ClassicGame]):
     ) -> Choice:
         # This one needs no view, and to make none saves a tenth of a simulated game.
         if strategy is highest:
-            return house_slot(game.players[seat].slots)
+            return highest_slot(game.players[seat].slots)
         return choose(name, strategy, game.seat_view(seat, luck), game.id)
 
     def _start(self, game: ClassicGame, entrants: Sequence[PlayerJoined], at: str) -> list[Event]:
@@ -116,6 +116,6 @@ def _legal_card(game: ClassicGame, move: Move, slot: int) -> Card:
     card = slots[slot] if 0 <= slot < SLOTS else None
     if card is None:
         raise Refusal("empty_slot", f"slot {slot} holds no card")
-    if (move.by == "clock" or entrant.bot == HIGHEST) and slot != house_slot(slots):
+    if (move.by == "clock" or entrant.bot == HIGHEST) and slot != highest_slot(slots):
         raise Refusal("bad_request", f"the highest card is due, and it is not in slot {slot}")
     return card

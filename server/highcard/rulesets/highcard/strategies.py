@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from highcard.cards.player import house_slot
+from highcard.cards.player import highest_slot
 from highcard.rulesets.highcard.counter import counter
 from highcard.rulesets.highcard.seat_view import SeatView, Strategy
 
@@ -11,7 +11,7 @@ HIGHEST: Final = "highest"
 
 
 def highest(view: SeatView) -> int:
-    return house_slot(view.hand)
+    return highest_slot(view.hand)
 
 
 def lowest(view: SeatView) -> int:
