@@ -39,7 +39,9 @@ def network_url(host: str, port: int) -> str | None:
     found = [
         (bool(_VIRTUAL.match(adapter.nice_name)), not address.is_private, str(address))
         for adapter in ifaddr.get_adapters()
-        for address in (ip_address(ip.ip if ip.is_IPv4 else ip.ip[0]) for ip in adapter.ips)
+        for address in (
+            ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0]) for ip in adapter.ips
+        )
         if address.version == _IP_VERSION_OF_WILDCARD[host]
         and not (address.is_loopback or address.is_link_local)
     ]
