@@ -86,6 +86,8 @@ async def test_one_is_late_one_rests_one_leaves_and_a_phone_dies(visit, serve, d
     fay = await phone(await scan(laptop))
     await expect(fay.get_by_text("you can join from the next round")).to_be_visible()
     await pages.enter(fay, "Fay")
+    await pages.withdraw(di)
+    await expect(di.get_by_text("You have withdrawn")).to_be_visible()
     await button(cy, "Sit out").click()
     await expect(cy.get_by_text("You are sitting out")).to_be_visible()
     await assert_usable(cy)
@@ -95,8 +97,6 @@ async def test_one_is_late_one_rests_one_leaves_and_a_phone_dies(visit, serve, d
     await button(ada, "Resume").click()
     await stage(cy, "Round 2 of 3")
     await button(cy, "I am back").click()
-    await di.wait_for_url("**/games/*")
-    await pages.withdraw(di)
     await stage(laptop, "Finished")
 
     archive = await pages.download(fay, fay.get_by_role("link", name="Archive"))
@@ -106,7 +106,8 @@ async def test_one_is_late_one_rests_one_leaves_and_a_phone_dies(visit, serve, d
     played = {one["name"][:6]: (one["games"], one["forfeits"]) for one in view["standings"]}
     assert played == {
         **dict.fromkeys(["Ada", "Bo", "Masked"], (3, 0)),
-        **dict.fromkeys(["Cy", "Di", "Fay"], (2, 0)),
+        **dict.fromkeys(["Cy", "Fay"], (2, 0)),
+        "Di": (1, 0),
     }
     for page in (ada, borrowed, cy, di, ed, fay, laptop):
         await expect(page.locator(".champion")).to_contain_text(view["winners"][0])
