@@ -52,7 +52,7 @@ def test_the_forecast_is_the_share_of_the_hands_that_fit_the_rivals_plays():
     assert expected_now(game) == pytest.approx({p: tops.count(p) / len(tops) for p in POINTS})
 
 
-def test_it_keeps_middle_cards_for_the_house_rules_last_two():
+def test_it_keeps_middle_cards_for_the_last_two_of_highest():
     games = [shuffled_table(number).play_out(counter, highest) for number in range(20)]
     last_two = [turn.cards[0].points for game in games for turn in game.history[-2:]]
     # By chance it would be 15 of these 40.
@@ -87,7 +87,7 @@ def test_it_plays_legally_at_any_table_against_any_rivals(seats):
         assert shuffled_table(packs, seats, packs).play_out(*strategies).status == "finished"
 
 
-def test_it_wins_at_least_60_percent_of_classic_games_against_the_house_rule():
+def test_it_wins_at_least_60_percent_of_classic_games_against_highest():
     games = [shuffled_table(number).play_out(counter, highest) for number in range(1000)]
     assert sum(game.ending.winners == (0,) for game in games) >= 600
 

@@ -13,7 +13,7 @@ def seconds_between(earlier, later):
     ).total_seconds()
 
 
-async def test_the_house_rule_plays_when_time_runs_out(seated, db):
+async def test_the_highest_card_is_played_when_time_runs_out(seated, db):
     game, ada, _ = await seated("Ada", "Bob", clock=0.2)
     played = await ada.event(game, "card_played", seat=0, turn=1)
     assert played["by"] == "clock"

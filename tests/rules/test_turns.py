@@ -124,7 +124,7 @@ def test_a_slot_stays_empty_once_the_deck_is_out():
         game.run(Move(9, 4, 0, "player"))
 
 
-def test_the_clock_can_play_only_by_the_house_rule():
+def test_the_clock_can_play_only_the_highest_card():
     game = classic()
     with refused(game, "bad_request"):
         game.play(by="clock", south="10D")
