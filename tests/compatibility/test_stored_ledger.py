@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.compatibility.support import holds, id_in
 from tests.support import DATA
 from tests.support.holders import Holder
 from tests.support.in_process import highcard
@@ -19,17 +20,7 @@ def text_of(name):
 
 
 def id_of(name):
-    first = json.loads(text_of(name).partition("\n")[0])
-    return first.get("game") or first["tournament"]
-
-
-def holds(now, then):
-    """Later releases may add fields, at any depth."""
-    if isinstance(then, dict):
-        return all(name in now and holds(now[name], value) for name, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+    return id_in(STORED / name)
 
 
 @pytest.fixture
