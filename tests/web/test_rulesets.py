@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from highcard_clients.sdk import Client
 from tests.ledger.support import stored
-from tests.support.browser import assert_usable
+from tests.support.browser import INSECURE_HOST, assert_usable
 from tests.support.forging import as_archive, resealed
 from tests.support.programs import highcard
 from tests.support.rulesets import Played, written
@@ -28,7 +28,7 @@ PLAY = f"""async (moves) => {{
         const ready = confirm?.ariaDisabled === "false";
         (ready ? confirm : choice)?.click();
         if (ready || (choice && !confirm)) moves -= 1;
-        await new Promise((resolve) => setTimeout(resolve, 10));
+        await new Promise((resolve) => setTimeout(resolve, 20));
     }}
 }}"""
 
@@ -53,7 +53,7 @@ def game_tile(page, title):
 
 async def test_two_friends_and_two_bots_play_hearts_through_a_reload_and_a_restart(visit, serve):
     server = serve()
-    ada = await visit(server.url, **PHONE)
+    ada = await visit(server.url.replace("127.0.0.1", INSECURE_HOST), **PHONE)
     await pages.claim(ada, "Ada")
     await button(game_tile(ada, "Hearts"), "Invite friends").tap()
     await ada.get_by_label("Hands", exact=True).fill("1")
@@ -137,6 +137,10 @@ async def test_one_tap_starts_a_game_whose_cards_that_cannot_be_played_are_dimme
     await asked(page, "Play a card")
     await expect(page.locator("#announcer")).to_contain_text("Your move. Play a card")
     assert await page.locator(OPEN).count() + await page.locator(".dimmed").count() == 13
+    # Bots can wait, so the game is listed and no notice calls the player back to it.
+    await page.get_by_role("link", name="Lobby").tap()
+    await expect(pages.region(page, "Your games")).to_contain_text("Your move")
+    await expect(page.locator("#your-move")).to_be_empty()
 
 
 async def test_those_who_seek_meet_and_one_who_waits_is_offered_bots(visit, club):

@@ -1,4 +1,5 @@
 /** @import { Connection } from "../net/connection.js" */
+/** @import { Summary } from "../types.js" */
 import { matchTitle } from "../game/words.js";
 import { followOwnGames } from "../net/own-games.js";
 import { gamePath } from "../router.js";
@@ -16,10 +17,13 @@ export function watchForYourMove(connection, onShow, signal) {
   signal.addEventListener("abort", () => refill(element, [], () => []));
   followOwnGames(connection, onShow, signal, (games) => {
     const calls = games
-      .filter(({ yourMove }) => yourMove)
+      .filter(({ yourMove, summary }) => yourMove && !canWait(summary))
       .map(({ summary }) => [summary.id, matchTitle(summary.players.map(({ name }) => name))]);
     refill(element, calls, () =>
       calls.map(([id, title]) => h("a", { href: gamePath(id) }, `Your move: ${title}`)),
     );
   });
 }
+
+/** @param {Summary} game With no clock and only bots, it may have been left for good. */
+const canWait = ({ clock, players }) => !clock && players.filter(({ bot }) => !bot).length === 1;

@@ -90,6 +90,7 @@ export function createActions(source, feed, goLive, signal) {
   /** @type {Record<ReturnType<typeof stageOf>, () => Child[]>} */
   const stages = {
     invited: () => [
+      h("strong", {}, "Join this game of ", h("bdi", {}, feed.summary?.title)),
       h("form", { class: "row joined", onsubmit: submit }, name.field, h("button", {}, "Join")),
       name.standing,
       refusal(),
