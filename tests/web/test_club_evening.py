@@ -6,6 +6,7 @@ import json
 import pytest
 from playwright.async_api import expect
 
+from tests.support import ROOT
 from tests.support.browser import assert_usable
 from tests.support.programs import highcard
 from tests.web import pages
@@ -119,3 +120,15 @@ async def test_one_is_late_one_rests_one_leaves_and_a_phone_dies(visit, serve, d
         await page.goto(table)
         await button(page, "Verify").click()
         await expect(page.locator(".verdict")).to_contain_text("Verified")
+
+
+async def test_the_last_page_names_the_tie_break_that_decided_it(visit, serve, db):
+    export = ROOT / "tests" / "data" / "released" / "schema-0003" / "tournament.jsonl"
+    cup = json.loads(export.read_text().splitlines()[0])["tournament"]
+    highcard("import", export, "--db", db)
+    shown = highcard("tournament", "show", cup, "--db", db).stdout
+    assert "Won by random, level on points but ahead on margin." in shown
+    page = await visit(f"{serve().url}/tournaments/{cup}", **PHONE)
+    await expect(page.locator(".won-on")).to_have_text(
+        "Level with steady on 3 points, and ahead on the tie-break, margin: +12 against +9."
+    )
