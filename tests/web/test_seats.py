@@ -146,7 +146,7 @@ async def test_a_card_played_offline_shows_as_being_sent_and_survives_a_reload(v
 async def test_an_invited_player_is_one_tap_from_the_rules(visit, club):
     host = await visit(club.url)
     await host.get_by_text("What do these mean?").click()
-    await expect(host.get_by_text("More packs make a longer game")).to_be_visible()
+    await expect(host.get_by_text("How many play, bots included")).to_be_visible()
     guest = await visit(await pages.create_table(host, "Play people", "Ada"), **PHONE)
     await button(guest, "Rules").tap()
     await expect(guest.get_by_role("dialog")).to_contain_text("If two share the most")

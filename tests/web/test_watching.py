@@ -145,10 +145,10 @@ async def test_the_archive_is_paged_and_searched_and_marks_imports(visit, librar
     await button(page, "Newer").click()
     await expect(rows).to_have_count(10)
 
-    await page.get_by_role("searchbox").fill("nobody")
+    await page.get_by_role("searchbox", name="Player").fill("nobody")
     await page.keyboard.press("Enter")
     await expect(page.get_by_text("No games of nobody")).to_be_visible()
-    await page.get_by_role("searchbox").fill("zoë")
+    await page.get_by_role("searchbox", name="Player").fill("zoë")
     await page.keyboard.press("Enter")
     await expect(rows).to_have_count(2)
     await rows.filter(has_text="won by resignation").click()

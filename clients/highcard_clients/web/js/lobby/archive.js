@@ -44,7 +44,7 @@ export function createArchive(connection, rulesets, signal) {
   const titles = new Map([["any", "Any game"]]);
   for (const { name, title } of rulesets) titles.set(name, title);
   if (!titles.has(linked)) titles.set(linked, linked);
-  const game = select({ "aria-label": "Games of", onchange: search }, [...titles], linked);
+  const games = select({ "aria-label": "Games of", onchange: search }, [...titles], linked);
   let sought = readForm();
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -54,7 +54,7 @@ export function createArchive(connection, rulesets, signal) {
     "form",
     { class: "row", role: "search", onsubmit: submit },
     ...names,
-    game,
+    games,
     h("button", { class: "quiet" }, "Search"),
   );
   const list = h("div", { class: "games" });
@@ -78,7 +78,7 @@ export function createArchive(connection, rulesets, signal) {
 
   function readForm() {
     const [player, opponent] = names.flatMap(({ value }) => value.trim() || []);
-    return { player, opponent, ruleset: game.value };
+    return { player, opponent, ruleset: games.value };
   }
 
   function search() {

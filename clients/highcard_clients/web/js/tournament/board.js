@@ -1,4 +1,5 @@
 /** @import { Frame } from "../game/frames.js" */
+/** @import { Step } from "../piles/steps.js" */
 /** @import { Pairing } from "./shapes.js" */
 import { FACE_DOWN } from "../game/cards.js";
 import { isAbsent } from "../game/frames.js";
@@ -22,7 +23,7 @@ export function boardContents(pairing, frame, turns) {
   const sides = names.map((name, side) => {
     const seat = frame?.seats.findIndex((player) => player.name === name) ?? -1;
     const player = running && frame?.started ? frame.seats[seat] : undefined;
-    const card = player && open ? frame?.outcome?.plays[seat]?.card : undefined;
+    const card = frame && player && open ? lastCard(frame, seat) : undefined;
     const score = open ? (scores?.[side] ?? player?.score) : undefined;
     const face = card ?? (player && FACE_DOWN);
     const best = card && frame?.outcome?.winner === seat;
@@ -43,6 +44,17 @@ export function boardContents(pairing, frame, turns) {
     frame &&
     h("progress", { max: turns, value: frame.turn, "aria-hidden": "true" });
   return [...sides, h("span", { class: "note" }, noteOf(pairing, frame, turns)), progress];
+}
+
+/**
+ * @param {Frame | Step} frame
+ * @param {number} seat
+ */
+function lastCard(frame, seat) {
+  if (!("piles" in frame)) return frame.outcome?.plays[seat]?.card;
+  const piles = [frame.swept?.source ?? [], [...frame.piles.values()]].flat();
+  const open = piles.flatMap(({ seenBy, cards }) => (seenBy === "everyone" ? cards : []));
+  return open.findLast(({ by }) => by === seat)?.card;
 }
 
 /**
