@@ -122,12 +122,12 @@ export function createActions(source, feed, goLive, signal) {
         {},
         `Your clock ran out three times, so ${isClassic(feed.summary) ? "your highest card is played" : "your moves are made"} for you.`,
       ),
-      button("I am back", () => feed.sit()),
+      button("I am back", () => feed.sit(), "take-seat"),
       resignButton(),
     ],
     displaced: () => [
       h("p", {}, "You took this seat in another window."),
-      button("Play here", () => feed.sit()),
+      button("Play here", () => feed.sit(), "take-seat"),
     ],
     over: () => [
       (verdict ??= fairness(source)),
