@@ -83,7 +83,7 @@ def _unreadable():
     }
     for what, edit in edits.items():
         yield Case(what, good.replace(b'"seq":2,', edit + b",", 1))
-    yield Case("a later format", good.replace(b'"format":1', b'"format":2'))
+    yield Case("a later format", good.replace(b'"format":1', b'"format":3'))
     yield Case("the most events", b'{"seq":1}\n' * 20_000)
     yield Case("too many events", b'{"seq":1}\n' * 20_001)
     yield Case("not an event", good + b'{"a":1}')

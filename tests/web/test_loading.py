@@ -45,9 +45,8 @@ async def test_a_first_visit_is_light_and_a_second_fetches_no_file(visit, site, 
         proxy.start_counting()
         await page.goto(address)
         await page.locator(last_to_show).first.wait_for()
-        # The page, its websocket and the key. Lists need one more, and TV connects twice.
-        is_list = path in ("/", "/tournaments") or path.startswith("/players")
-        allowed = 5 if "view=tv" in path else 4 if is_list else 3
+        # The page, its websocket and the key. Ratings are one more, and TV connects twice.
+        allowed = 5 if "view=tv" in path else 4 if path.startswith("/players") else 3
         assert len(proxy.requests) <= allowed, proxy.requests
         await page.close()
 

@@ -225,14 +225,21 @@ async def test_a_file_is_verified_but_for_its_rules_and_a_forged_one_has_no_winn
     await expect(page.locator(".places")).to_have_count(0)
 
 
-async def test_a_rulesets_words_stay_text(visit, serve, tmp_path):
+async def test_a_new_ruleset_is_offered_after_a_restart_and_its_words_stay_text(
+    visit, serve, tmp_path
+):
     rules = f"""
         table.note("{MARKUP}", "{MARKUP}")
         table.say("{MARKUP}")
         yield Ask(0, "pick", ["{MARKUP}", "W" * 64], "{MARKUP}")
     """
-    server = serve("--ruleset", written(tmp_path, rules))
+    server = serve()
     page = await visit(server.url, **PHONE)
+    await game_tile(page, "Hearts").wait_for()
+    await page.goto("about:blank")
+    server.kill()
+    server.flags = ("--ruleset", written(tmp_path, rules))
+    await page.goto(server.start().url)
     await button(game_tile(page, "Mine"), "Play bots").tap()
     await asked(page, MARKUP)
     await expect(page.locator("main img")).to_have_count(0)

@@ -188,7 +188,7 @@ async def test_json_that_readers_could_differ_on_is_refused_with_its_cause(judge
         "not a whole JSON object": good[:-20],
         "not UTF-8": good.replace(b"Ada", b"\xe9"),
         "empty": b"\n",
-        "a newer Highcard": good.replace(b'"format":1', b'"format":2'),
+        "a newer Highcard": good.replace(b'"format":1', b'"format":3'),
         "Format at 2": good.replace(b'"name":"Bo"', b'"name":"Bo","__proto__":1', 1),
     }
     for cause, verdict in zip(refused, await judge(*refused.values()), strict=True):

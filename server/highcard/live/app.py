@@ -119,7 +119,7 @@ async def running_server(
         )
         operations.add(Seek, Seeking(tables, reads, lobby, signer, rulesets).seek)
         operations.add(Claim, names.claim)
-        web_client = WebClient(web_folder, host)
+        web_client = WebClient(web_folder, host, rulesets)
         tournaments = Tournaments(
             held,
             store,
@@ -143,7 +143,7 @@ async def running_server(
             *review.routes(reads, pacer),
             *tournaments.routes,
             *players.routes(store, pacer, web_client),
-            *game_routes(reads, lobby, rulesets, web_client),
+            *game_routes(reads, lobby, web_client),
             *server_routes(health, metrics, signer.public_key),
             *client_routes(web_client),
             *sharing_routes(host, admission),

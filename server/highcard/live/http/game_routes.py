@@ -11,15 +11,10 @@ from highcard.live.sending.statuses import status_of
 from highcard.live.tables.lobby import Lobby
 from highcard.live.tables.reads import Reads
 from highcard.protocol import messages as p
-from highcard.protocol.rulesets import Rulesets, summarize_ruleset
 from highcard.protocol.summary import Summary
-from highcard.rulesets.catalog import Catalog
 
 
-def game_routes(reads: Reads, lobby: Lobby, catalog: Catalog, web_client: WebClient) -> list[Route]:
-    async def rulesets(request: Request) -> Response:
-        return respond_json(request, Rulesets([summarize_ruleset(one) for one in catalog]))
-
+def game_routes(reads: Reads, lobby: Lobby, web_client: WebClient) -> list[Route]:
     async def games(request: Request) -> Response:
         page = await lobby.page(query_of(request, p.List, id=0))
         return respond_json(request, page._asdict())
@@ -47,7 +42,7 @@ def game_routes(reads: Reads, lobby: Lobby, catalog: Catalog, web_client: WebCli
         return web_client.page(request, _title_of(game), _description_of(game))
 
     return [
-        Route("/api/rulesets", rulesets),
+        Route("/api/rulesets", web_client.rulesets),
         Route("/api/games", games),
         Route("/api/games/{game}", summary),
         Route("/games/{game}/transcript.txt", transcript),

@@ -9,13 +9,16 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Final
 
+import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from highcard.live.http.responses import FOR_GOOD, respond
+from highcard.live.http.responses import FOR_GOOD, JSON, respond
 from highcard.live.http.sharing import url_to_share
 from highcard.live.sending.statuses import CONTENT_POLICY
+from highcard.protocol.rulesets import Rulesets, summarize_ruleset
+from highcard.rulesets.catalog import Catalog
 
 _HTML: Final = "text/html; charset=utf-8"
 _MEDIA_TYPES: Final = {
@@ -50,8 +53,9 @@ class _File:
 
 
 class WebClient:
-    def __init__(self, folder: Path | None, host: str) -> None:
+    def __init__(self, folder: Path | None, host: str, catalog: Catalog) -> None:
         self._host = host
+        self._catalog = catalog
         # Read once, so that no request's path ever reaches the file system.
         self._files = _read_files(folder) if folder else {}
         digest = sha256()
@@ -86,12 +90,24 @@ class WebClient:
         response.headers["Content-Security-Policy"] = CONTENT_POLICY
         return response
 
+    async def rulesets(self, request: Request) -> Response:
+        """Give what can be played: for good, if asked by the version that our pages carry."""
+        body, version = self._rulesets
+        is_current = request.query_params.get("version") == version
+        return respond(request, body, JSON, FOR_GOOD if is_current else None)
+
+    @cached_property
+    def _rulesets(self) -> tuple[bytes, str]:
+        body = msgspec.json.encode(Rulesets([summarize_ruleset(one) for one in self._catalog]))
+        return body, sha256(body).hexdigest()[:10]
+
     def _text_of(self, name: str, request: Request) -> str:
         if not (page := self._pages.get(name)):
             raise HTTPException(HTTPStatus.NOT_FOUND)
+        facts = f'data-rulesets="{self._rulesets[1]}"'
         if url := url_to_share(request, self._host):
-            return page.replace("<html ", f'<html data-network-url="{escape(url)}" ', 1)
-        return page
+            facts += f' data-network-url="{escape(url)}"'
+        return page.replace("<html ", f"<html {facts} ", 1)
 
     async def static(self, request: Request) -> Response:
         """Give a file: for good under the present version's folder, and otherwise with an ETag."""

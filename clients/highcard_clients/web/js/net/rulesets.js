@@ -8,7 +8,7 @@ export const isClassic = (game) => game?.ruleset === "highcard";
 
 /** What this server can play, the classic game first. */
 export const loadRulesets = () =>
-  (asked ??= fetch("/api/rulesets")
+  (asked ??= fetch(`/api/rulesets?version=${document.documentElement.dataset.rulesets}`)
     .then(async (response) => [...(await response.json()).rulesets])
     .catch(() => {
       asked = undefined;
