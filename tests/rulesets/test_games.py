@@ -167,5 +167,7 @@ def test_nothing_outside_a_games_file_knows_its_name():
     source = [*ROOT.glob("server/**/*.py"), *ROOT.glob("clients/highcard_clients/**/*.[pj][ys]")]
     knowing = [path for path in source if quoted.search(path.read_text("utf-8"))]
     # The demo chooses what to show, and hearts is also a suit.
-    others = [path for path in knowing if not path.name.startswith(("demo", "cards."))]
+    others = [
+        path for path in knowing if {path.stem, path.parent.name}.isdisjoint({"demo", "cards"})
+    ]
     assert {path.parent.name for path in others} == {"games"}

@@ -31,7 +31,7 @@ async def test_a_leave_whose_reply_is_lost_does_not_take_the_seat_again(relay, r
     relay.lose_reply_to = {"leave"}
     await seat.leave()
     events = (await other.watch(seat.id)).events
-    assert [type(event) for event in events] == [e.GameCreated, e.PlayerJoined, e.PlayerLeft]
+    assert [event.type for event in events] == ["game_created", "player_joined", "player_left"]
 
 
 async def test_a_spectator_resumes_from_its_last_event(relay, relayed, other):

@@ -44,14 +44,6 @@ def choose(name: str, strategy: AnyStrategy, view: View, game_id: str) -> Choice
         raise _failed(name, f"raised {error!r}", view, game_id, place_of(error)) from error
 
 
-def fault_in(answer: Any, view: View) -> str | None:
-    try:
-        view.choice_in(answer)
-    except BadAnswer as fault:
-        return str(fault)
-    return None
-
-
 def place_of(error: BaseException) -> str:
     """Name the last line that ran in the folder of the user's own code."""
     places = [
