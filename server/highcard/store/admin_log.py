@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import Connection, bindparam, delete, func, select
 
 from highcard.store import schema
 from highcard.store.database import WriteConnection
@@ -51,7 +51,11 @@ async def record(
 
 
 async def latest(store: Store) -> int:
-    return int(await store.database.read(lambda connection: connection.scalar(_LATEST) or 0))
+    return await store.database.poll(_latest)
+
+
+def _latest(connection: Connection) -> int:
+    return int(connection.scalar(_LATEST) or 0)
 
 
 async def after(store: Store, number: int) -> list[AdminAction]:

@@ -81,6 +81,10 @@ class Database(ABC):
         async with self.reading() as connection:
             return await connection.run_sync(work)
 
+    async def poll(self, work: Callable[[Connection], _T]) -> _T:
+        """The same, for a question that is asked again and again, and that no move bears on."""
+        return await self.read(work)
+
     async def in_bulk(self, work: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
         """Read much from one snapshot. This may block the event loop, so no server calls it."""
         return iter(await self.read(lambda connection: list(work(connection))))

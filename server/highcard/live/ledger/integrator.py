@@ -13,6 +13,7 @@ from highcard.ledger.checkpoints import Checkpoint
 from highcard.ledger.proofs import Proof
 from highcard.live.monitoring.logs import log_bug, log_event
 from highcard.live.monitoring.metrics import Metrics
+from highcard.store.ledger import queries
 from highcard.store.ledger.proving import inclusion_of
 from highcard.store.ledger.reading import Status, ledger_status
 from highcard.store.ledger.signed_heads import SignedHeads
@@ -120,9 +121,9 @@ class Integrator:
                     done = status
 
     async def _integrate(self) -> None:
-        """A round with nothing to do costs one read."""
+        """A round with nothing to do costs one read at most."""
         started, last = monotonic(), self._status
-        status = await ledger_status(self._store)
+        status = await self._store.database.poll(queries.status)
         if status != last or status.queued or self._integrating.latest:
             if behind := await notice_restore(self._store, self._heads):
                 log_event("ledger_restored", logging.ERROR, origin=behind.origin)

@@ -55,6 +55,9 @@ class SqliteDatabase(Database):
         self._files = SqliteFiles(self.path)
         self._threads = ThreadPoolExecutor(2, "sqlite-reader")
         self._blocking = Readers(self._files)
+        # How often this program has written anything but moves, and each poll's last answer.
+        self._own_writes = 0
+        self._polled: dict[object, tuple[object, Any]] = {}
         readers = create_async_engine(
             "sqlite+aiosqlite://",
             async_creator=lambda: ThreadedConnection.open(self._blocking.connect),
@@ -99,6 +102,19 @@ class SqliteDatabase(Database):
             return await super().read(work)
         await self._fail_if_lost()
         return await asyncio.get_running_loop().run_in_executor(self._threads, reading)
+
+    async def poll(self, work: Callable[[Connection], _T]) -> _T:
+        # Asking whether anything has been written halves an idle server's CPU.
+        await self._fail_if_lost()
+        with self.failures_explained():
+            async with self._writer_in_use:
+                writer, own = self._writer, self._own_writes
+                others = writer and await writer.driver.execute_fetchall("PRAGMA data_version")
+        seen, answer = self._polled.get(work, (None, None))
+        if not writer or seen != (writer, own, others):
+            answer = await self.read(work)
+            self._polled[work] = (writer, own, others), answer
+        return answer  # type: ignore[return-value]
 
     async def in_bulk(self, work: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
         # Rows made in this thread, just before their use, take half the time of rows from another.
@@ -173,6 +189,8 @@ class SqliteDatabase(Database):
 
     async def commit(self, changes: Sequence[StoredStream]) -> set[str]:
         async with self.writer() as writer:
+            if not any(change.derived or change.raw.seal for change in changes):
+                self._own_writes -= 1
             return await self.append(writer, changes)
 
     def logs(
@@ -202,6 +220,7 @@ class SqliteDatabase(Database):
             if time.monotonic() > give_up:
                 raise StorageFailed(f"another program has kept it locked for {_TURN_SECONDS} s")
             await asyncio.sleep(0.001)
+        self._own_writes += 1
         try:
             if not files.loss():
                 yield
