@@ -3,10 +3,11 @@
 import hmac
 from typing import Annotated, Literal
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Meta, Struct
 from nacl.bindings import crypto_sign, crypto_sign_seed_keypair
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
 
 from highcard.cards.shuffles import mix
 
@@ -70,9 +71,9 @@ def _statement(label: Literal["seal", "receipt"], game_id: str, seq: int, head: 
 
 
 def verifies(key: str, signature: str, statement: bytes) -> bool:
+    """libsodium refuses a key of small order, under which one signature fits every statement."""
     try:
-        public_key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
-        public_key.verify(bytes.fromhex(signature), statement)
-    except (InvalidSignature, ValueError):
+        VerifyKey(bytes.fromhex(key)).verify(statement, bytes.fromhex(signature))
+    except (BadSignatureError, ValueError):
         return False
     return True

@@ -1,6 +1,7 @@
 """The rules of the classic game, and of `deal` and `deck`."""
 
 from collections.abc import Sequence, Set
+from functools import cache
 from itertools import count
 
 from highcard.cards.card import BY_CODE, Card
@@ -30,7 +31,7 @@ class ClassicReferee(Referee[ClassicGame]):
 
     def _start(self, game: ClassicGame, entrants: Sequence[PlayerJoined], at: str) -> list[Event]:
         created, seq = game.created, count(game.seq + 2)
-        fresh = [card.code for card in Deck(created.packs, suits=Deck.GAME_SUITS)]
+        fresh = _fresh_deck(created.packs)
         cards = self.dealer.shuffled(created, fresh, 0, [one.entropy or "" for one in entrants])
         events: list[Event] = [
             e.DeckRestocked(next(seq), at, created.packs, Deck.GAME_SUITS),
@@ -98,6 +99,11 @@ class ClassicReferee(Referee[ClassicGame]):
                     slot, seat = divmod(index, created.seats)
                     events.append(e.CardDealt(next(seq), at, seat, slot, card))
         return [*events, self._ending(next(seq), at, (), set())]
+
+
+@cache
+def _fresh_deck(packs: int) -> tuple[str, ...]:
+    return tuple(card.code for card in Deck(packs, suits=Deck.GAME_SUITS))
 
 
 def _legal_card(game: ClassicGame, move: Move, slot: int) -> Card:

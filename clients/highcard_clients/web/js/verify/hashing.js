@@ -57,7 +57,9 @@ export function isSigned({ key, signature }, ...lines) {
     // This also refuses a key of small order, under which one signature fits every statement.
     noble.verify(fromHex(signature), statement, fromHex(key), { zip215: false }) &&
     // noble overlooks a part of small order in either point, and `highcard audit` does not.
-    [key, signature.slice(0, 64)].every((point) => noble.Point.fromHex(point).isTorsionFree())
+    [key, signature.slice(0, 64)]
+      .map((hex) => noble.Point.fromHex(hex))
+      .every((point) => point.isTorsionFree() && !point.isSmallOrder())
   );
 }
 
