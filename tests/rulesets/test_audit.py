@@ -94,6 +94,16 @@ def test_another_file_of_the_same_name_accuses_nobody(tmp_path):
     assert report.rules_checked and "differs from the server's" in rules.message
 
 
+def test_a_false_shuffle_is_blamed_and_not_the_deal_that_follows_it():
+    events = events_of(signed_game())
+    shuffle = next(event for event in events if event["type"] == "pile_shuffled")
+    deal = events[shuffle["seq"]]
+    shuffle["cards"].reverse()
+    deal["cards"] = shuffle["cards"][-deal["count"] :]
+    failure = audited(resealed(events)).first_failure
+    assert (failure.name, failure.seq) == ("shuffle", shuffle["seq"])
+
+
 def test_a_log_cannot_pass_for_the_classic_game():
     events = events_of(signed_game())
     events[0]["ruleset"] = "highcard"

@@ -142,6 +142,9 @@ def _decide_again(
     except ValueError:
         raise _refused(events, position, "a card leaves a pile that does not hold it") from None
     except RulesFailed as failure:
+        # A false shuffle makes the deal after it impossible, and is the first fault.
+        if (made := failure.made) and made != events[made[0].seq - 1 : made[-1].seq]:
+            raise _first_wrong(made, events, made[0].seq - 1) from None
         at = min(failure.seq or position + 1, len(events)) - 1
         raise _refused(events, at, str(failure.__cause__ or failure)) from None
     return game

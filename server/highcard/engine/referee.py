@@ -183,7 +183,7 @@ class _Run:
             self.is_over = True
         except _FAILURES as error:
             seq = cause.seq + len(table._events) + 1
-            raise RulesFailed(_described(error, self._file), seq) from error
+            raise RulesFailed(_described(error, self._file), seq, table._events) from error
         self.last = table._events[-1] if table._events else cause
         return table._events
 

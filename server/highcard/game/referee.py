@@ -24,10 +24,10 @@ GameT = TypeVar("GameT", bound=Game)
 class RulesFailed(HighcardError):
     """A ruleset cannot carry a game on, which is then to be aborted."""
 
-    def __init__(self, message: str, seq: int | None = None) -> None:
+    def __init__(self, message: str, seq: int | None = None, made: Sequence[Event] = ()) -> None:
         super().__init__(message)
-        # The event that the rules were about to make.
-        self.seq = seq
+        # The event that the rules were about to make, and those of this move before it.
+        self.seq, self.made = seq, list(made)
 
     @property
     def reason(self) -> str:
