@@ -110,11 +110,11 @@ class SqliteDatabase(Database):
             async with self._writer_in_use:
                 writer, own = self._writer, self._own_writes
                 others = writer and await writer.driver.execute_fetchall("PRAGMA data_version")
-        seen, answer = self._polled.get(work, (None, None))
-        if not writer or seen != (writer, own, others):
-            answer = await self.read(work)
-            self._polled[work] = (writer, own, others), answer
-        return answer  # type: ignore[return-value]
+        version = writer, own, others
+        if not (writer and work in self._polled and self._polled[work][0] == version):
+            self._polled[work] = version, await self.read(work)
+        answer: _T = self._polled[work][1]
+        return answer
 
     async def in_bulk(self, work: Callable[[Connection], Iterable[_T]]) -> Iterator[_T]:
         # Rows made in this thread, just before their use, take half the time of rows from another.
