@@ -46,13 +46,11 @@ def proven_key(created: GameCreated, joined: PlayerJoined) -> str | None:
     return key_of_proof(joined.entropy, created.game, created.commitment, joined.name)
 
 
-# A seat that signs its moves is asked for its key at each.
-@lru_cache(maxsize=4096)
 def key_of_proof(entropy: str | None, game_id: str, commitment: str, name: str) -> str | None:
     """The same, for a join that is not in a log yet."""
     if not (entropy and entropy.startswith(SEAT_PROOF_PREFIX)):
         return None
-    return _signer(entropy.removeprefix(SEAT_PROOF_PREFIX), _seat(game_id, commitment, name))
+    return _remembered_signer(entropy.removeprefix(SEAT_PROOF_PREFIX), _seat(game_id, commitment, name))
 
 
 def sign_move(
@@ -86,3 +84,7 @@ def _signer(key_and_signature: str, statement: bytes) -> str | None:
         return None
     key, signature = parts.groups()
     return key if verifies(key, signature, statement) else None
+
+
+# A seat that signs its moves is asked for its key at each.
+_remembered_signer: Final = lru_cache(maxsize=4096)(_signer)
