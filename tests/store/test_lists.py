@@ -129,6 +129,7 @@ async def test_on_sqlite_no_list_scans_or_reads_more_for_more_games(db):
             plan = [row[3] for row in plain.execute(f"EXPLAIN QUERY PLAN {statement}", values)]
             tables = ("games", "listed", "running", "reservations")
             assert not [s for s in plan if s.split()[0] == "SCAN" and s.split()[1] in tables], query
+            assert not [s for s in plan if "listed USING INDEX player_games_by" in s], query
             steps = []
             plain.set_progress_handler(lambda steps=steps: steps.append(1), 1000)
             plain.execute(str(statement), values).fetchall()

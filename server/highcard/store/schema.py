@@ -164,6 +164,8 @@ PERIOD: Final = "substr(created_at, 1, CASE {} END)".format(
 
 
 def _partial_index(name: str, columns: str, where: str = "NOT unlisted") -> Index:
+    # SQLite reads the table's row too, unless the index holds the column of its own condition.
+    columns += ", unlisted" * ("unlisted" in where)
     return Index(name, text(columns), sqlite_where=text(where), postgresql_where=text(where))
 
 
