@@ -30,6 +30,7 @@ from highcard.store.opening import open_store
 from highcard.store.stored import StoredStream
 from highcard.streams.log import Log
 from highcard.system.clock import timestamp
+from highcard.system.collector import collect_rarely
 from highcard.system.ids import new_dealer, new_game_id
 from highcard.system.keyfile import load_signer
 
@@ -42,6 +43,8 @@ _GAMES: Final = {
 
 def measure(run: Run) -> list[Row]:
     tables, games = run.size((200, 1000), (20, 50))
+    # As the server does before it takes games up.
+    collect_rarely()
     _measure_moves(run, tables)
     for side in run.interleaved([OURS, _CLASSIC], 3):
         with tempfile.TemporaryDirectory(dir=run.folder) as folder:

@@ -25,7 +25,6 @@ from highcard.ledger.proofs import Proof
 
 _WITHOUT: Final = "no game queued"
 _AUDIT: Final = "a local `audit --all`"
-_GROWTH: Final = 10
 _PROOFS: Final = 200
 # Longer than a round of the integrator, so that entering the last games is paid for.
 _SETTLING_SECONDS: Final = 0.7
@@ -35,8 +34,9 @@ def measure(run: Run) -> list[Row]:
     with tempfile.TemporaryDirectory(dir=run.folder) as name:
         folder = Path(name)
         rows = [_cost_to_plays(run, folder), _cost_to_simulate(run, folder)]
-    games = run.size(1_000, 100)
-    few, many, most = (archive_of(run, games * _GROWTH**power) for power in range(3))
+    # With fewer than 2,000 games, a command starts no workers and takes less memory.
+    sizes = run.size((2_000, 10_000, 100_000), (100, 1_000, 10_000))
+    few, many, most = (archive_of(run, games) for games in sizes)
     return [*rows, _speed_of_mirror(run, many), *_memory(run, few, many), _proofs(run, many, most)]
 
 

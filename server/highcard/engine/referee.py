@@ -31,6 +31,7 @@ Play = Callable[[Table], Generator[Any, Any, object]]
 
 # What may end an author's code. Ctrl-C is left to end the program.
 _FAILURES: Final = (Exception, SystemExit, OverLimit)
+_LISTS: Final = (list, tuple)
 _CHANGED: Final = "the rules have changed since this game began, and no longer give its events"
 
 
@@ -190,15 +191,15 @@ class _Run:
     def _answer(self) -> object:
         answers = []
         for ask in self._asks:
-            picked = [(ask.meanings or CARDS)[word] for word in self._choices.pop(ask.seat)]
-            answers.append(picked[0] if ask.count is None else picked)
+            meanings, words = ask.meanings or CARDS, self._choices.pop(ask.seat)
+            answers.append([meanings[one] for one in words] if ask.count else meanings[words[0]])
         return answers[0] if isinstance(self._yielded, Ask) else answers
 
     def _resume(self, answer: object) -> None:
         yielded = self._yielded = self._generator.send(answer)
         try:
-            self._asks = list(yielded) if isinstance(yielded, list | tuple) else [yielded]
-            if not (self._asks and all(type(ask) is Ask for ask in self._asks)):
+            self._asks = list(yielded) if isinstance(yielded, _LISTS) else [yielded]
+            if set(map(type, self._asks)) != {Ask}:
                 raise Mistake("yield an Ask or a list of them, and call a helper with `yield from`")
             self._table._ask(self._asks)
         except (Mistake, OverLimit) as mistake:

@@ -46,7 +46,7 @@ in_hand_order: Final = attrgetter("order")
 def _cards(codes: e.Codes | None, count: int) -> Cards:
     if not 0 <= count <= MAX_CARDS:
         raise ValueError("no table has so many cards")
-    return (None,) * count if codes is None else tuple([CARDS[code] for code in codes])
+    return (None,) * count if codes is None else tuple(map(CARDS.__getitem__, codes))
 
 
 def _joined(game: "PileGame", event: PlayerJoined) -> None:
@@ -72,14 +72,14 @@ def _moved(game: "PileGame", event: e.CardsMoved) -> None:
     rest = len(source) - len(moved)
     if source[rest:] == moved and event.cards:
         source = source[:rest]
-    elif not event.cards or None in source:
+    elif not event.cards or not all(source):
         # Whoever does not see a pile cannot tell which of its cards are left.
         source = (None,) * rest
     else:
-        left = list(reversed(source))
+        left = [*source[::-1]]
         for card in moved:
             left.remove(card)
-        source = tuple(reversed(left))
+        source = tuple(left[::-1])
     game.cards[event.source] = source
     game.cards[event.target] += moved
 

@@ -5,13 +5,14 @@ Each method checks its arguments, so that a mistake is raised at the author's ow
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import Any, Final, NoReturn, get_args, overload
+from typing import Any, Final, NoReturn, overload
 
 from highcard.engine import events as e
 from highcard.engine import limits
-from highcard.engine.cards import Mistake, PlayingCard, card
+from highcard.engine.cards import CARDS, Mistake, PlayingCard, card
 from highcard.engine.limits import OverLimit
 from highcard.engine.state import in_hand_order
 from highcard.game.commands import OptionValue
@@ -60,6 +61,9 @@ class Pile(Sequence[PlayingCard]):
         # Of a copy, so that a loop may move the cards that it meets.
         return iter(self._cards.copy())
 
+    def index(self, wanted: object, *span: int) -> int:
+        return self._cards.index(wanted, *span)  # type: ignore[arg-type]
+
     def __contains__(self, wanted: object) -> bool:
         return wanted in self._cards
 
@@ -82,9 +86,10 @@ class Pile(Sequence[PlayingCard]):
             return
         left = held[::-1]
         for taken in cards:
-            if taken not in left:
-                raise Mistake(f"the pile {self._id!r} does not hold {taken}")
-            left.remove(taken)
+            try:
+                left.remove(taken)
+            except ValueError:
+                raise Mistake(f"the pile {self._id!r} does not hold {taken}") from None
         # So an audit can check every deal against the shuffle, even without the rules.
         if self._is_unseen:
             raise Mistake(f"nobody sees the pile {self._id!r}, so cards leave it from the top only")
@@ -108,11 +113,11 @@ class Ask:
         *,
         count: int | None = None,
     ) -> None:
-        self.seat, self.kind, self.count = seat, _name(kind, "a prompt's kind"), count
-        self.text = kind.capitalize() if text is None else _text(text, limits.MAX_TEXT_LENGTH)
+        self.seat, self.count = seat, count
+        self.kind, self.text = _wording(kind, text)
         if isinstance(choices, str):
             raise Mistake(f"give the choices as a list, such as [{choices!r}]")
-        listed = choices._cards if type(choices) is Pile else _in_order(choices)
+        listed = _in_order(choices)
         # None where the choices are just cards, as they mostly are.
         self.meanings: dict[str, Any] | None = None
         if set(map(type, listed)) == {PlayingCard} and not hasattr(choices, "values"):
@@ -176,7 +181,7 @@ class Table:
         """Make a pile. This is the only way in which cards come into the game."""
         if seen_by not in _USUAL_LOOK or (seen_by == OWNER and owner is None):
             raise Mistake("a pile is seen by NOBODY, by EVERYONE or, if it has one, by its OWNER")
-        if look not in (None, *get_args(e.Look)):
+        if look is not None and look not in _USUAL_LOOK.values():
             raise Mistake(f"a pile's look is 'hand', 'stack' or 'spread', not {look!r}")
         pile_id = _name(name, "a pile's name") + ("" if owner is None else f":{self._seat(owner)}")
         if pile_id in self._piles:
@@ -207,20 +212,19 @@ class Table:
         self._shuffles += 1
         codes = top_first[::-1]
         self._events.append(e.PileShuffled(self._next(5 * len(codes)), self._at, pile._id, codes))
-        pile._cards = _cards(codes)
+        pile._cards = list(map(CARDS.__getitem__, codes))
 
     def move(self, cards: str | Iterable[str], source: Pile, target: Pile) -> None:
         """Put a card, or several in their order, from one pile on top of another."""
-        moved = _cards(cards)
+        moved = [cards] if type(cards) is PlayingCard else _cards(cards)
         if _pile(source) is _pile(target):
             raise Mistake(f"cards cannot move from the pile {source._id!r} to itself")
         if moved:
             source._take(moved)
             target._add(moved)
-            seq, count = self._next(5 * len(moved)), len(moved)
-            self._events.append(
-                e.CardsMoved(seq, self._at, source._id, target._id, count, _codes(moved))
-            )
+            count, codes = len(moved), _codes(moved)
+            seq = self._next(5 * count)
+            self._events.append(e.CardsMoved(seq, self._at, source._id, target._id, count, codes))
 
     def deal(self, source: Pile, targets: Pile | Iterable[Pile], count: int = 1) -> None:
         """Give a pile, or each of several, this many cards from the top of `source`."""
@@ -285,9 +289,10 @@ class Table:
         self._events.append(e.ScoresChanged(self._next(), self._at, row, self._scores))
 
     def _ask(self, asks: Sequence[Ask]) -> None:
-        if len({self._seat(ask.seat) for ask in asks}) < len(asks):
+        if len(asks) > 1 and len({self._seat(ask.seat) for ask in asks}) < len(asks):
             raise Mistake("a seat can be asked only one thing at a time")
         for ask in asks:
+            self._seat(ask.seat)
             seq = self._next(len(ask.text) + len("   ".join(ask.offered)))
             asked = e.SeatAsked(
                 seq, self._at, ask.seat, ask.kind, ask.text, ask.offered, ask.count or 1
@@ -319,18 +324,27 @@ def _pile(pile: Pile) -> Pile:
 def _in_order(items: Iterable[Any]) -> list[Any]:
     if type(items) is list:
         return items
+    if type(items) is Pile:
+        return items._cards
     # A set's order changes from one run of Python to the next, and a replay must not.
     return sorted(items, key=str) if isinstance(items, Set) else list(items)
 
 
 def _cards(cards: str | Iterable[str]) -> list[PlayingCard]:
     if isinstance(cards, str):
-        return [cards if type(cards) is PlayingCard else card(cards)]
-    return [card(code) for code in _in_order(cards)]
+        return [card(cards)]
+    return [one if type(one) is PlayingCard else card(one) for one in _in_order(cards)]
 
 
 def _codes(cards: Iterable[PlayingCard]) -> tuple[str, ...]:
     return tuple(map(_code_of, cards))
+
+
+@lru_cache(maxsize=256)
+def _wording(kind: str, text: str | None) -> tuple[str, str]:
+    """Most prompts are worded like the one before."""
+    kind = _name(kind, "a prompt's kind")
+    return kind, kind.capitalize() if text is None else _text(text, limits.MAX_TEXT_LENGTH)
 
 
 def _name(name: str, what: str) -> str:

@@ -50,7 +50,9 @@ def key_of_proof(entropy: str | None, game_id: str, commitment: str, name: str) 
     """The same, for a join that is not in a log yet."""
     if not (entropy and entropy.startswith(SEAT_PROOF_PREFIX)):
         return None
-    return _remembered_signer(entropy.removeprefix(SEAT_PROOF_PREFIX), _seat(game_id, commitment, name))
+    return _remembered_signer(
+        entropy.removeprefix(SEAT_PROOF_PREFIX), _seat(game_id, commitment, name)
+    )
 
 
 def sign_move(
